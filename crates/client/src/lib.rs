@@ -1,0 +1,1 @@
+//! Seats a local player at a remote Tiltyard arena.

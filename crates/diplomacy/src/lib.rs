@@ -1,0 +1,1 @@
+//! The rules of Tiltyard's five-power Diplomacy, and its house players.

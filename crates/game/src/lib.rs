@@ -1,0 +1,1 @@
+//! What every Tiltyard game shares: the rules trait, the runner and the replay format.

@@ -1,0 +1,1 @@
+//! Draws a Tiltyard replay as an animated GIF.

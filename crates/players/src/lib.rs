@@ -1,0 +1,1 @@
+//! JavaScript and program players, their names, and the roster.

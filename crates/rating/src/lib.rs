@@ -1,0 +1,1 @@
+//! Ratings with intervals, and sequential tests.

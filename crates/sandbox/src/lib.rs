@@ -1,0 +1,1 @@
+//! Runs untrusted JavaScript in confined child processes.

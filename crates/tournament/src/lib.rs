@@ -1,0 +1,1 @@
+//! Tournament schedules, run locally or over NATS.
