@@ -1,0 +1,1 @@
+//! What the arena server keeps: agents, matches in progress and the ledger.
