@@ -1,1 +1,42 @@
-//! What every Tiltyard game shares: the rules trait, the runner and the replay format.
+//! What every Tiltyard game shares.
+//!
+//! A [`Game`] is pure rules. A [`Match`] referees one game without any I/O, so that the blocking [`run`] loop and the
+//! server's tasks can both drive it. [`Player`]s act on their own views alone. The [`Replay`] is the one record of a
+//! game, and [`play_back`] derives everything else from it.
+
+mod annex;
+mod checksum;
+mod fault;
+pub mod files;
+mod game;
+pub mod json;
+mod model_call;
+mod notes;
+mod outcome;
+mod playback;
+mod player;
+#[doc(hidden)]
+pub mod playout;
+mod referee;
+mod replay;
+mod runner;
+pub mod script;
+mod seat;
+pub mod text;
+mod turn;
+
+pub use annex::{Annex, FaultMoment, LogLine, RecordedCall, SeatAnnex};
+pub use checksum::Checksum;
+pub use fault::{Fault, FaultKind};
+pub use game::{Clock, Game, Illegal, Lineup, SetupError, Status, Step};
+pub use json::Json;
+pub use model_call::*;
+pub use notes::Notes;
+pub use outcome::{Outcome, Placing};
+pub use playback::{Mismatch, play_back};
+pub use player::{Abort, Place, Player, PlayerInfo, PlayerKind};
+pub use referee::{Match, Refusal, SeenEvent, Submitted};
+pub use replay::{Ending, Replay, ReplayError, SeatRecord};
+pub use runner::{Assignment, run};
+pub use seat::{Audience, Seat, SeatSet, Viewer};
+pub use turn::Turn;

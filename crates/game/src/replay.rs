@@ -1,0 +1,166 @@
+//! The replay format: the one record of a game.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::json::{self, JsonError};
+use crate::{Annex, Clock, Fault, FaultKind, Json, Outcome, PlayerInfo, Seat, checksum};
+
+/// A game's setup, accepted actions, faults and ending. `docs/replays.md` describes the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    pub(crate) format: String,
+    pub(crate) version: u64,
+    pub game: String,
+    pub rules_version: String,
+    pub clock: Clock,
+    #[serde(with = "as_digits")]
+    pub seed: u64,
+    pub seats: Vec<SeatRecord>,
+    pub config: Json,
+    pub ending: Ending,
+    pub faults: Vec<Fault>,
+    pub steps: Vec<Json>,
+    #[serde(with = "checksum::as_words")]
+    pub(crate) checksums: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub annex: Option<Annex>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SeatRecord {
+    /// What users call the seat.
+    pub id: Json,
+    #[serde(flatten)]
+    pub player: PlayerInfo,
+}
+
+impl SeatRecord {
+    /// The id as a user types it.
+    pub fn label(&self) -> String {
+        self.id.as_str().map_or_else(|| self.id.to_string(), str::to_owned)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Outcome(Outcome),
+    /// The game was given up, for this reason.
+    Voided(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error("the file is empty, not a replay")]
+    Empty,
+    #[error("the replay is cut off: {0}")]
+    CutOff(JsonError),
+    #[error("not a Tiltyard replay: it lacks \"format\": \"{}\" (`match --replay PATH` writes one)", Replay::FORMAT)]
+    Foreign,
+    #[error("the replay has format version {0}, newer than this Tiltyard's {v}: upgrade Tiltyard", v = Replay::VERSION)]
+    Newer(u64),
+    #[error("the replay is damaged: {0}")]
+    Damaged(String),
+}
+
+impl Replay {
+    pub(crate) const FORMAT: &str = "tiltyard-replay";
+    pub const VERSION: u64 = 1;
+    /// The largest replay file that is read.
+    pub const MAX_BYTES: u64 = 256 << 20;
+
+    /// Reads a replay of any released format version. [`play_back`](crate::play_back) checks that it is true.
+    pub fn parse(text: &str) -> Result<Self, ReplayError> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: Option<Json>,
+            version: Option<u64>,
+        }
+        let unreadable = |error: JsonError| match error.is_cut_off() {
+            true => ReplayError::CutOff(error),
+            false => ReplayError::Damaged(error.to_string()),
+        };
+        match text.trim_start().chars().next() {
+            None => return Err(ReplayError::Empty),
+            Some('{') => {}
+            Some(_) => return Err(ReplayError::Foreign),
+        }
+        let header: Header = json::parse(text).map_err(unreadable)?;
+        if header.format.is_none_or(|format| format != Self::FORMAT) {
+            return Err(ReplayError::Foreign);
+        }
+        if let Some(version) = header.version.filter(|&version| version > Self::VERSION) {
+            return Err(ReplayError::Newer(version));
+        }
+        let replay: Self = json::parse(text).map_err(unreadable)?;
+        replay.inconsistency().map_or(Ok(replay), |what| Err(ReplayError::Damaged(what)))
+    }
+
+    /// What would make a reader index out of bounds.
+    fn inconsistency(&self) -> Option<String> {
+        let seats = self.seats.len();
+        if self.version == 0 {
+            return Some("there is no format version 0".into());
+        }
+        if let Some(index) = self.faults.iter().position(|f| f.seat.index() >= seats || f.step > self.steps.len()) {
+            return Some(format!("faults[{index}] names a seat or a step that the game does not have"));
+        }
+        if self.outcome().is_some_and(|outcome| outcome.placings.len() != seats) {
+            return Some(format!("the outcome does not place each of the {seats} seats"));
+        }
+        let annex = self.annex.as_ref()?;
+        let stray_fault = annex.seats.iter().flat_map(|seat| &seat.faults).any(|at| at.fault >= self.faults.len());
+        (annex.seats.len() != seats || stray_fault).then(|| "the annex does not match the seats and faults".into())
+    }
+
+    /// The file's text: one line of JSON.
+    pub fn to_json(&self) -> String {
+        json::to_string(self) + "\n"
+    }
+
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match &self.ending {
+            Ending::Outcome(outcome) => Some(outcome),
+            Ending::Voided(_) => None,
+        }
+    }
+
+    /// The seat that a user means by `label`.
+    pub fn seat_labelled(&self, label: &str) -> Option<Seat> {
+        Seat::all(self.seats.len()).find(|seat| self.seats[seat.index()].label() == label)
+    }
+
+    /// The tick or turn at which `fault` first struck, and 0 for a failure to load.
+    pub fn moment_of(&self, fault: &Fault) -> usize {
+        if fault.kind == FaultKind::Load { 0 } else { self.clock.moment(fault.step) }
+    }
+
+    /// The faults as `match --json` prints them.
+    pub fn fault_report(&self) -> Json {
+        let entry = |fault: &Fault| {
+            json!({
+                "seat": self.seats.get(fault.seat.index()).map(|seat| &seat.id),
+                self.clock.key(): self.moment_of(fault),
+                "kind": fault.kind,
+                "message": fault.message,
+                "count": fault.count,
+            })
+        };
+        self.faults.iter().map(entry).collect()
+    }
+}
+
+/// A 64-bit number as a string, because JavaScript would round it.
+mod as_digits {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+    }
+}

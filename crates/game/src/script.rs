@@ -1,0 +1,1 @@
+//! How a game presents itself to JavaScript bots.
