@@ -1,1 +1,33 @@
-//! Ratings with intervals, and sequential tests.
+//! Ratings with intervals, and sequential tests: numbers in, numbers out.
+//!
+//! ```
+//! use tiltyard_rating::{Finish, Results};
+//!
+//! let beats = |winner, loser| vec![Finish { entrant: winner, rank: 1 }, Finish { entrant: loser, rank: 2 }];
+//! let mut results = Results::default();
+//! for _ in 0..10 {
+//!     results.add_unit(vec![beats(0, 1), beats(0, 1)]);
+//! }
+//! let lead = results.fit().difference(0, 1).unwrap();
+//! assert!(lead.low > 0.0 && lead.high.is_finite());
+//! ```
+
+mod fit;
+mod interval;
+mod likelihood;
+mod matrix;
+mod results;
+mod sprt;
+
+pub use fit::{AVERAGE_RATING, Fit};
+pub use interval::Estimate;
+pub use results::{Finish, Results};
+pub use sprt::{Hypotheses, Sprt, Verdict};
+
+/// Strengths are natural logarithms of odds. On the Elo scale, 400 points are odds of ten to one.
+const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The average score, from 0 to 1, of a player who is `lead` Elo points stronger than its opponent.
+pub fn expected_score(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead / ELO_PER_UNIT).exp())
+}

@@ -1,0 +1,42 @@
+use std::collections::BTreeMap;
+
+use crate::Fit;
+
+/// Where one side finished in a game. A lower rank is better, and equal ranks are a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Finish {
+    pub rank: u32,
+    pub entrant: usize,
+}
+
+/// The games of one unit, each sorted from first to last.
+pub(crate) type Unit = Vec<Vec<Finish>>;
+
+/// The games to be rated.
+///
+/// Equal units are counted, not listed. So the order in which they are added cannot change even the last bit of a
+/// rating, and memory does not grow with the rounds of a round robin.
+#[derive(Clone, Debug, Default)]
+pub struct Results {
+    pub(crate) units: BTreeMap<Unit, u32>,
+}
+
+impl Results {
+    /// Adds games that share their luck, such as a side-swapped pair on one seed, or one game on its own.
+    /// Intervals take units to be independent of each other, and assume nothing about the games within one.
+    ///
+    /// An entrant may hold several sides of a game. A game that it has to itself says nothing, and is left out.
+    pub fn add_unit(&mut self, mut games: Vec<Vec<Finish>>) {
+        games.retain(|game| game.iter().any(|finish| finish.entrant != game[0].entrant));
+        games.iter_mut().for_each(|game| game.sort_unstable());
+        games.sort_unstable();
+        if !games.is_empty() {
+            *self.units.entry(games).or_default() += 1;
+        }
+    }
+
+    /// Fits all games at once. The time grows with the cube of the number of entrants.
+    pub fn fit(&self) -> Fit {
+        Fit::new(self)
+    }
+}

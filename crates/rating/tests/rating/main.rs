@@ -1,0 +1,4 @@
+mod coverage;
+mod fits;
+mod sequential;
+mod world;
