@@ -1,0 +1,70 @@
+//! The flags of every command that can call a language model.
+
+use std::fmt::Display;
+use std::num::{NonZeroU16, NonZeroU32};
+use std::str::FromStr;
+
+use tiltyard_llm::{BaseUrl, Price, Provider, Settings};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Language models")]
+pub struct ModelFlags {
+    /// Send calls to a server of your own: those for one provider, or all of them
+    #[arg(long, value_name = "[PROVIDER=]URL", env = "TILTYARD_LLM_BASE_URL", hide_env_values = true, value_parser = for_provider::<BaseUrl>)]
+    llm_base_url: Vec<(Option<Provider>, BaseUrl)>,
+
+    /// Stop once this call has spent N tokens, in and out; the same command then resumes
+    #[arg(long, value_name = "N")]
+    max_tokens_total: Option<u64>,
+
+    /// Show cost, at these prices for a million tokens in and out
+    #[arg(long, value_name = "[PROVIDER/MODEL=]IN,OUT")]
+    llm_price: Vec<Price>,
+
+    /// The most calls under way at once at a provider [default: 8, and 2 for ollama, llamacpp and vllm]
+    #[arg(long, value_name = "[PROVIDER=]N", value_parser = for_provider::<NonZeroU16>)]
+    llm_concurrency: Vec<(Option<Provider>, NonZeroU16)>,
+
+    /// How often a model is asked for one move before the turn is missed
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_ATTEMPTS)]
+    llm_attempts: NonZeroU32,
+
+    /// How often a call is repeated after a rate limit or a server error
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_RETRIES)]
+    llm_retries: u32,
+
+    /// The most tokens in one reply, reasoning included [default: the provider's]
+    #[arg(long, value_name = "N")]
+    llm_max_tokens: Option<NonZeroU32>,
+
+    /// Ask for JSON in words alone, even where the provider can hold a reply to a schema
+    #[arg(long)]
+    llm_no_schema: bool,
+}
+
+impl ModelFlags {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            base_urls: self.llm_base_url.iter().cloned().collect(),
+            concurrency: self.llm_concurrency.iter().copied().collect(),
+            attempts: self.llm_attempts,
+            retries: self.llm_retries,
+            max_reply_tokens: self.llm_max_tokens,
+            max_tokens_total: self.max_tokens_total,
+            structured_output: !self.llm_no_schema,
+            prices: self.llm_price.clone(),
+            ..Settings::default()
+        }
+    }
+}
+
+/// Reads `VALUE` or `PROVIDER=VALUE`. An `=` after a `/` belongs to the query of a URL.
+fn for_provider<T: FromStr<Err: Display>>(text: &str) -> Result<(Option<Provider>, T), String> {
+    let (provider, value) = match text.split_once('=') {
+        Some((name, value)) if !name.contains('/') => {
+            (Some(name.parse::<Provider>().map_err(|error| error.to_string())?), value)
+        }
+        _ => (None, text),
+    };
+    Ok((provider, value.parse().map_err(|error: T::Err| error.to_string())?))
+}
