@@ -1,1 +1,50 @@
-//! The rules of Tiltyard's five-power Diplomacy, and its house players.
+//! Tiltyard's Diplomacy: five powers, armies only, negotiation and sealed orders.
+//!
+//! [`Diplomacy`] is the game, and a [`View`] is all that one seat knows of it. [`adjudicate`] resolves one year's
+//! [`Orders`] on its own. The [`house`] players act on views alone, like any other player.
+
+mod action;
+mod adjudicate;
+mod event;
+mod game;
+pub mod house;
+mod map;
+mod order;
+mod position;
+mod pot;
+mod power;
+mod ranking;
+mod region;
+mod setup;
+mod table;
+mod view;
+mod wire;
+
+pub use action::{Action, MAX_MESSAGE_CHARS, Message};
+pub use adjudicate::{Adjudication, Label, Reason, adjudicate};
+pub use event::Event;
+pub use game::Diplomacy;
+pub use map::{Map, MapError, UnknownRegion};
+pub use order::{Order, OrderError, Orders};
+pub use pot::{PotSplit, split_pot};
+pub use power::Power;
+pub use region::{Holdings, Region, RegionSet, Regions};
+pub use setup::{Options, Setup};
+pub use table::{Phase, YearReport};
+pub use view::View;
+
+/// The rules and rulings in Markdown, complete enough to play from.
+pub const RULES: &str = include_str!("../assets/rules.md");
+
+/// What a model needs in order to write a JavaScript bot: the task, the rules and the map.
+pub const BOT_PROMPT: &str = concat!(
+    include_str!("../assets/bot-prompt.md"),
+    "\n",
+    include_str!("../assets/rules.md"),
+    "\n## The Ring in full\n\n```json\n",
+    include_str!("../assets/ring.json"),
+    "\n```\n"
+);
+
+/// A small JavaScript bot to start from.
+pub const STARTER_BOT: &str = include_str!("../assets/starter.js");

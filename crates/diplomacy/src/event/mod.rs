@@ -1,0 +1,143 @@
+//! What happens in a game, who may see it, and its form on the wire.
+
+mod narrate;
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+use tiltyard_game::{Audience, SeatSet};
+
+use crate::action::Message;
+use crate::map::Map;
+use crate::order::Orders;
+use crate::position::Position;
+use crate::power::Power;
+use crate::ranking::Ranking;
+use crate::region::Holdings;
+use crate::setup::Setup;
+use crate::table::{Phase, YearReport};
+use crate::wire::{self, Reasons};
+
+/// Something that happened. It is opaque, so that it reaches viewers only by way of its audience.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub(crate) year: u32,
+    pub(crate) kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Board,
+    YearStart(Position),
+    Message(Message),
+    Broadcast(Power),
+    Pass(Power),
+    MissedNegotiation(Power),
+    OrdersOpen,
+    OwnOrders(Power, Box<Orders>),
+    MissedOrders { power: Power, in_a_row: u8 },
+    OrdersSubmitted(Power),
+    CivilDisorder(Power),
+    OrdersRevealed(Arc<YearReport>),
+    Adjudication(Arc<YearReport>),
+    Eliminated(Power),
+    CentresUpdate { report: Arc<YearReport>, before: Holdings, owners: Holdings },
+    GameEnd(Ranking),
+}
+
+impl Event {
+    pub(crate) fn audience(&self) -> Audience {
+        match self.kind {
+            Kind::Message(Message { from, to: Some(to), .. }) => {
+                Audience::Only(SeatSet::only(from.into()).with(to.into()))
+            }
+            Kind::OwnOrders(power, _) | Kind::MissedOrders { power, .. } => Audience::Only(SeatSet::only(power.into())),
+            Kind::Board
+            | Kind::YearStart(_)
+            | Kind::Message(Message { to: None, .. })
+            | Kind::Broadcast(_)
+            | Kind::Pass(_)
+            | Kind::MissedNegotiation(_)
+            | Kind::OrdersOpen
+            | Kind::OrdersSubmitted(_)
+            | Kind::CivilDisorder(_)
+            | Kind::OrdersRevealed(_)
+            | Kind::Adjudication(_)
+            | Kind::Eliminated(_)
+            | Kind::CentresUpdate { .. }
+            | Kind::GameEnd(_) => Audience::Everyone,
+        }
+    }
+
+    pub(crate) fn announce(&self, setup: &Setup) -> (&'static str, Json) {
+        let (year, map) = (self.year, &*setup.map);
+        match &self.kind {
+            Kind::Board => ("board", board(setup)),
+            Kind::YearStart(Position { units, owners }) => (
+                "year_start",
+                json!({"year": year, "owners": wire::owners(map, owners), "units": wire::units(map, units)}),
+            ),
+            Kind::Message(message) if message.to.is_some() => ("message_private", message.to_json()),
+            Kind::Message(message) => ("message", message.to_json()),
+            Kind::Broadcast(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "broadcast"})),
+            Kind::Pass(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "pass"})),
+            Kind::MissedNegotiation(power) => {
+                ("timeout", json!({"year": year, "seat": power.seat(), "phase": Phase::Negotiation}))
+            }
+            Kind::OrdersOpen => ("orders_open", json!({"year": year})),
+            Kind::OwnOrders(power, orders) => (
+                "action_private",
+                json!({"year": year, "seat": power.seat(), "action": "orders", "orders": orders.wire(map)}),
+            ),
+            Kind::MissedOrders { power, in_a_row } => (
+                "timeout_private",
+                json!({"year": year, "seat": power.seat(), "phase": Phase::Orders, "missed": in_a_row}),
+            ),
+            Kind::OrdersSubmitted(power) => ("orders_submitted", json!({"year": year, "seat": power.seat()})),
+            Kind::CivilDisorder(power) => ("civil_disorder", json!({"year": year, "seat": power.seat()})),
+            Kind::OrdersRevealed(report) => {
+                ("orders_revealed", json!({"year": year, "orders": wire::orders_by_seat(map, report.adjudication())}))
+            }
+            Kind::Adjudication(report) => ("adjudication", adjudication(map, report)),
+            Kind::Eliminated(power) => {
+                ("power_eliminated", json!({"year": year, "seat": power.seat(), "power": power}))
+            }
+            Kind::CentresUpdate { report, owners, .. } => ("centres_update", centres_update(map, report, owners)),
+            Kind::GameEnd(ranking) => ("game_end", ranking.to_json(setup)),
+        }
+    }
+}
+
+fn board(setup: &Setup) -> Json {
+    let map = &setup.map;
+    let powers = Power::ALL.map(|power| {
+        json!({"seat": power.seat(), "name": setup.name(power), "power": power, "homes": map.ids(map.homes().of(power))})
+    });
+    json!({"map": map.title(), "powers": powers, "win_centres": map.win_centres(), "years_total": setup.years})
+}
+
+fn adjudication(map: &Map, report: &YearReport) -> Json {
+    let year = report.adjudication();
+    let seat = |unit| year.units_before().at(unit).map(Power::seat);
+    let moved = year.moves().map(|(from, to)| json!({"seat": seat(from), "from": map.id(from), "to": map.id(to)}));
+    let dislodged = year.units_before().all().iter().filter_map(|unit| {
+        Some(json!({"seat": seat(unit), "region": map.id(unit), "by": map.id(year.dislodger(unit)?)}))
+    });
+    json!({
+        "year": report.year,
+        "results": wire::results(map, year, Reasons::Given),
+        "moved": moved.collect::<Json>(),
+        "dislodged": dislodged.collect::<Json>(),
+    })
+}
+
+fn centres_update(map: &Map, report: &YearReport, owners: &Holdings) -> Json {
+    let counts = Power::ALL.into_iter().map(|power| (power.seat().to_string(), owners.of(power).len()));
+    json!({
+        "year": report.year,
+        "owners": wire::owners(map, owners),
+        "counts": counts.collect::<Json>(),
+        "builds": wire::regions_by_seat(map, report.built()),
+        "disbands": wire::regions_by_seat(map, report.disbanded()),
+    })
+}

@@ -1,0 +1,74 @@
+//! Events in plain sentences.
+
+use tiltyard_game::text;
+
+use super::{Event, Kind};
+use crate::action::Message;
+use crate::adjudicate::{Adjudication, Reason};
+use crate::game::MAX_MISSED_ORDERS;
+use crate::map::Map;
+use crate::power::Power;
+use crate::region::Holdings;
+use crate::setup::Setup;
+use crate::table::YearReport;
+
+impl Event {
+    pub(crate) fn narrate(&self, setup: &Setup) -> Option<String> {
+        let map = &*setup.map;
+        Some(match &self.kind {
+            Kind::Board => {
+                let (title, centres) = (text::printable(map.title()), text::counted(map.win_centres(), "centre"));
+                format!("{} meet on {title}, where {centres} win.", Power::ALL.map(|p| setup.title(p)).join(", "))
+            }
+            Kind::YearStart(_) => format!("Year {} of {} begins.", self.year, setup.years),
+            Kind::Message(Message { from, to, text: words, .. }) => {
+                format!("{from} to {}: \"{}\"", to.map_or("everyone", Power::name), text::printable(words))
+            }
+            Kind::MissedNegotiation(power) => format!("{power} misses its turn to speak."),
+            Kind::MissedOrders { power, .. } => format!("{power} misses its orders, so its armies hold."),
+            Kind::CivilDisorder(power) => {
+                format!(
+                    "{power} has missed its orders {MAX_MISSED_ORDERS} times in a row and falls into civil disorder."
+                )
+            }
+            Kind::Adjudication(report) => results(map, report.adjudication()),
+            Kind::Eliminated(power) => format!("{} is eliminated.", setup.title(*power)),
+            Kind::CentresUpdate { report, before, owners } => centres(map, report, before, owners),
+            Kind::GameEnd(ranking) => ranking.headline(setup),
+            Kind::Broadcast(_)
+            | Kind::Pass(_)
+            | Kind::OrdersOpen
+            | Kind::OwnOrders(..)
+            | Kind::OrdersSubmitted(_)
+            | Kind::OrdersRevealed(_) => return None,
+        })
+    }
+}
+
+fn results(map: &Map, year: &Adjudication) -> String {
+    let armies = Power::ALL.into_iter().flat_map(|p| year.units_before().of(p).iter().map(move |unit| (p, unit)));
+    let lines = armies.map(|(power, unit)| {
+        let order = year.order(unit).describe(map, unit);
+        match year.reason(unit) {
+            Reason::Held | Reason::Moved { .. } => format!("{power}: {order}."),
+            reason => format!("{power}: {order} ({}: {}).", reason.label(), reason.describe(map)),
+        }
+    });
+    let lines: Vec<_> = lines.collect();
+    if lines.is_empty() { "No army is on the board.".to_owned() } else { lines.join("\n") }
+}
+
+fn centres(map: &Map, report: &YearReport, before: &Holdings, owners: &Holdings) -> String {
+    let changes = Power::ALL.into_iter().filter_map(|power| {
+        let deeds = [
+            ("takes", owners.of(power) - before.of(power)),
+            ("builds in", report.built().of(power)),
+            ("disbands", report.disbanded().of(power)),
+        ];
+        let done = deeds.into_iter().filter(|(_, regions)| !regions.is_empty());
+        let done: Vec<_> = done.map(|(verb, regions)| format!("{verb} {}", map.ids(regions).join(", "))).collect();
+        (!done.is_empty()).then(|| format!("{power} {}.\n", done.join(" and ")))
+    });
+    let counts = Power::ALL.map(|power| format!("{power} {}", owners.of(power).len()));
+    format!("{}Centres: {}.", changes.collect::<String>(), counts.join(", "))
+}

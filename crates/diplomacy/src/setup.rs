@@ -1,0 +1,72 @@
+//! What a game starts from.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_game::{Lineup, SetupError, text};
+
+use crate::map::Map;
+use crate::power::Power;
+
+/// What a user may choose.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// The game ends after this many years, unless it is won sooner.
+    pub years: u32,
+    /// How many negotiation turns each power gets in a year.
+    pub negotiation_rounds: u32,
+    pub map: Arc<Map>,
+}
+
+impl Options {
+    pub const YEARS: RangeInclusive<u32> = 1..=100;
+    pub const NEGOTIATION_ROUNDS: RangeInclusive<u32> = 0..=20;
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { years: 10, negotiation_rounds: 2, map: Map::ring() }
+    }
+}
+
+/// The options and the seating, as a replay stores them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Setup {
+    pub(crate) names: [String; Power::COUNT],
+    pub(crate) years: u32,
+    pub(crate) negotiation_rounds: u32,
+    pub(crate) turn_deadline_ms: u64,
+    pub(crate) map: Arc<Map>,
+}
+
+impl Setup {
+    pub(crate) fn new(options: &Options, lineup: &Lineup) -> Result<Setup, SetupError> {
+        let names = lineup.names.clone().try_into().map_err(|names: Vec<_>| {
+            SetupError(format!("Diplomacy needs exactly {} players, not {}", Power::COUNT, names.len()))
+        })?;
+        let Options { years, negotiation_rounds, map } = options.clone();
+        let setup = Setup { names, years, negotiation_rounds, turn_deadline_ms: lineup.deadline_ms, map };
+        setup.check()?;
+        Ok(setup)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SetupError> {
+        let within = |name: &str, value: u32, range: RangeInclusive<u32>| match range.contains(&value) {
+            true => Ok(()),
+            false => Err(SetupError(format!("{name} must be from {} to {}, not {value}", range.start(), range.end()))),
+        };
+        within("years", self.years, Options::YEARS)?;
+        within("negotiation_rounds", self.negotiation_rounds, Options::NEGOTIATION_ROUNDS)
+    }
+
+    pub(crate) fn name(&self, power: Power) -> &str {
+        &self.names[power.seat()]
+    }
+
+    /// "Red (tactician)", safe to print.
+    pub(crate) fn title(&self, power: Power) -> String {
+        format!("{power} ({})", text::printable(self.name(power)))
+    }
+}

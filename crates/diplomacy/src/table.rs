@@ -1,0 +1,112 @@
+//! The state of a game that everyone may see.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use crate::adjudicate::Adjudication;
+use crate::map::Map;
+use crate::position::{Adjustments, Position};
+use crate::power::{ByPower, Power};
+use crate::region::Holdings;
+use crate::setup::Setup;
+use crate::wire::{self, Reasons};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Negotiation,
+    Orders,
+    Over,
+}
+
+/// The turn that the game waits on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OpenTurn {
+    /// Counted from 1 within the year.
+    pub(crate) number: u32,
+    pub(crate) power: Power,
+    pub(crate) phase: Phase,
+}
+
+/// All that happened on the board in one year.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct YearReport {
+    pub(crate) year: u32,
+    pub(crate) adjudication: Adjudication,
+    pub(crate) adjustments: Adjustments,
+}
+
+impl YearReport {
+    pub fn year(&self) -> u32 {
+        self.year
+    }
+
+    /// Every army's order, and how it came out.
+    pub fn adjudication(&self) -> &Adjudication {
+        &self.adjudication
+    }
+
+    pub fn built(&self) -> &Holdings {
+        &self.adjustments.built
+    }
+
+    /// The armies that were disbanded, those of eliminated powers included.
+    pub fn disbanded(&self) -> &Holdings {
+        &self.adjustments.disbanded
+    }
+
+    pub(crate) fn to_json(&self, map: &Map, reasons: Reasons) -> Json {
+        json!({
+            "year": self.year,
+            "orders": wire::orders_by_seat(map, &self.adjudication),
+            "results": wire::results(map, &self.adjudication, reasons),
+            "built": wire::regions_by_seat(map, self.built()),
+            "disbanded": wire::regions_by_seat(map, self.disbanded()),
+        })
+    }
+}
+
+/// Holds no secret, so views and frames can copy it whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Table {
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) year: u32,
+    /// `None` once the game is over.
+    pub(crate) turn: Option<OpenTurn>,
+    pub(crate) position: Position,
+    pub(crate) civil_disorder: ByPower<bool>,
+    pub(crate) last_year: Option<Arc<YearReport>>,
+}
+
+impl Table {
+    pub(crate) fn map(&self) -> &Map {
+        &self.setup.map
+    }
+
+    pub(crate) fn phase(&self) -> Phase {
+        self.turn.map_or(Phase::Over, |turn| turn.phase)
+    }
+
+    /// Whether `power` gets a turn in `phase` this year.
+    pub(crate) fn takes_turns(&self, power: Power, phase: Phase) -> bool {
+        let has_a_say = phase == Phase::Negotiation || !self.position.units.of(power).is_empty();
+        has_a_say && self.position.is_alive(power) && !self.civil_disorder[power]
+    }
+
+    pub(crate) fn powers_json(&self) -> Json {
+        let power = |power: Power| {
+            json!({
+                "seat": power.seat(),
+                "name": self.setup.name(power),
+                "power": power,
+                "centres": self.map().ids(self.position.owners.of(power)),
+                "units": self.map().ids(self.position.units.of(power)),
+                "eliminated": !self.position.is_alive(power),
+                "civil_disorder": self.civil_disorder[power],
+            })
+        };
+        Power::ALL.into_iter().map(power).collect()
+    }
+}

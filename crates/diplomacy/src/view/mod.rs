@@ -1,0 +1,148 @@
+//! All that one seat may know.
+
+mod read;
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Value as Json, json};
+use tiltyard_game::Game;
+
+use crate::action::{MAX_MESSAGE_CHARS, Message};
+use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
+use crate::map::Map;
+use crate::order::Orders;
+use crate::power::Power;
+use crate::region::Holdings;
+use crate::table::{Phase, Table, YearReport};
+use crate::wire::{self, Reasons};
+
+/// One seat's view of the game. Its JSON form is the protocol's `visible_state`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "read::WireView")]
+pub struct View {
+    pub(crate) table: Table,
+    pub(crate) power: Power,
+    pub(crate) sealed: Option<Orders>,
+    pub(crate) messages: Vec<Message>,
+}
+
+impl View {
+    /// The power that this seat plays.
+    pub fn power(&self) -> Power {
+        self.power
+    }
+
+    pub fn map(&self) -> &Map {
+        self.table.map()
+    }
+
+    pub fn year(&self) -> u32 {
+        self.table.year
+    }
+
+    pub fn years_total(&self) -> u32 {
+        self.table.setup.years
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.table.phase()
+    }
+
+    pub fn negotiation_rounds(&self) -> u32 {
+        self.table.setup.negotiation_rounds
+    }
+
+    /// The round of negotiation that is under way, counted from 1.
+    pub fn round(&self) -> Option<u32> {
+        let turn = self.table.turn.filter(|turn| turn.phase == Phase::Negotiation)?;
+        let speakers = Power::ALL.into_iter().filter(|&power| self.table.takes_turns(power, Phase::Negotiation));
+        Some(turn.number.div_ceil(speakers.count().max(1) as u32))
+    }
+
+    pub fn turn_deadline_ms(&self) -> u64 {
+        self.table.setup.turn_deadline_ms
+    }
+
+    /// Where the armies stand.
+    pub fn units(&self) -> &Holdings {
+        &self.table.position.units
+    }
+
+    /// Who owns the centres.
+    pub fn owners(&self) -> &Holdings {
+        &self.table.position.owners
+    }
+
+    /// The name of whoever plays `power`. It is that player's own text.
+    pub fn player_name(&self, power: Power) -> &str {
+        self.table.setup.name(power)
+    }
+
+    pub fn is_eliminated(&self, power: Power) -> bool {
+        !self.table.position.is_alive(power)
+    }
+
+    pub fn in_civil_disorder(&self, power: Power) -> bool {
+        self.table.civil_disorder[power]
+    }
+
+    /// The powers that this seat may write to.
+    pub fn recipients(&self) -> impl Iterator<Item = Power> {
+        self.power.others().filter(|&other| !self.is_eliminated(other))
+    }
+
+    /// Every broadcast, and every message that this seat sent or received, oldest first.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    pub fn last_year(&self) -> Option<&YearReport> {
+        self.table.last_year.as_deref()
+    }
+
+    /// The phase, if it is this seat's turn.
+    pub(crate) fn own_phase(&self) -> Option<Phase> {
+        self.table.turn.filter(|turn| turn.power == self.power).map(|turn| turn.phase)
+    }
+
+    /// This seat's armies with their borders; `key` names the field for the army's region.
+    pub(crate) fn own_units_json(&self, key: &str) -> Json {
+        let entry = |unit| json!({key: self.map().id(unit), "adjacent": self.map().adjacent_ids(unit)});
+        self.units().of(self.power).iter().map(entry).collect()
+    }
+
+    fn to_json(&self) -> Json {
+        let (map, table) = (self.map(), &self.table);
+        json!({
+            "game": Diplomacy::NAME,
+            "rules_version": Diplomacy::RULES_VERSION,
+            "map": map,
+            "year": self.year(),
+            "years_total": self.years_total(),
+            "phase": self.phase(),
+            "your_seat": self.power.seat(),
+            "your_power": self.power,
+            "your_units": self.own_units_json("region"),
+            "your_centres": map.ids(self.owners().of(self.power)),
+            "your_orders": self.sealed.as_ref().map(|orders| orders.wire(map)),
+            "units": wire::units(map, self.units()),
+            "owners": wire::owners(map, self.owners()),
+            "powers": table.powers_json(),
+            "messages": self.messages.iter().map(Message::to_json).collect::<Json>(),
+            "last_year": self.last_year().map(|report| report.to_json(map, Reasons::Omitted)),
+            "limits": {
+                "win_centres": map.win_centres(),
+                "negotiation_rounds": self.negotiation_rounds(),
+                "max_missed_orders": MAX_MISSED_ORDERS,
+                "turn_deadline_ms": self.turn_deadline_ms(),
+                "max_message_chars": MAX_MESSAGE_CHARS,
+            },
+            "turn": table.turn.map(|turn| json!({"turn": turn.number, "seat": turn.power.seat(), "phase": turn.phase})),
+        })
+    }
+}
+
+impl Serialize for View {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
