@@ -1,0 +1,73 @@
+//! Registered agents and their keys.
+
+use rusqlite::{OptionalExtension, ToSql, params};
+
+use super::{AgentId, Batch, now_ms};
+use crate::{Result, Store};
+
+/// The SHA-256 of a key. Keys are long and random, so a slow hash would add nothing.
+pub type KeyHash = [u8; 32];
+
+#[derive(Clone, Debug)]
+pub struct Agent {
+    pub id: AgentId,
+    pub name: String,
+    pub key_hash: KeyHash,
+    pub revoked: bool,
+    /// The `seq` of its last `match_end`, or 0.
+    pub last_seq: u64,
+    pub created_at: i64,
+}
+
+impl Batch<'_> {
+    /// Returns `None` if the name is taken, in any letter case.
+    pub fn register(&self, name: &str, key_hash: &KeyHash) -> Result<Option<AgentId>> {
+        let added = self.execute(
+            "INSERT INTO agents (name, folded_name, key_hash, created_at) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT (folded_name) DO NOTHING",
+            params![name, name.to_lowercase(), key_hash, now_ms()],
+        )?;
+        Ok((added == 1).then(|| AgentId(self.connection.last_insert_rowid())))
+    }
+
+    pub fn revoke_key(&self, agent: AgentId) -> Result<()> {
+        self.execute("UPDATE agents SET revoked = 1 WHERE id = ?1", [agent]).map(drop)
+    }
+}
+
+impl Store {
+    pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
+        self.agent_where("id", &id)
+    }
+
+    pub fn agent_with_key(&self, key_hash: &KeyHash) -> Result<Option<Agent>> {
+        self.agent_where("key_hash", key_hash)
+    }
+
+    /// Finds an agent by its id, or by its name in any letter case.
+    pub fn find_agent(&self, id_or_name: &str) -> Result<Option<Agent>> {
+        match AgentId::parse(id_or_name) {
+            Some(id) => self.agent(id),
+            None => self.agent_where("folded_name", &id_or_name.trim().to_lowercase()),
+        }
+    }
+
+    pub fn count_agents(&self) -> Result<i64> {
+        Ok(self.connection.query_row("SELECT count(*) FROM agents", [], |row| row.get(0))?)
+    }
+
+    fn agent_where(&self, column: &'static str, value: &dyn ToSql) -> Result<Option<Agent>> {
+        let sql = format!("SELECT id, name, key_hash, revoked, last_seq, created_at FROM agents WHERE {column} = ?1");
+        let agent = self.connection.prepare_cached(&sql)?.query_row([value], |row| {
+            Ok(Agent {
+                id: row.get(0)?,
+                name: row.get(1)?,
+                key_hash: row.get(2)?,
+                revoked: row.get(3)?,
+                last_seq: row.get::<_, i64>(4)? as u64,
+                created_at: row.get(5)?,
+            })
+        });
+        Ok(agent.optional()?)
+    }
+}

@@ -1,0 +1,160 @@
+//! What anyone may know of a match. These types are sent to clients as they are.
+
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Row};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{AgentId, MatchId, Sql, select};
+use crate::{Result, Store};
+
+/// An enum that is stored and sent as a word.
+macro_rules! words {
+    ($name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        pub enum $name {
+            $($(#[$doc])* #[serde(rename = $word)] $variant,)*
+        }
+
+        impl ToSql for $name {
+            fn to_sql(&self) -> Sql<ToSqlOutput<'_>> {
+                Ok(match self { $(Self::$variant => $word.into(),)* })
+            }
+        }
+
+        impl FromSql for $name {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                match value.as_str()? {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err(FromSqlError::InvalidType),
+                }
+            }
+        }
+    };
+}
+
+words!(MatchKind {
+    /// From a public queue. Only these are rated.
+    Public = "public",
+    Private = "private",
+    /// Agents, with house players in the other seats.
+    House = "house",
+    /// Started from the site.
+    Exhibition = "exhibition",
+});
+
+words!(MatchStatus {
+    /// For an earlier game of its series to end.
+    Waiting = "waiting",
+    Live = "live",
+    Finished = "finished",
+    Void = "void",
+});
+
+words!(SeatKind {
+    Agent = "agent",
+    /// An agent's uploaded bot.
+    Hosted = "hosted",
+    House = "house",
+    Roster = "roster",
+    Pasted = "pasted",
+    Person = "person",
+});
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MatchSummary {
+    pub match_id: MatchId,
+    pub game: String,
+    pub kind: MatchKind,
+    pub status: MatchStatus,
+    pub rated: bool,
+    pub stake: i64,
+    pub rake: i64,
+    pub size: Option<u8>,
+    pub created_at: i64,
+    pub ended_at: Option<i64>,
+    pub seats: Vec<SeatSummary>,
+    pub outcome: Option<Value>,
+    pub void_reason: Option<String>,
+    /// The path that the replay is served at, once there is one.
+    pub replay: Option<String>,
+    pub series: Option<Series>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SeatSummary {
+    pub seat: u8,
+    pub name: String,
+    pub kind: SeatKind,
+    pub agent_id: Option<AgentId>,
+    pub rank: Option<u32>,
+    pub score: Option<i64>,
+    pub payout: i64,
+    /// The `seq` of the agent's `match_start`. Counts of messages are private.
+    #[serde(skip)]
+    pub first_seq: Option<u64>,
+    /// The `seq` of the agent's `match_end`.
+    #[serde(skip)]
+    pub last_seq: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Series {
+    pub matches: Vec<MatchId>,
+    pub index: usize,
+}
+
+impl Store {
+    pub fn match_summary(&self, id: MatchId) -> Result<Option<MatchSummary>> {
+        // One snapshot, or a match that ends meanwhile would be live and have ranks.
+        let _snapshot = self.snapshot()?;
+        summary(&self.connection, id)
+    }
+}
+
+pub(super) fn summary(connection: &Connection, id: MatchId) -> Result<Option<MatchSummary>> {
+    let mut select_match = connection.prepare_cached("SELECT * FROM matches WHERE id = ?1")?;
+    let Some(mut summary) = select_match.query_row([id], read_match).optional()? else { return Ok(None) };
+    summary.seats = select(connection, "SELECT * FROM match_seats WHERE match_id = ?1 ORDER BY seat", [id], read_seat)?;
+    Ok(Some(summary))
+}
+
+fn read_match(row: &Row) -> Sql<MatchSummary> {
+    let (match_id, kind, status): (MatchId, _, _) = (row.get("id")?, row.get("kind")?, row.get("status")?);
+    let (first, length): (i64, u8) = (row.get("series_first")?, row.get("series_length")?);
+    Ok(MatchSummary {
+        match_id,
+        game: row.get("game")?,
+        kind,
+        status,
+        rated: kind == MatchKind::Public && status != MatchStatus::Void,
+        stake: row.get("stake")?,
+        rake: row.get("rake")?,
+        size: row.get("size")?,
+        created_at: row.get("created_at")?,
+        ended_at: row.get("ended_at")?,
+        seats: Vec::new(),
+        outcome: row.get::<_, Option<String>>("outcome")?.and_then(|json| serde_json::from_str(&json).ok()),
+        void_reason: row.get("void_reason")?,
+        replay: row.get::<_, Option<i64>>("replay_id")?.map(|_| format!("/api/matches/{match_id}/replay")),
+        series: (kind == MatchKind::Exhibition).then(|| Series {
+            matches: (first..first + i64::from(length)).map(MatchId).collect(),
+            index: (match_id.0 - first) as usize,
+        }),
+    })
+}
+
+fn read_seat(row: &Row) -> Sql<SeatSummary> {
+    let seq = |column| row.get::<_, Option<i64>>(column).map(|seq| seq.map(|seq| seq as u64));
+    Ok(SeatSummary {
+        seat: row.get("seat")?,
+        name: row.get("name")?,
+        kind: row.get("kind")?,
+        agent_id: row.get("agent_id")?,
+        rank: row.get("rank")?,
+        score: row.get("score")?,
+        payout: row.get("payout")?,
+        first_seq: seq("first_seq")?,
+        last_seq: seq("last_seq")?,
+    })
+}

@@ -1,0 +1,182 @@
+use std::sync::{Arc, Mutex, mpsc};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::*;
+use crate::{Error, FILE_NAME, PackedReplay};
+
+/// A store with two agents that have 100 credits each.
+fn arena() -> (TempDir, Store, [AgentId; 2]) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut store = Store::open(folder.path()).unwrap();
+    let agents = [("Ada", 1), ("Bo", 2)].map(|(name, key)| {
+        let agent = store.write(|batch| batch.register(name, &[key; 32])).unwrap().unwrap();
+        assert_eq!(store.write(|batch| batch.grant(agent, 100, name)).unwrap(), Grant::Made);
+        agent
+    });
+    (folder, store, agents)
+}
+
+fn table(agents: &[Option<AgentId>], stake: i64) -> [NewMatch; 1] {
+    let seat = |(index, &agent)| NewSeat { name: format!("seat {index}"), kind: SeatKind::Agent, team: None, agent };
+    let seats = agents.iter().enumerate().map(seat).collect();
+    let (setup, players) = ("{}".to_owned(), "[]".to_owned());
+    [NewMatch { game: "duel".into(), kind: MatchKind::Public, size: None, stake, seats, setup, players }]
+}
+
+fn start(store: &mut Store, agents: [AgentId; 2]) -> MatchId {
+    for agent in agents {
+        assert!(store.write(|batch| batch.reserve(agent, 40, "{}")).unwrap());
+    }
+    store.write(|batch| batch.create_series(&table(&agents.map(Some), 40))).unwrap()[0].match_id
+}
+
+fn ending(outcome: Result<serde_json::Value, String>, payouts: [i64; 2]) -> Ending {
+    let seat = |(rank, payout)| SeatEnding { rank: Some(rank), payout, told: 7, ..SeatEnding::default() };
+    Ending { outcome, seats: (1..).zip(payouts).map(seat).collect(), replay: None, log: PackedReplay::pack(b"a\nb") }
+}
+
+fn credits(store: &Store) -> Vec<(i64, i64)> {
+    assert_eq!(store.audit().unwrap().problems, [""; 0]);
+    store.balances().unwrap().iter().map(|row| (row.balance, row.reserved)).collect()
+}
+
+#[test]
+fn names_are_unique_in_any_case() {
+    let (_folder, mut store, [ada, _]) = arena();
+    assert_eq!(store.write(|batch| batch.register("ADA", &[3; 32])).unwrap(), None);
+    for spelling in ["ada", "agt_1"] {
+        assert_eq!(store.find_agent(spelling).unwrap().unwrap().id, ada);
+    }
+    assert!(store.find_agent("agt_01").unwrap().is_none());
+}
+
+#[test]
+fn a_grant_happens_once_and_within_range() {
+    let (_folder, mut store, [ada, bo]) = arena();
+    let mut grant = |agent, amount, id| store.write(|batch| batch.grant(agent, amount, id)).unwrap();
+    assert_eq!(grant(ada, 100, "Ada"), Grant::Repeated);
+    assert_eq!(grant(ada, 99, "Ada"), Grant::Conflict);
+    assert_eq!(grant(bo, 100, "Ada"), Grant::Conflict);
+    for amount in [0, -5, i64::MAX, MAX_CREDITS - 199] {
+        assert_eq!(grant(ada, amount, "new"), Grant::OutOfRange);
+    }
+    assert_eq!(credits(&store), [(100, 0), (100, 0)]);
+}
+
+#[test]
+fn a_stake_is_reserved_once_and_released_once() {
+    let (_folder, mut store, [ada, _]) = arena();
+    assert!(!store.write(|batch| batch.reserve(ada, 101, "{}")).unwrap());
+    assert!(store.write(|batch| batch.reserve(ada, 40, "{}")).unwrap());
+    assert!(store.write(|batch| batch.reserve(ada, 40, "{}")).is_err());
+    assert_eq!(credits(&store), [(60, 40), (100, 0)]);
+    for _ in 0..2 {
+        store.write(|batch| batch.release(ada)).unwrap();
+        assert_eq!(credits(&store), [(100, 0), (100, 0)]);
+    }
+}
+
+#[test]
+fn a_match_settles_once_with_its_result() {
+    let (_folder, mut store, agents) = arena();
+    let id = start(&mut store, agents);
+    store.write(|batch| batch.release(agents[0])).unwrap();
+    assert_eq!(credits(&store), [(60, 40), (60, 40)], "a seated stake cannot be taken back");
+
+    assert!(store.write(|batch| batch.end_match(id, &ending(Ok(json!({})), [70, 11]))).is_err(), "more than the pot");
+    assert_eq!(store.open_matches().unwrap(), [id]);
+
+    for ending in [ending(Ok(json!({})), [70, 8]), ending(Ok(json!({})), [0, 80]), ending(Err("late".into()), [0, 0])] {
+        let summary = store.write(|batch| batch.end_match(id, &ending)).unwrap();
+        assert_eq!((summary.status, summary.rake), (MatchStatus::Finished, 2));
+        assert_eq!(credits(&store), [(130, 0), (68, 0)]);
+    }
+    assert_eq!(store.winnings(agents[1]).unwrap(), -32);
+    assert_eq!(store.match_record(id).unwrap().unwrap().log, ["a", "b"]);
+}
+
+#[test]
+fn a_void_match_refunds_and_seq_goes_on() {
+    let (_folder, mut store, agents) = arena();
+    let first = start(&mut store, agents);
+    store.write(|batch| batch.end_match(first, &ending(Err("lost".into()), [0, 0]))).unwrap();
+    assert_eq!(credits(&store), [(100, 0), (100, 0)]);
+    assert!(store.rated_seats("duel", None).unwrap().is_empty());
+
+    let second = start(&mut store, agents);
+    assert_eq!(store.match_summary(second).unwrap().unwrap().seats[0].first_seq, Some(8));
+    assert_eq!(store.match_with_seq(agents[0], 7).unwrap(), Some(first));
+    assert_eq!(store.match_with_seq(agents[0], 8).unwrap(), Some(second));
+}
+
+#[test]
+fn a_paid_table_takes_no_house_player_and_no_agent_twice() {
+    let (_folder, mut store, [ada, bo]) = arena();
+    assert!(store.write(|batch| batch.reserve(ada, 40, "{}")).unwrap());
+    for other in [None, Some(ada), Some(bo)] {
+        assert!(store.write(|batch| batch.create_series(&table(&[Some(ada), other], 40))).is_err());
+    }
+    assert_eq!(store.queued_tickets().unwrap().len(), 1);
+}
+
+#[test]
+fn the_audit_finds_each_kind_of_tampering() {
+    for tampering in [
+        "UPDATE accounts SET balance = balance + 1 WHERE name = 'agent:1'",
+        "UPDATE accounts SET balance = balance + iif(name = 'agent:1', 1, -1) WHERE name GLOB 'agent:*'",
+        "DELETE FROM transfers WHERE name = 'rake:1'",
+        "UPDATE match_seats SET payout = 39 WHERE match_id = 1",
+        "UPDATE matches SET rake = 0",
+        "DELETE FROM tickets",
+        "UPDATE tickets SET match_id = 1",
+    ] {
+        let (_folder, mut store, agents) = arena();
+        let id = start(&mut store, agents);
+        store.write(|batch| batch.end_match(id, &ending(Ok(json!({})), [70, 8]))).unwrap();
+        start(&mut store, agents);
+        store.connection.execute(tampering, []).unwrap();
+        assert!(!store.audit().unwrap().problems.is_empty(), "{tampering}");
+    }
+}
+
+#[test]
+fn writes_share_a_commit_and_fail_alone() {
+    let (_folder, store, [ada, _]) = arena();
+    let groups = Arc::new(Mutex::new(Vec::new()));
+    let seen = groups.clone();
+    let writer = Writer::start(store.try_clone().unwrap(), move |size| seen.lock().unwrap().push(size)).unwrap();
+
+    let ((started, has_started), (open, gate)) = (mpsc::channel(), mpsc::channel());
+    let block = move |_: &Batch| {
+        started.send(()).unwrap();
+        Ok(gate.recv().is_ok())
+    };
+    writer.submit(block, drop);
+    has_started.recv().unwrap();
+    let (report, results) = mpsc::channel();
+    for index in 0..10 {
+        let report = report.clone();
+        let work = move |batch: &Batch| {
+            batch.grant(ada, 1, &index.to_string())?;
+            if index == 4 { Err(Error::Full) } else { Ok(()) }
+        };
+        writer.submit(work, move |result| report.send(result.is_ok()).unwrap());
+    }
+    open.send(()).unwrap();
+
+    assert_eq!(results.iter().take(10).collect::<Vec<_>>(), (0..10).map(|index| index != 4).collect::<Vec<_>>());
+    assert_eq!(*groups.lock().unwrap(), [1, 10]);
+    assert_eq!(credits(&store)[0], (109, 0));
+}
+
+#[test]
+fn a_copy_opens_as_a_store() {
+    let (_folder, mut store, agents) = arena();
+    start(&mut store, agents);
+    let elsewhere = tempfile::tempdir().unwrap();
+    store.copy_to(&elsewhere.path().join(FILE_NAME)).unwrap();
+    assert_eq!(std::fs::read_dir(elsewhere.path()).unwrap().count(), 1);
+    assert_eq!(credits(&Store::open(elsewhere.path()).unwrap()), [(60, 40), (60, 40)]);
+}
