@@ -16,6 +16,10 @@ pub const AVERAGE_RATING: f64 = 1500.0;
 const PRIOR_ELO: f64 = 600.0;
 const PRIOR_PRECISION: f64 = (ELO_PER_UNIT / PRIOR_ELO) * (ELO_PER_UNIT / PRIOR_ELO);
 
+/// What is known of an entrant before its first game.
+pub const UNRATED: Estimate =
+    Estimate { value: AVERAGE_RATING, low: AVERAGE_RATING - 1.96 * PRIOR_ELO, high: AVERAGE_RATING + 1.96 * PRIOR_ELO };
+
 const MOST_STEPS: usize = 200;
 
 /// Ratings fitted to a set of [`Results`].

@@ -19,7 +19,7 @@ mod matrix;
 mod results;
 mod sprt;
 
-pub use fit::{AVERAGE_RATING, Fit};
+pub use fit::{AVERAGE_RATING, Fit, UNRATED};
 pub use interval::Estimate;
 pub use results::{Finish, Results};
 pub use sprt::{Hypotheses, Sprt, Verdict};

@@ -19,13 +19,14 @@ CREATE TABLE games (
 CREATE TABLE tournaments (
     id         INTEGER PRIMARY KEY,
     key        BLOB NOT NULL UNIQUE, -- SHA-256 of everything that decides the schedule
+    token      TEXT NOT NULL DEFAULT (lower(hex(randomblob(12)))), -- its name outside this store
     definition TEXT NOT NULL,        -- JSON: the game, its options, the format and the entrants
     scheduled  INTEGER NOT NULL,
     finished   INTEGER NOT NULL DEFAULT 0,
     started_at INTEGER NOT NULL DEFAULT (unixepoch())
 ) STRICT;
 
--- The primary key is why no game counts twice: a place in a schedule is filled once.
+-- The primary key is why no game counts twice: a place in a schedule holds one game.
 CREATE TABLE tournament_games (
     tournament_id INTEGER NOT NULL REFERENCES tournaments,
     position      INTEGER NOT NULL,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
@@ -36,6 +36,9 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let open = || {
+            if folder.is_file() {
+                return Err(io::Error::other(format!("{} is a file, not a folder", folder.display())).into());
+            }
             fs::create_dir_all(folder)?;
             let mut store = Self::connect(&path, OpenFlags::SQLITE_OPEN_CREATE)?;
             store.check_owner_and_version()?;

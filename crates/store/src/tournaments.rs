@@ -44,20 +44,27 @@ const SELECT_TOURNAMENTS: &str = "
     FROM tournaments";
 
 impl Store {
-    /// The id of the tournament with this key, which is added if it is new.
-    pub fn begin_tournament(&self, key: &Key, definition: &impl Serialize, scheduled: u32) -> Result<i64> {
+    /// Finds the tournament with this key, or adds it. Returns its id, and a token that no other store gives it.
+    pub fn begin_tournament(&self, key: &Key, definition: &impl Serialize, scheduled: u32) -> Result<(i64, String)> {
         Ok(self.connection.query_one(
             "INSERT INTO tournaments (key, definition, scheduled) VALUES (?1, ?2, ?3)
              ON CONFLICT (key) DO UPDATE SET definition = excluded.definition, scheduled = excluded.scheduled
-             RETURNING id",
+             RETURNING id, token",
             params![key, serde_json::to_string(definition)?, scheduled],
-            |row| row.get(0),
+            |row| row.try_into(),
         )?)
     }
 
-    pub fn finish_tournament(&self, id: i64) -> Result<()> {
-        self.connection.execute("UPDATE tournaments SET finished = 1 WHERE id = ?1", [id])?;
-        Ok(())
+    /// Ends a tournament with its first `games` places. Later games stay in the store, but not in the tournament.
+    pub fn finish_tournament(&mut self, id: i64, definition: &impl Serialize, games: u32) -> Result<()> {
+        let transaction = self.connection.transaction()?;
+        transaction
+            .execute("DELETE FROM tournament_games WHERE tournament_id = ?1 AND position >= ?2", params![id, games])?;
+        transaction.execute(
+            "UPDATE tournaments SET finished = 1, definition = ?2, scheduled = ?3 WHERE id = ?1",
+            params![id, serde_json::to_string(definition)?, games],
+        )?;
+        Ok(transaction.commit()?)
     }
 
     pub fn tournament<D: DeserializeOwned>(&self, id: i64) -> Result<Option<StoredTournament<D>>> {
@@ -152,7 +159,10 @@ fn find_game<R: DeserializeOwned>(connection: &Connection, key: &Key) -> Result<
 fn fill(connection: &Connection, tournament: i64, place: &Place, game: i64) -> Result<()> {
     let sides = serde_json::to_string(&place.sides)?;
     connection
-        .prepare_cached("INSERT INTO tournament_games VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING")?
+        .prepare_cached(
+            "INSERT INTO tournament_games VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT DO UPDATE SET game_id = excluded.game_id WHERE game_id != excluded.game_id",
+        )?
         .execute(params![tournament, place.position, place.unit, sides, game])?;
     Ok(())
 }

@@ -1,0 +1,173 @@
+//! Stored tournaments, as the command line and the site show them.
+
+use serde::Serialize;
+use tiltyard_game::{Json, Replay};
+use tiltyard_rating::Fit;
+use tiltyard_store::{Error, Result, Store, StoredGame, StoredTournament};
+
+use crate::definition::{Definition, Format, Invalid};
+use crate::result::GameResult;
+use crate::standings::{Candidate, Record, Standing, Tally};
+
+/// A tournament in a list.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub id: i64,
+    pub game: String,
+    pub rules_version: String,
+    pub format: Format,
+    pub rounds: u32,
+    pub seed: u64,
+    pub options: Json,
+    pub entrants: Vec<String>,
+    pub scheduled: u32,
+    /// Games in the store, void ones included.
+    pub stored: u32,
+    pub finished: bool,
+    /// Seconds since the Unix epoch.
+    pub started_at: i64,
+    /// A comparison's answer, in a sentence.
+    pub conclusion: Option<String>,
+}
+
+/// A tournament's results so far.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    pub tournament: Summary,
+    /// The games that the ratings count.
+    pub games: u32,
+    pub voided: u32,
+    pub invalid: Vec<Invalid>,
+    pub standings: Vec<Standing>,
+    /// House players that filled short tables.
+    pub fillers: Vec<Standing>,
+    /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`.
+    pub head_to_head: Vec<Vec<Record>>,
+}
+
+/// A game in a list.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GameRow {
+    /// What [`replay`] takes.
+    pub id: i64,
+    /// Its place in the schedule, from 0.
+    pub position: u32,
+    pub seed: u64,
+    /// The game's own word for its ending, or why it is void.
+    pub reason: String,
+    pub void: bool,
+    /// In seat order: West then East, or the five powers.
+    pub sides: Vec<SideRow>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SideRow {
+    pub name: String,
+    /// 1 is best. It is 0 in a void game.
+    pub rank: u8,
+    pub score: u64,
+    pub faults: u64,
+}
+
+/// Up to `limit` tournaments, newest first, starting after the one whose id is `before`.
+pub fn tournaments(store: &Store, before: Option<i64>, limit: u32) -> Result<Vec<Summary>> {
+    Ok(store.tournaments(before, limit)?.iter().map(summary).collect())
+}
+
+/// Reads every result of a tournament and fits the ratings.
+pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
+    Ok(report_and_fit(store, tournament)?.map(|(report, _)| report))
+}
+
+/// Up to `limit` of a tournament's games in which all of `names` played, from position `from` on.
+pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: usize) -> Result<Option<Vec<GameRow>>> {
+    let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
+    let name = |entrant: usize| stored.definition.entrants.get(entrant).map_or("", |entry| entry.player.name.as_str());
+    let mut rows = Vec::new();
+    store.visit_games(tournament, from, |StoredGame { id, place, result }| {
+        if rows.len() < limit && names.iter().all(|&wanted| place.sides.iter().any(|&side| name(side) == wanted)) {
+            let GameResult { seed, reason, void, sides } = result;
+            let sides = place.sides.iter().zip(sides).map(|(&entrant, side)| SideRow {
+                name: name(entrant).to_owned(),
+                rank: side.rank,
+                score: side.score,
+                faults: side.faults,
+            });
+            rows.push(GameRow { id, position: place.position, seed, reason, void, sides: sides.collect() });
+        }
+        rows.len() < limit
+    })?;
+    Ok(Some(rows))
+}
+
+/// The replay of any stored game.
+pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
+    let Some(packed) = store.game_replay(game)? else { return Ok(None) };
+    let replay = Replay::parse(&String::from_utf8_lossy(&packed.unpack()?));
+    replay.map(Some).map_err(|error| Error::Damaged(format!("game {game}: {error}")))
+}
+
+pub(crate) fn report_and_fit(store: &Store, tournament: i64) -> Result<Option<(Report, Fit)>> {
+    let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
+    let (tally, games, voided) = tally(store, tournament)?;
+    let fit = tally.fit();
+    let ranked = |filler: bool| {
+        let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
+        tally.rank(&fit, entries.map(|(id, entry)| Candidate { id, name: &entry.player.name, price: entry.price }))
+    };
+    let (ids, standings): (Vec<usize>, Vec<Standing>) = ranked(false).into_iter().unzip();
+    let report = Report {
+        tournament: summary(&stored),
+        games,
+        voided,
+        invalid: stored.definition.invalid.clone(),
+        standings,
+        fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
+        head_to_head: ids.iter().map(|&a| ids.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
+    };
+    Ok(Some((report, fit)))
+}
+
+/// Also counts the rated games and the void ones.
+fn tally(store: &Store, tournament: i64) -> Result<(Tally, u32, u32)> {
+    let (mut tally, mut games, mut voided, mut unit) = (Tally::default(), 0, 0, 0);
+    store.visit_games(tournament, 0, |StoredGame::<GameResult> { place, result, .. }| {
+        if std::mem::replace(&mut unit, place.unit) != place.unit {
+            tally.close_unit();
+        }
+        if result.void {
+            tally.add_void_game(&place.sides, &result.sides);
+            voided += 1;
+        } else {
+            tally.add_game(&place.sides, &result.sides);
+            games += 1;
+        }
+        true
+    })?;
+    tally.close_unit();
+    Ok((tally, games, voided))
+}
+
+fn summary(stored: &StoredTournament<Definition>) -> Summary {
+    let Definition { game, rules_version, format, rounds, seed, options, entrants, conclusion, .. } =
+        stored.definition.clone();
+    Summary {
+        id: stored.id,
+        game,
+        rules_version,
+        format,
+        rounds,
+        seed,
+        options,
+        entrants: entrants.into_iter().filter(|entry| !entry.filler).map(|entry| entry.player.name).collect(),
+        scheduled: stored.scheduled,
+        stored: stored.filled,
+        finished: stored.finished,
+        started_at: stored.started_at,
+        conclusion,
+    }
+}

@@ -1,0 +1,147 @@
+//! Who plays whom, where and on which seed. A schedule is a function of a position, so it takes no memory per game.
+
+mod tables;
+
+use sha2::{Digest, Sha256};
+use tiltyard_store::Place;
+
+/// Entrants are numbered by their place in a list of names.
+#[derive(Clone, Debug)]
+pub(crate) struct Schedule {
+    names: Vec<String>,
+    seed: u64,
+    rounds: u32,
+    design: Design,
+}
+
+#[derive(Clone, Debug)]
+enum Design {
+    /// Each round, each pairing plays one seed from both sides.
+    Pairs(Vec<[usize; 2]>),
+    /// Each round, a pattern of seats moves once around a circle of entrants, on one seed.
+    Rotations { circle: Vec<usize>, patterns: Vec<Vec<usize>> },
+    /// Each round, each of these units is played on a seed of its own.
+    Units(Vec<Vec<Vec<usize>>>),
+}
+
+/// One game of a schedule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fixture {
+    pub(crate) place: Place,
+    pub(crate) seed: u64,
+}
+
+/// In a comparison, the numbers of the two versions. The field follows them.
+pub(crate) const NEW: usize = 0;
+pub(crate) const OLD: usize = 1;
+
+impl Schedule {
+    /// Pairs for each two entrants of whom at least one is a challenger.
+    pub(crate) fn pairs(names: Vec<String>, seed: u64, rounds: u32, is_challenger: impl Fn(usize) -> bool) -> Self {
+        let all = (0..names.len()).flat_map(|a| (a + 1..names.len()).map(move |b| [a, b]));
+        let design =
+            Design::Pairs(all.filter(|pairing| pairing.iter().any(|&entrant| is_challenger(entrant))).collect());
+        Self { names, seed, rounds, design }
+    }
+
+    /// In each round, each of the first `entrants` takes each seat once. If they are too few, the next one fills in.
+    pub(crate) fn rotations(names: Vec<String>, seed: u64, rounds: u32, entrants: usize, seats: usize) -> Self {
+        let circle: Vec<usize> = (0..entrants.max(seats)).map(|index| index.min(entrants)).collect();
+        let patterns = tables::patterns(circle.len(), seats, rounds as usize);
+        Self { names, seed, rounds, design: Design::Rotations { circle, patterns } }
+    }
+
+    /// The two versions meet, and swap places. At a larger table they do so in each two seats, with the next entrant
+    /// in the rest.
+    pub(crate) fn duel(names: Vec<String>, seed: u64, rounds: u32, seats: usize) -> Self {
+        if seats == 2 {
+            return Self::pairs(names, seed, rounds, |_| true);
+        }
+        let table = |new, old| {
+            (0..seats)
+                .map(|s| {
+                    if s == new {
+                        NEW
+                    } else if s == old {
+                        OLD
+                    } else {
+                        OLD + 1
+                    }
+                })
+                .collect()
+        };
+        let places = (1..=seats / 2).flat_map(|gap| (0..seats).map(move |first| (first, (first + gap) % seats)));
+        let units = places.map(|(first, second)| vec![table(first, second), table(second, first)]).collect();
+        Self { names, seed, rounds, design: Design::Units(units) }
+    }
+
+    /// Each version takes the same seats against the same opponents, on the same seed.
+    pub(crate) fn against_field(names: Vec<String>, seed: u64, rounds: u32, seats: usize) -> Self {
+        let field = names.len() - 2;
+        let table = |version, seat, first: usize| {
+            let mut table: Vec<usize> = (0..seats - 1).map(|next| 2 + (first + next) % field).collect();
+            table.insert(seat, version);
+            table
+        };
+        let both = |seat, first| [NEW, OLD].map(|version| table(version, seat, first));
+        let units = if seats == 2 {
+            (0..field).map(|first| [both(0, first), both(1, first)].concat()).collect()
+        } else {
+            (0..field)
+                .flat_map(|first| (0..seats).map(move |seat| (seat, first)))
+                .map(|(s, f)| both(s, f).into())
+                .collect()
+        };
+        Self { names, seed, rounds, design: Design::Units(units) }
+    }
+
+    pub(crate) fn games_per_unit(&self) -> usize {
+        match &self.design {
+            Design::Pairs(_) => 2,
+            Design::Rotations { circle, .. } => circle.len(),
+            Design::Units(units) => units[0].len(),
+        }
+    }
+
+    pub(crate) fn units_per_round(&self) -> usize {
+        match &self.design {
+            Design::Pairs(pairings) => pairings.len(),
+            Design::Rotations { .. } => 1,
+            Design::Units(units) => units.len(),
+        }
+    }
+
+    pub(crate) fn games(&self) -> u64 {
+        (self.games_per_unit() * self.units_per_round()) as u64 * u64::from(self.rounds)
+    }
+
+    pub(crate) fn fixture(&self, position: u32) -> Fixture {
+        let (unit, game) = (position as usize / self.games_per_unit(), position as usize % self.games_per_unit());
+        let (round, index) = (unit / self.units_per_round(), unit % self.units_per_round());
+        let (sides, seed) = match &self.design {
+            Design::Pairs(pairings) => {
+                let [a, b] = pairings[index];
+                (if game == 0 { vec![a, b] } else { vec![b, a] }, self.seed_for(round, &[a, b]))
+            }
+            Design::Rotations { circle, patterns } => {
+                let seated = patterns[round].iter().map(|offset| circle[(offset + game) % circle.len()]);
+                (seated.collect(), self.seed_for(round, &[]))
+            }
+            Design::Units(units) => (units[index][game].clone(), self.seed_for(unit, &[])),
+        };
+        Fixture { place: Place { position, unit: unit as u32, sides }, seed }
+    }
+
+    /// Depends on the names of `entrants` and not on who else entered, so that stored games can be used again.
+    /// Each pairing has seeds of its own, because intervals take pairs to be independent.
+    fn seed_for(&self, count: usize, entrants: &[usize]) -> u64 {
+        let mut names: Vec<&str> = entrants.iter().map(|&entrant| self.names[entrant].as_str()).collect();
+        names.sort_unstable();
+        let digest = Sha256::digest(tiltyard_game::json::to_string(&(self.seed, count, names)));
+        // Capture the Flag uses 32 bits of a seed.
+        u32::from_le_bytes(std::array::from_fn(|byte| digest[byte])).into()
+    }
+}
+
+#[cfg(test)]
+mod tests;

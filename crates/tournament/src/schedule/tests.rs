@@ -1,0 +1,100 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::*;
+
+fn names(letters: &str) -> Vec<String> {
+    letters.chars().map(String::from).collect()
+}
+
+fn fixtures(schedule: &Schedule) -> Vec<Fixture> {
+    (0..schedule.games() as u32).map(|position| schedule.fixture(position)).collect()
+}
+
+/// Each game as its sides' names and its seed.
+fn named(schedule: &Schedule) -> BTreeSet<(String, u64)> {
+    let name = |fixture: &Fixture| fixture.place.sides.iter().map(|&side| schedule.names[side].as_str()).collect();
+    fixtures(schedule).iter().map(|fixture| (name(fixture), fixture.seed)).collect()
+}
+
+fn counts<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
+    keys.fold(BTreeMap::new(), |mut counts, key| {
+        *counts.entry(key).or_default() += 1;
+        counts
+    })
+}
+
+fn rotations(entrants: usize, rounds: u32) -> Vec<Vec<usize>> {
+    let schedule = Schedule::rotations(Vec::new(), 1, rounds, entrants, 5);
+    fixtures(&schedule).into_iter().map(|fixture| fixture.place.sides).collect()
+}
+
+#[test]
+fn a_pair_swaps_sides_on_a_seed_of_its_own() {
+    let games = fixtures(&Schedule::pairs(names("abcd"), 1, 3, |_| true));
+    assert_eq!(games.len(), 36);
+    for pair in games.chunks(2) {
+        assert_eq!((pair[0].seed, pair[0].place.unit), (pair[1].seed, pair[1].place.unit));
+        assert!(pair[0].place.sides.iter().eq(pair[1].place.sides.iter().rev()));
+    }
+    assert_eq!(counts(games.iter().map(|game| game.seed)).len(), 18);
+    assert!(counts(games.iter().map(|game| &game.place.sides)).values().all(|&count| count == 3));
+}
+
+#[test]
+fn a_pairing_keeps_its_seeds_whoever_else_enters() {
+    let all = named(&Schedule::pairs(names("abcde"), 1, 3, |_| true));
+    assert!(named(&Schedule::pairs(names("db"), 1, 2, |_| true)).is_subset(&all));
+    assert!(named(&Schedule::pairs(names("db"), 2, 2, |_| true)).is_disjoint(&all));
+
+    let gauntlet = named(&Schedule::pairs(names("abcde"), 1, 3, |entrant| entrant == 2));
+    assert_eq!(gauntlet, all.into_iter().filter(|(sides, _)| sides.contains('c')).collect());
+}
+
+#[test]
+fn each_entrant_takes_each_seat_once_a_round() {
+    for entrants in [2, 4, 5, 6, 7, 12, 31] {
+        let games = rotations(entrants, 3);
+        let seatings = counts(games.iter().flat_map(|sides| sides.iter().enumerate()).filter(|(_, e)| **e < entrants));
+        assert_eq!(seatings.into_values().collect::<Vec<_>>(), vec![3; 5 * entrants]);
+        assert!(games.iter().all(|sides| counts(sides.iter().filter(|&&e| e < entrants)).len() == entrants.min(5)));
+    }
+}
+
+#[test]
+fn entrants_meet_evenly() {
+    for entrants in 5..=22 {
+        let games = rotations(entrants, 8);
+        let spreads: Vec<usize> = (1..=8)
+            .map(|rounds| {
+                let games = &games[..rounds * entrants];
+                let met = |(a, b)| games.iter().filter(|sides| sides.contains(&a) && sides.contains(&b)).count();
+                let meetings: BTreeSet<_> = (0..entrants).flat_map(|a| (0..a).map(move |b| (a, b))).map(met).collect();
+                meetings.last().unwrap() - meetings.first().unwrap()
+            })
+            .collect();
+        println!("{entrants}: {spreads:?}");
+        assert!(spreads.iter().all(|&spread| spread <= 2), "{entrants} entrants: {spreads:?}");
+    }
+}
+
+#[test]
+fn five_entrants_change_neighbours() {
+    let games = rotations(5, 4);
+    let neighbours = counts(games.iter().flat_map(|sides| (0..5).map(|seat| (sides[seat], sides[(seat + 1) % 5]))));
+    assert_eq!(neighbours.into_values().collect::<Vec<_>>(), [5; 20]);
+}
+
+#[test]
+fn every_unit_of_a_comparison_is_fair_to_both_versions() {
+    let schedules = [2, 5].into_iter().flat_map(|seats| {
+        let entrants = if seats == 2 { "no" } else { "noh" };
+        [Schedule::duel(names(entrants), 1, 2, seats), Schedule::against_field(names("noabc"), 1, 2, seats)]
+    });
+    for schedule in schedules {
+        for unit in fixtures(&schedule).chunks(schedule.games_per_unit()) {
+            let swap = |&side: &usize| if side <= OLD { NEW + OLD - side } else { side };
+            let swapped = counts(unit.iter().map(|game| (game.place.sides.iter().map(swap).collect(), game.seed)));
+            assert_eq!(swapped, counts(unit.iter().map(|game| (game.place.sides.clone(), game.seed))));
+        }
+    }
+}
