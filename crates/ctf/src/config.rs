@@ -1,0 +1,69 @@
+//! What a game is set up from: the user's options, and the config that a replay stores.
+
+use serde::{Deserialize, Serialize};
+use tiltyard_game::{Lineup, SetupError};
+
+use crate::seed::to_uint32;
+use crate::{AgentId, Field, Size, Team};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// How many of the players, from the first, are on West. By default, half.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub west_seats: Option<usize>,
+    pub width: u64,
+    pub height: u64,
+    pub max_ticks: u64,
+    pub captures_to_win: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (width, height) = (Size::DEFAULT.width().into(), Size::DEFAULT.height().into());
+        Self { west_seats: None, width, height, max_ticks: 1200, captures_to_win: 3 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Config {
+    pub seats: Vec<SeatSpec>,
+    pub max_ticks: u64,
+    pub captures_to_win: u64,
+    /// The field for the game's seed, so that a replay can be drawn without the generator.
+    pub grid: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatSpec {
+    pub id: AgentId,
+    pub team: Team,
+    /// By default, the id.
+    #[serde(default)]
+    pub name: Option<String>,
+}
+
+impl Config {
+    /// Seats West's players first, as `w1`.., then East's as `e1`...
+    pub(crate) fn for_lineup(options: &Options, lineup: &Lineup) -> Result<Self, SetupError> {
+        let west_seats = options.west_seats.unwrap_or(lineup.names.len().div_ceil(2));
+        let seat = |(index, name): (usize, &String)| {
+            let (team, id) = match index.checked_sub(west_seats) {
+                None => (Team::West, format!("w{}", index + 1)),
+                Some(index) => (Team::East, format!("e{}", index + 1)),
+            };
+            SeatSpec { id: AgentId::Text(id), team, name: Some(name.clone()) }
+        };
+        Self::new(lineup.names.iter().enumerate().map(seat).collect(), options, lineup.seed)
+    }
+
+    pub fn new(seats: Vec<SeatSpec>, options: &Options, seed: u64) -> Result<Self, SetupError> {
+        let field = Field::generate(field_seed(seed), Size::new(options.width, options.height)?);
+        Ok(Self { seats, max_ticks: options.max_ticks, captures_to_win: options.captures_to_win, grid: field.rows() })
+    }
+}
+
+/// A seed passes through a JavaScript number on its way to the generator.
+pub(crate) fn field_seed(seed: u64) -> u32 {
+    to_uint32(seed as f64)
+}
