@@ -5,6 +5,7 @@
 
 mod author;
 mod client;
+mod diplomacy;
 mod error;
 mod model;
 mod reply;
@@ -12,6 +13,7 @@ mod settings;
 
 pub use author::{Commission, Draft, Work};
 pub use client::Models;
+pub use diplomacy::DiplomacyPlayer;
 pub use error::Error;
 pub use model::{Model, Provider};
 pub use settings::{BaseUrl, PerProvider, Price, Settings};

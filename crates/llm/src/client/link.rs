@@ -171,3 +171,27 @@ fn takes_effort_suffix(model: &Model) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Opening a link makes no connection.
+    fn open(model: &str, environment: fn(&str) -> Option<String>) -> Result<Option<String>, String> {
+        let settings = Settings { environment, ..Settings::default() };
+        Link::open(&model.parse().unwrap(), &settings).map(|link| link.key).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn only_hosted_providers_need_a_key() {
+        assert!(open("openrouter/a/b", |_| Some(" ".to_owned())).unwrap_err().contains("set OPENROUTER_API_KEY"));
+        assert_eq!(open("ollama/a", |_| None), Ok(None));
+    }
+
+    #[test]
+    fn a_key_is_trimmed_and_never_repeated_in_an_error() {
+        assert_eq!(open("vllm/a", |_| Some("key\r\n".to_owned())), Ok(Some("key".to_owned())));
+        let error = open("vllm/a", |_| Some("two secrets".to_owned())).unwrap_err();
+        assert!(error.contains("VLLM_API_KEY") && !error.contains("secrets"), "{error}");
+    }
+}

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -31,11 +31,13 @@ pub(crate) struct Question {
     pub schema: Option<&'static Value>,
     /// The model's own time: queueing and retries come on top.
     pub time: Duration,
+    /// When to give up, whatever took the time.
+    pub until: Option<Instant>,
 }
 
 impl Question {
     pub fn plain(prompt: String, time: Duration) -> Self {
-        Self { system: Arc::default(), prompt, schema: None, time }
+        Self { system: Arc::default(), prompt, schema: None, time, until: None }
     }
 
     fn estimated_tokens(&self) -> u64 {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::sync::OnceCell;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 use super::budget::Budget;
 use super::failure::{Cause, Failure};
@@ -67,7 +67,12 @@ impl Route {
     }
 
     pub async fn ask(&self, question: &Question) -> Result<Answer, Error> {
-        let answer = self.persist(question, Purpose::Play).await?;
+        let asking = self.persist(question, Purpose::Play);
+        if let Some(until) = question.until {
+            let late = |_| Ok(Answer::empty(Ending::Late, question, question.time));
+            return timeout_at(until.into(), asking).await.unwrap_or_else(late);
+        }
+        let answer = asking.await?;
         // A slow model and a hung provider look alike. Only the first is the model's loss.
         let just_probed = lock(&self.last_probe).is_some_and(|probe| probe.elapsed() < PROBE_HOLDS_FOR);
         if answer.ending == Ending::Late && !just_probed {

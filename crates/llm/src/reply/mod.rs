@@ -89,7 +89,8 @@ fn opens_value(text: &str) -> bool {
     let object = text.strip_prefix('[').map_or(text, str::trim_start);
     object.strip_prefix('{').map(str::trim_start).is_some_and(|inside| {
         let (word, after) = lenient::split_word(inside);
-        inside.starts_with(['"', '\'', '“', '/', '#']) || (!word.is_empty() && after.trim_start().starts_with(':'))
+        inside.starts_with(['"', '\'', '“', '\\', '/', '#'])
+            || (!word.is_empty() && after.trim_start().starts_with(':'))
     })
 }
 
