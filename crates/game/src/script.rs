@@ -1,1 +1,58 @@
 //! How a game presents itself to JavaScript bots.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::{Game, Illegal, Json, Turn};
+
+/// A game that JavaScript bots can play.
+///
+/// By default a bot is given the protocol's `your_turn` message and returns the fields of a `move`, so a game need only
+/// say how long a move may take and what a short game is. One whose bots are called thousands of times a game can
+/// instead send a few integers, and build the bot's argument with an [`ADAPTER`](Self::ADAPTER) of its own.
+pub trait Scripted: Game {
+    /// The time for one move, on V8.
+    const DEADLINE: Duration;
+    /// The time for a bot's file to run.
+    const LOAD_DEADLINE: Duration = Duration::from_secs(5);
+
+    /// A CommonJS module that exports `(setup) => (words, text) => argument`. It runs in each seat's own context.
+    const ADAPTER: &'static str = "const { parse } = JSON; module.exports = () => (_words, text) => parse(text);";
+    /// The actions that a bot returns as bare strings. If there are none, it returns an object.
+    const CHOICES: &'static [&'static str] = &[];
+    /// More globals for bots, as names and CommonJS modules.
+    const LIBRARIES: &'static [(&'static str, &'static str)] = &[];
+    /// Whether [`input`](Self::input) is the same for all the turns of one step, so that it need be sent only once.
+    const SEATS_SHARE_INPUT: bool = false;
+
+    /// What the adapter is told once, from a seat's opening view.
+    fn setup(_view: &Self::View) -> Json {
+        Json::Null
+    }
+
+    /// The words and text that the adapter is given for one turn.
+    fn input(turn: &Turn<Self>, deadline: Duration) -> (Vec<i32>, String) {
+        (Vec::new(), turn.message(deadline.as_millis().try_into().unwrap_or(u64::MAX)).to_string())
+    }
+
+    /// The action that stands at `index` in [`CHOICES`](Self::CHOICES).
+    fn choose(view: &Self::View, index: usize) -> Result<Self::Action, Illegal> {
+        Self::parse(view, &json!({"action": Self::CHOICES.get(index)}))
+    }
+
+    /// The options and the number of seats of a short game, which a bot under check plays against itself.
+    fn rehearsal() -> (Self::Options, usize);
+
+    /// Situations that bots tend to get wrong, and that one short game may not reach.
+    fn trials() -> Vec<Trial<Self>> {
+        Vec::new()
+    }
+}
+
+/// One item of a bot's check.
+pub struct Trial<G: Game> {
+    pub name: &'static str,
+    /// Each is played by a newly loaded seat, which is asked to move in each view in turn.
+    pub runs: Vec<Vec<G::View>>,
+}

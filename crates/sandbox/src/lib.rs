@@ -1,1 +1,42 @@
-//! Runs untrusted JavaScript in confined child processes.
+//! Runs untrusted JavaScript in confined child processes, on Node or on the embedded QuickJS.
+//!
+//! It knows no rules. A [`Program`] is one bot's file together with a game's adapter script, and a [`Session`] is the
+//! seats that this program plays in one game, each in a context of its own. A [`Sandbox`] keeps the processes, which
+//! only ever hold one program and are reused across its games.
+
+mod confine;
+mod engine;
+mod explain;
+mod meter;
+mod node;
+mod pool;
+mod process;
+mod program;
+mod quickjs;
+mod reply;
+mod report;
+mod sandbox;
+mod session;
+mod settings;
+mod wire;
+
+pub use engine::Runtime;
+pub use program::Program;
+pub use quickjs::run_if_child;
+pub use reply::{Answer, Fault, FaultKind, Reply};
+pub use report::{Finding, Report};
+pub use sandbox::Sandbox;
+pub use session::{Deadlines, Session};
+pub use settings::{Clock, RuntimeChoice, Settings};
+pub use wire::Input;
+
+/// Changes whenever the same bot on the same runtime could play another game.
+pub const VERSION: u32 = 1;
+
+/// What one seat may hold, in bytes.
+const MEMORY_CAP: u64 = 256 << 20;
+
+/// A failure of this machine, never of a bot.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);

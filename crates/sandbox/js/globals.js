@@ -1,0 +1,113 @@
+// The globals of a bot: those of the contract, and those that a browser worker has and a bare context lacks.
+// Each is an ordinary configurable property, so a bot may declare the same name for itself.
+const { libraries } = require('./game.js');
+
+const { apply, defineProperty, deleteProperty } = Reflect;
+const { imul } = Math;
+const { then } = Promise.prototype;
+
+/**
+ * mulberry32.
+ * @param {number} seed
+ */
+function generator(seed) {
+  // A typed array holds all 32 bits without allocating.
+  const state = new Int32Array(1);
+  state[0] = seed;
+  return function random() {
+    state[0] += 0x6d2b79f5;
+    let mixed = imul(state[0] ^ (state[0] >>> 15), state[0] | 1);
+    mixed ^= mixed + imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 4294967296;
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {PropertyDescriptor} descriptor
+ */
+function install(name, descriptor) {
+  // Without a prototype, nothing that a bot adds to Object.prototype can pass for part of the descriptor.
+  const bare = { __proto__: null, configurable: true, ...descriptor };
+  defineProperty(globalThis, name, bare);
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+const define = (name, value) => install(name, { value, writable: true });
+
+/**
+ * A global that costs nothing until a bot touches it.
+ * @param {string} name
+ * @param {() => unknown} make
+ */
+function defineLazily(name, make) {
+  install(name, {
+    get() {
+      const value = make();
+      define(name, value);
+      return value;
+    },
+    set: (value) => define(name, value),
+  });
+}
+
+/** @param {() => number} hostClock */
+function createPerformance(hostClock) {
+  const origin = hostClock();
+  return {
+    timeOrigin: Date.now(),
+    now() {
+      try {
+        return hostClock() - origin;
+      } catch {
+        // The stack ran out inside the host, whose error must not reach the bot.
+        throw new RangeError('Maximum call stack size exceeded');
+      }
+    },
+  };
+}
+
+/** @param {{error: (...values: unknown[]) => void}} console */
+function createQueueMicrotask({ error }) {
+  const resolved = Promise.resolve();
+  return function queueMicrotask(/** @type {() => void} */ task) {
+    if (typeof task !== 'function') throw new TypeError('queueMicrotask takes a function');
+    apply(then, resolved, [
+      () => {
+        try {
+          task();
+        } catch (thrown) {
+          error('Uncaught in a microtask:', thrown);
+        }
+      },
+    ]);
+  };
+}
+
+/**
+ * @param {number} seed
+ * @param {() => number} hostClock
+ * @param {Record<string, (...values: unknown[]) => void>} console
+ */
+module.exports = function installGlobals(seed, hostClock, console) {
+  const exports = {};
+  Math.random = generator(seed);
+  define('self', globalThis);
+  define('window', globalThis);
+  define('module', { exports });
+  define('exports', exports);
+  define('console', console);
+  define('performance', createPerformance(hostClock));
+  define('queueMicrotask', createQueueMicrotask({ error: console.error }));
+  defineLazily('structuredClone', () => require('./clone.js'));
+  defineLazily('TextEncoder', () => require('./encoding.js').TextEncoder);
+  defineLazily('TextDecoder', () => require('./encoding.js').TextDecoder);
+  defineLazily('atob', () => require('./encoding.js').atob);
+  defineLazily('btoa', () => require('./encoding.js').btoa);
+  for (const name in libraries) defineLazily(name, libraries[name]);
+  // It could compile nothing, and a bot that tests for it should take its other path.
+  deleteProperty(globalThis, 'WebAssembly');
+};

@@ -1,0 +1,56 @@
+//! How to start a child of either kind.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::confine::Confinement;
+
+/// The engine that runs bots, and its version. `Math.pow` and its kin differ between them in the last bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Runtime {
+    Node(String),
+    QuickJs(String),
+}
+
+impl Runtime {
+    /// How many times a game's deadlines its bots get. The deadlines were set on V8.
+    pub(crate) fn allowance(&self) -> u32 {
+        match self {
+            Self::Node(_) => 1,
+            Self::QuickJs(_) => 10,
+        }
+    }
+}
+
+impl fmt::Display for Runtime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Node(version) => write!(f, "node {version}"),
+            Self::QuickJs(version) => write!(f, "quickjs {version}"),
+        }
+    }
+}
+
+pub(crate) struct Engine {
+    pub runtime: Runtime,
+    pub executable: PathBuf,
+    pub arguments: Vec<String>,
+    pub confinement: Confinement,
+}
+
+impl Engine {
+    pub fn new(runtime: Runtime, executable: PathBuf, arguments: Vec<String>) -> Self {
+        Self { confinement: Confinement::new(&executable), runtime, executable, arguments }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments).current_dir("/");
+        // No key or option of the user's reaches a child, and dates read the same everywhere. Node refuses to start if
+        // OpenSSL's own file is there but cannot be read.
+        command.env_clear().env("TZ", "UTC").env("OPENSSL_CONF", "/dev/null");
+        self.confinement.apply_to(&mut command);
+        command
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds a suitable Node, and starts it with the flags that it knows.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::engine::{Engine, Runtime};
+use crate::pool::Pool;
+use crate::process::Process;
+
+const HOST: &str = include_str!("../js/node-host.js");
+/// The versions that have `vm.constants.DONT_CONTEXTIFY`, without which bots run three times slower.
+pub(crate) const SUITABLE: &str = "Node 20.18, 22.8 or later";
+const QUESTION_LIMIT: Duration = Duration::from_secs(20);
+
+/// Without these a child must not run.
+const REQUIRED_FLAGS: [&str; 5] = [
+    "--disallow-code-generation-from-strings",
+    // Lets the host refuse `import()` itself. Node's own refusal is an object of the host's realm.
+    "--experimental-vm-modules",
+    "--unhandled-rejections=none",
+    "--no-warnings",
+    "--max-old-space-size=256",
+];
+
+/// These only save time, so a Node that does not know one starts without it.
+fn tuning_flags(major: u32) -> Vec<String> {
+    if let Ok(flags) = std::env::var("SBX_FLAGS") {
+        return flags.split_whitespace().map(String::from).collect();
+    }
+    let mut flags = vec!["--min-semi-space-size=16", "--max-semi-space-size=16", "--single-threaded-gc"];
+    if major < 22 {
+        flags.extend(["--interrupt-budget=1000000", "--no-turbo-inlining"]);
+    }
+    flags.into_iter().map(String::from).collect()
+}
+
+/// The Node on `PATH`, and a first child to prove that it runs confined. An error says why there is none.
+pub(crate) fn start(pool: &Pool) -> Result<(Engine, Process), String> {
+    let executable = locate()?;
+    let version = ask(&executable, &["--version"])?.trim_start_matches('v').to_owned();
+    let shown = executable.display().to_string();
+    let major = suitable_major(&version).ok_or_else(|| format!("{shown} is version {version}"))?;
+    let mut arguments = tuning_flags(major);
+    arguments.extend(REQUIRED_FLAGS.into_iter().chain(["--eval", HOST]).map(String::from));
+    let mut engine = Engine::new(Runtime::Node(version), executable, arguments);
+    let process = launch(pool, &mut engine).map_err(|said| format!("{shown} did not start ({})", gist(&said)))?;
+    Ok((engine, process))
+}
+
+fn launch(pool: &Pool, engine: &mut Engine) -> Result<Process, String> {
+    loop {
+        let said = match pool.launch(engine.command()) {
+            Ok(process) => return Ok(process),
+            Err(said) => said,
+        };
+        let refused = |flag: &str| said.lines().any(|line| line.ends_with(&format!("bad option: {flag}")));
+        let before = engine.arguments.len();
+        engine.arguments.retain(|flag| REQUIRED_FLAGS.contains(&flag.as_str()) || !refused(flag));
+        if engine.arguments.len() == before {
+            return Err(said);
+        }
+    }
+}
+
+/// The line of a failed start that says most.
+fn gist(said: &str) -> &str {
+    let mut lines = said.lines().map(str::trim);
+    lines.clone().find(|line| line.contains("Error") || line.contains("error")).or(lines.next()).unwrap_or(said)
+}
+
+fn suitable_major(version: &str) -> Option<u32> {
+    let mut numbers = version.split('.').map(str::parse::<u32>);
+    let (major, minor) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
+    matches!((major, minor), (20, 18..) | (22, 8..) | (23.., _)).then_some(major)
+}
+
+/// Node's own executable. What is on `PATH` may be a version manager's shim, which could not run confined.
+fn locate() -> Result<PathBuf, String> {
+    let found = which::which("node").map_err(|_| "there is no `node` on PATH")?;
+    match found.canonicalize() {
+        Ok(path) if is_node_itself(&path) => Ok(path),
+        _ => ask(&found, &["--print", "process.execPath"]).map(PathBuf::from),
+    }
+}
+
+fn is_node_itself(path: &Path) -> bool {
+    let mut start = [0; 2];
+    let is_binary = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start != *b"#!";
+    is_binary && path.ends_with("node")
+}
+
+/// What Node prints when run with `arguments`.
+fn ask(node: &Path, arguments: &[&str]) -> Result<String, String> {
+    let failed = |why: &dyn std::fmt::Display| format!("{} did not run ({why})", node.display());
+    let mut command = Command::new(node);
+    command
+        .args(arguments)
+        .env_remove("NODE_OPTIONS")
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().map_err(|error| failed(&error))?;
+    let started = Instant::now();
+    while child.try_wait().map_err(|error| failed(&error))?.is_none() {
+        if started.elapsed() > QUESTION_LIMIT {
+            child.kill().map_err(|error| failed(&error))?;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    let output = child.wait_with_output().map_err(|error| failed(&error))?;
+    let answer = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+    if output.status.success() { Ok(answer) } else { Err(failed(&output.status)) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Clock;
+
+    #[test]
+    fn only_versions_with_plain_contexts_are_suitable() {
+        let suitable = |version| suitable_major(version).is_some();
+        assert!(["20.18.0", "22.8.0", "23.0.0", "26.1.0-nightly"].into_iter().all(suitable));
+        assert!(!["18.20.4", "20.17.9", "21.7.3", "22.7.0", "", "bun"].into_iter().any(suitable));
+    }
+
+    #[test]
+    fn a_flag_that_node_does_not_know_is_left_out() {
+        let pool = Pool::new(Clock::Cpu).unwrap();
+        let (mut engine, _) = start(&pool).unwrap();
+        let known = engine.arguments.clone();
+        engine.arguments.insert(0, "--flag-of-another-version=7".into());
+        assert!(launch(&pool, &mut engine).is_ok());
+        assert_eq!(engine.arguments, known);
+    }
+}

@@ -1,0 +1,75 @@
+//! A bot's file, and the prelude that runs before it.
+
+use serde::{Deserialize, Serialize};
+
+/// The built-ins that the prelude uses. It takes them before a bot can declare a `Map` or a `Set` of its own.
+const BUILT_INS: &str = "Array, ArrayBuffer, BigInt, Boolean, DataView, Date, Error, Int32Array, JSON, Map, Math, \
+    Number, Object, Promise, RangeError, Reflect, RegExp, Set, String, Symbol, TypeError, Uint8Array, WeakRef, globalThis";
+
+const MODULES: [(&str, &str); 6] = [
+    ("seat", include_str!("../js/seat.js")),
+    ("globals", include_str!("../js/globals.js")),
+    ("console", include_str!("../js/console.js")),
+    ("inspect", include_str!("../js/inspect.js")),
+    ("clone", include_str!("../js/clone.js")),
+    ("encoding", include_str!("../js/encoding.js")),
+];
+
+/// One bot, ready to play one kind of game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// What messages call the file.
+    pub file_name: String,
+    /// A classic script.
+    pub source: String,
+    /// A CommonJS module that exports `(setup) => (words, text) => state`. The outer function runs once in each seat's
+    /// context, before the bot. The inner one turns an [`Input`](crate::Input) into the argument of the bot's function.
+    pub adapter: &'static str,
+    /// The strings that the bot may return. If there are none, it returns an object.
+    pub choices: &'static [&'static str],
+    /// More globals, as names and CommonJS modules. Each is evaluated when a bot first touches it.
+    pub libraries: &'static [(&'static str, &'static str)],
+}
+
+/// A program as a child receives it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scripts {
+    pub file_name: String,
+    pub source: String,
+    /// A script whose value is the function that `js/seat.js` exports.
+    pub prelude: String,
+}
+
+impl Program {
+    /// The name that the engines put in stack traces.
+    pub(crate) fn script_name(&self) -> String {
+        self.file_name.replace(char::is_control, "?")
+    }
+
+    pub(crate) fn scripts(&self) -> Scripts {
+        Scripts { file_name: self.script_name(), source: self.source.clone(), prelude: self.prelude() }
+    }
+
+    /// All of the modules in one script, so that a context gets them without calling back into its host.
+    fn prelude(&self) -> String {
+        let loaders: String =
+            self.libraries.iter().map(|(name, _)| format!("{name}: () => require('./{name}.js'),")).collect();
+        let game = format!("module.exports = {{ choices: {:?}, libraries: {{ {loaders} }} }};", self.choices);
+        let supplied = [("game", game.as_str()), ("adapter", self.adapter)];
+        let modules: String = (MODULES.iter().chain(&supplied).chain(self.libraries))
+            .map(|(name, source)| format!("'./{name}.js': (module) => {{\n{source}\n}},\n"))
+            .collect();
+        format!(
+            "'use strict';
+            ((global) => {{
+              const {{ {BUILT_INS} }} = global;
+              const modules = {{ {modules} }};
+              const loaded = {{ __proto__: null }};
+              const evaluate = (run, module = {{ exports: {{}} }}) => (run(module), module.exports);
+              const require = (path) => (loaded[path] ??= evaluate(modules[path]));
+              return require('./seat.js');
+            }})(globalThis)"
+        )
+    }
+}

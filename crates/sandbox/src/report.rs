@@ -1,0 +1,84 @@
+//! Says how bots run on this machine, and claims nothing that is not so.
+
+use serde::Serialize;
+
+use crate::sandbox::Started;
+use crate::{Clock, Error, MEMORY_CAP, Runtime, Settings, node};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// `runtime`, `confinement` or `limits`.
+    pub topic: &'static str,
+    pub ok: bool,
+    pub detail: String,
+    /// What to do about it.
+    pub advice: Option<String>,
+}
+
+impl Finding {
+    fn sound(topic: &'static str, detail: impl Into<String>) -> Self {
+        Self { topic, ok: true, detail: detail.into(), advice: None }
+    }
+
+    fn lacking(topic: &'static str, detail: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { topic, ok: false, detail: detail.into(), advice: Some(advice.into()) }
+    }
+}
+
+impl Report {
+    pub(crate) fn warn(&self) {
+        for Finding { detail, advice, .. } in self.findings.iter().filter(|finding| !finding.ok) {
+            tracing::warn!("{detail}. {}.", advice.as_deref().unwrap_or_default());
+        }
+    }
+}
+
+pub(crate) fn on(started: Result<&Started, Error>, settings: Settings) -> Report {
+    let findings = match started {
+        Ok(started) => vec![runtime(started), confinement(started), limits(started, settings.clock)],
+        Err(error) => vec![Finding::lacking("runtime", error.to_string(), "No JavaScript bot can play until then")],
+    };
+    Report { findings }
+}
+
+fn runtime(Started { engine, no_node, .. }: &Started) -> Finding {
+    let runtime = &engine.runtime;
+    let quickjs =
+        format!("bots run on the built-in QuickJS ({runtime}), with ten times the deadlines since it is slower");
+    match (runtime, no_node) {
+        (Runtime::Node(_), _) => Finding::sound("runtime", format!("{runtime} at {}", engine.executable.display())),
+        (Runtime::QuickJs(_), None) => Finding::sound("runtime", quickjs),
+        (Runtime::QuickJs(_), Some(why)) => Finding::lacking(
+            "runtime",
+            format!("{why}, so {quickjs}"),
+            format!("For speed, install {}", node::SUITABLE),
+        ),
+    }
+}
+
+fn confinement(started: &Started) -> Finding {
+    match started.engine.confinement.shortfall() {
+        None => {
+            Finding::sound("confinement", "Landlock and seccomp: bots cannot reach your files, programs or network")
+        }
+        Some(shortfall) => Finding::lacking(
+            "confinement",
+            shortfall,
+            "Run only bots that you trust, or use Linux 5.13 or later with Landlock and seccomp enabled",
+        ),
+    }
+}
+
+fn limits(started: &Started, clock: Clock) -> Finding {
+    if !started.is_metered {
+        let detail = "this system has no /proc, so deadlines count elapsed time and the memory cap is not exact";
+        return Finding::lacking("limits", detail, "Keep the machine quiet while bots play, or use Linux");
+    }
+    let charged = if clock == Clock::Cpu { "each seat's own CPU time" } else { "elapsed time" };
+    Finding::sound("limits", format!("deadlines count {charged}, and a seat may hold {} MB", MEMORY_CAP >> 20))
+}
