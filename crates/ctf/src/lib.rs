@@ -11,6 +11,7 @@ mod geometry;
 mod id;
 mod position;
 mod result;
+mod script;
 mod seed;
 mod setup;
 mod simulate;

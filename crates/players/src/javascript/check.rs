@@ -1,0 +1,213 @@
+//! Tries a bot before it plays: it must load, pass the game's trials, and get through a short game against itself.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_game::script::Scripted;
+use tiltyard_game::{
+    Abort, FaultKind, Lineup, Match, Notes, Place, Player, PlayerInfo, PlayerKind, Seat, SetupError, Turn, text,
+};
+use tiltyard_sandbox::Sandbox;
+
+use super::player::{JavaScriptPlayer, host};
+use crate::Bot;
+
+const SEED: u64 = 1;
+
+/// What a check found. Its `Display` is the whole report, safe for a terminal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    pub file: String,
+    pub game: String,
+    pub runtime: String,
+    pub passed: bool,
+    /// In the order tried. The list ends early at a fault that would retire a seat.
+    pub items: Vec<CheckItem>,
+    /// Nothing if the bot never moved.
+    pub times: Option<MoveTimes>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CheckItem {
+    pub name: String,
+    pub passed: bool,
+    /// The kind and message of its first fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<FaultKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MoveTimes {
+    pub moves: usize,
+    pub median_ms: f64,
+    pub mean_ms: f64,
+    pub max_ms: f64,
+    pub deadline_ms: f64,
+}
+
+/// Checks `bot` against the game's own deadlines. An error is this machine's, never the bot's.
+pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>) -> Result<Check, Abort> {
+    let runtime = sandbox.runtime().map_err(host)?.to_string();
+    let mut exam = Exam { sandbox, bot, items: Vec::new(), times: Vec::new(), deadline: G::DEADLINE };
+    exam.item("loads", |exam| exam.seat(&rehearsal::<G>(bot)?.places(Seat::all(1).collect())).map(|(_, notes)| notes))?;
+    for trial in G::trials() {
+        exam.item(trial.name, |exam| exam.trial::<G>(&trial.runs))?;
+    }
+    exam.item("a short game", Exam::short_game::<G>)?;
+    Ok(Check {
+        file: bot.file_name.to_string(),
+        game: G::NAME.into(),
+        runtime,
+        passed: exam.items.iter().all(|item| item.passed),
+        times: MoveTimes::of(&mut exam.times, exam.deadline),
+        items: exam.items,
+    })
+}
+
+/// A check in progress. Each of its steps gives the notes that hold its first fault, if it had one.
+struct Exam<'a> {
+    sandbox: &'a Sandbox,
+    bot: &'a Arc<Bot>,
+    items: Vec<CheckItem>,
+    times: Vec<Duration>,
+    deadline: Duration,
+}
+
+impl Exam<'_> {
+    fn item(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result<Notes, Abort>) -> Result<(), Abort> {
+        // Going on would only spend the same deadline again and again.
+        let retires = |kind| !matches!(kind, FaultKind::Exception | FaultKind::Invalid);
+        if self.items.iter().any(|item| item.kind.is_some_and(retires)) {
+            return Ok(());
+        }
+        let (kind, message) = run(self)?.faults().next().map(|(_, kind, message)| (kind, message.to_owned())).unzip();
+        self.items.push(CheckItem { name: name.into(), passed: kind.is_none(), kind, message });
+        Ok(())
+    }
+
+    fn seat<G: Scripted>(&mut self, places: &[Place<G>]) -> Result<(JavaScriptPlayer<G>, Notes), Abort> {
+        let mut player = JavaScriptPlayer::new(self.sandbox.clone(), self.bot.clone(), None);
+        let mut notes = Notes::default();
+        player.join(places, &mut notes)?;
+        self.deadline = player.deadline();
+        Ok((player, notes))
+    }
+
+    fn trial<G: Scripted>(&mut self, runs: &[Vec<G::View>]) -> Result<Notes, Abort> {
+        for (views, seed) in runs.iter().zip(SEED..) {
+            let Some(opening) = views.first() else { continue };
+            let seat = Seat(0);
+            let (mut player, mut notes) = self.seat(&[Place::<G> { seat, seed, view: opening.clone() }])?;
+            for (view, id) in views.iter().zip(1..) {
+                player.answer(&[&Turn { seat, id, view: view.clone() }], &mut notes)?;
+            }
+            if self.is_faulty(&notes) {
+                return Ok(notes);
+            }
+        }
+        Ok(Notes::default())
+    }
+
+    fn short_game<G: Scripted>(&mut self) -> Result<Notes, Abort> {
+        let mut game = rehearsal::<G>(self.bot)?;
+        let (mut player, mut notes) = self.seat(&game.places(Seat::all(game.seats().len()).collect()))?;
+        while !self.is_faulty(&notes) && game.outcome().is_none() {
+            notes = Notes::default();
+            let turns: Vec<&Turn<G>> = game.turns().iter().collect();
+            let seats: Vec<Seat> = turns.iter().map(|turn| turn.seat).collect();
+            for (seat, action) in seats.into_iter().zip(player.answer(&turns, &mut notes)?) {
+                action.into_iter().for_each(|action| game.answer(seat, action));
+            }
+            game.advance();
+        }
+        Ok(notes)
+    }
+
+    /// Takes the times from `notes`, and says whether they hold a fault.
+    fn is_faulty(&mut self, notes: &Notes) -> bool {
+        self.times.extend(notes.times().map(|(_, used)| used));
+        notes.faults().next().is_some()
+    }
+}
+
+fn rehearsal<G: Scripted>(bot: &Bot) -> Result<Match<G>, Abort> {
+    let (options, seats) = G::rehearsal();
+    let name = bot.file_name.trim_end_matches(".js");
+    let lineup = Lineup { names: vec![name.into(); seats], seed: SEED, deadline_ms: G::DEADLINE.as_millis() as u64 };
+    let players = vec![PlayerInfo::new(name, PlayerKind::Bot); seats];
+    let started = G::configure(&options, &lineup).and_then(|config| Match::start(&config, SEED, players));
+    started.map_err(|SetupError(why)| Abort::Host(why))
+}
+
+impl MoveTimes {
+    fn of(times: &mut [Duration], deadline: Duration) -> Option<Self> {
+        let ms = |time: Duration| time.as_micros() as f64 / 1000.0;
+        times.sort();
+        Some(Self {
+            moves: times.len(),
+            max_ms: ms(*times.last()?),
+            median_ms: ms(times[times.len() / 2]),
+            mean_ms: ms(times.iter().sum::<Duration>() / times.len() as u32),
+            deadline_ms: ms(deadline),
+        })
+    }
+}
+
+impl Check {
+    pub fn passed(&self) -> bool {
+        self.passed
+    }
+
+    /// Whether the bot started every time. One that did can play, whatever else it gets wrong.
+    pub fn loaded(&self) -> bool {
+        self.items.iter().all(|item| item.kind != Some(FaultKind::Load))
+    }
+
+    /// The first failure, with its place and mend.
+    pub fn problem(&self) -> Option<String> {
+        let item = self.items.iter().find(|item| !item.passed)?;
+        let message = item.message.as_deref()?;
+        Some(if item.kind == Some(FaultKind::Load) {
+            message.into()
+        } else {
+            format!("{message} (tried: {})", item.name)
+        })
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let failed = self.items.iter().filter(|item| !item.passed).count();
+        let verdict = if failed == 0 { "passed".into() } else { format!("failed {}", text::counted(failed, "check")) };
+        write!(f, "{} {verdict} ({}, on {})", text::printable(&self.file), self.game, self.runtime)?;
+        let mut last_message = None;
+        for CheckItem { name, kind, message, .. } in &self.items {
+            match kind.zip(message.as_deref()) {
+                None => write!(f, "\n  ok    {name}")?,
+                Some((_, message)) if last_message == Some(message) => write!(f, "\n  FAIL  {name}: the same fault")?,
+                Some((kind, message)) => write!(f, "\n  FAIL  {name} ({kind}): {}", text::printable(message))?,
+            }
+            last_message = message.as_deref().or(last_message);
+        }
+        self.times.iter().try_for_each(|times| write!(f, "\n{times}"))
+    }
+}
+
+impl fmt::Display for MoveTimes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { moves, median_ms, mean_ms, max_ms, deadline_ms } = self;
+        write!(f, "Time per move, over {}: ", text::counted(*moves, "move"))?;
+        write!(
+            f,
+            "median {median_ms:.3} ms, mean {mean_ms:.3} ms, slowest {max_ms:.1} ms of the {deadline_ms} ms allowed"
+        )?;
+        if (deadline_ms / 2.0..*deadline_ms).contains(max_ms) {
+            f.write_str("\nThe slowest move took over half of its time, so a slower machine may retire the seat.")?;
+        }
+        Ok(())
+    }
+}
