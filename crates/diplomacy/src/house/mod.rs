@@ -1,7 +1,9 @@
 //! The house players. Each sees only its [`View`], and plays the same way whenever its seat's seed is the same.
 
+mod diplomat;
 mod greedy;
 mod random;
+mod tactician;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -23,9 +25,16 @@ type Dice = ChaCha8Rng;
 enum Style {
     Random,
     Greedy,
+    Tactician,
+    Diplomat,
 }
 
-const PLAYERS: [(&str, Style); 2] = [("random", Style::Random), ("greedy", Style::Greedy)];
+const PLAYERS: [(&str, Style); 4] = [
+    ("random", Style::Random),
+    ("greedy", Style::Greedy),
+    ("tactician", Style::Tactician),
+    ("diplomat", Style::Diplomat),
+];
 
 /// The names of the house players.
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -46,6 +55,7 @@ struct House {
 #[derive(Default)]
 struct SeatState {
     seed: u64,
+    diplomat: diplomat::Diplomat,
 }
 
 impl Player<Diplomacy> for House {
@@ -67,8 +77,10 @@ impl House {
         let dice = &mut dice_for(seat.seed, view);
         let (map, position, power) = (view.map(), &view.table.position, view.power());
         match (self.style, view.phase()) {
+            (Style::Diplomat, _) => seat.diplomat.act(view, dice),
             (_, Phase::Negotiation | Phase::Over) => Action::Pass,
             (Style::Random, _) => Action::Orders(random::orders(map, view.units(), view.units().of(power), dice)),
+            (Style::Tactician, _) => Action::Orders(tactician::orders(view, dice)),
             (Style::Greedy, _) => Action::Orders(greedy::orders(map, position, power, dice)),
         }
     }

@@ -1,0 +1,110 @@
+//! What the diplomat does with a negotiation turn: answer, accuse, offer or pass, in that order.
+
+use rand::Rng;
+
+use super::deal::{self, Deal, Talk};
+use super::speech::{self, Objection};
+use super::{Diplomat, obligations};
+use crate::action::Action;
+use crate::house::tactician::Terms;
+use crate::house::{Dice, pick};
+use crate::power::{ByPower, Power};
+use crate::view::View;
+
+/// It makes no deal with a power that it trusts less than this.
+const LEAST_TRUST: f64 = 0.4;
+
+impl Diplomat {
+    pub(super) fn negotiate(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
+        let counsel = Counsel { view, talks, trust: self.trust, terms: obligations(view, talks) };
+        let send = |(recipient, text): (Power, String)| Action::Send { recipient, message: text.into() };
+        let accuse =
+            |(culprit, breach)| Action::Broadcast { message: speech::accusation(view, culprit, breach).into() };
+        (counsel.answer().map(send))
+            .or_else(|| self.grievance.take().map(accuse))
+            .or_else(|| counsel.offer(dice).map(send))
+            .unwrap_or(Action::Pass)
+    }
+}
+
+struct Counsel<'a> {
+    view: &'a View,
+    talks: &'a ByPower<Talk>,
+    trust: ByPower<f64>,
+    /// What the diplomat has already agreed to.
+    terms: Terms,
+}
+
+impl Counsel<'_> {
+    /// There is one message a turn, so an offer worth taking is answered before one that is not.
+    fn answer(&self) -> Option<(Power, String)> {
+        let offers = self.view.recipients().filter_map(|other| {
+            let (_, deal) = self.talks[other].open.filter(|&(by, _)| by == other)?;
+            Some((other, deal, self.objection(other, deal)))
+        });
+        match offers.min_by_key(|(.., objection)| objection.is_some()) {
+            Some((other, deal, None)) => Some((other, speech::acceptance(self.view, deal))),
+            Some((other, _, Some(objection))) => Some((other, speech::refusal(objection).to_owned())),
+            None => {
+                let mut puzzling = self.view.recipients().filter(|&other| self.talks[other].puzzling);
+                // Only at the last chance to speak, so that chatter cannot crowd out its own offers.
+                let is_last_round = self.view.round() == Some(self.view.negotiation_rounds());
+                let other = puzzling.find(|&other| is_last_round && !self.talks[other].written_to)?;
+                Some((other, speech::PUZZLEMENT.to_owned()))
+            }
+        }
+    }
+
+    /// The best offer to a power that still has a turn in which to answer.
+    fn offer(&self, dice: &mut Dice) -> Option<(Power, String)> {
+        let view = self.view;
+        let is_last_round = view.round() == Some(view.negotiation_rounds());
+        let can_answer = |other| !view.in_civil_disorder(other) && (!is_last_round || other > view.power());
+        let listeners = view.recipients().filter(|&other| can_answer(other) && !self.talks[other].written_to);
+        let offers = listeners.filter_map(|other| {
+            let deal = self.support_wanted(other, dice).or(self.is_neighbour(other).then_some(Deal::Peace))?;
+            let appeal = self.trust[other] + dice.random_range(0.0..0.3) + if deal == Deal::Peace { 0.0 } else { 0.3 };
+            self.objection(other, deal).is_none().then_some((other, deal, appeal))
+        });
+        let (other, deal, _) = offers.max_by(|a, b| a.2.total_cmp(&b.2))?;
+        Some((other, speech::offer(view, other, deal)))
+    }
+
+    /// A move on a centre that a third power holds or could reach, and that `helper` borders.
+    fn support_wanted(&self, helper: Power, dice: &mut Dice) -> Option<Deal> {
+        let (view, map, me) = (self.view, self.view.map(), self.view.power());
+        let third_parties = view.units().all() - view.units().of(me) - view.units().of(helper);
+        let prizes = map.centres() - view.owners().of(me) - deal::territory(view, helper) - self.terms.off_limits;
+        let in_reach = map.around(view.units().of(me)) & map.around(view.units().of(helper));
+        let to = pick(prizes & in_reach & (third_parties | map.around(third_parties)), dice)?;
+        Some(Deal::Support { unit: deal::free_helper(view, me, to, &self.terms)?, to })
+    }
+
+    fn is_neighbour(&self, other: Power) -> bool {
+        let reach = self.view.map().around(self.view.units().of(other));
+        !(reach & deal::territory(self.view, self.view.power())).is_empty()
+    }
+
+    fn objection(&self, other: Power, deal: Deal) -> Option<Objection> {
+        let (view, map, me) = (self.view, self.view.map(), self.view.power());
+        let prizes = (map.around(view.units().of(me)) & map.centres()) - view.owners().of(me) - self.terms.off_limits;
+        let (theirs, mine) = (view.owners().of(other).len(), view.owners().of(me).len());
+        if self.trust[other] < LEAST_TRUST {
+            return Some(Objection::Distrust);
+        }
+        if theirs > mine && theirs + 2 >= map.win_centres() {
+            return Some(Objection::AboutToWin);
+        }
+        let Deal::Support { unit, to } = deal else {
+            let is_hemmed = !prizes.is_empty() && (prizes - deal::territory(view, other)).is_empty();
+            return is_hemmed.then_some(Objection::Hemmed);
+        };
+        let (is_free, is_welcome) = if view.units().of(me).contains(unit) {
+            (self.terms.promised.iter().all(|(promised, _)| promised != unit), prizes.contains(to))
+        } else {
+            let is_protected = (deal::territory(view, me) | self.terms.off_limits).contains(to);
+            (deal::free_helper(view, me, to, &self.terms).is_some(), !is_protected)
+        };
+        (!is_free).then_some(Objection::OutOfReach).or((!is_welcome).then_some(Objection::AgainstMyInterest))
+    }
+}

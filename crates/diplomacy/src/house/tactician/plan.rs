@@ -1,0 +1,75 @@
+//! Varying one power's orders so that its armies keep working together.
+
+use rand::Rng;
+
+use crate::house::{Dice, pick};
+use crate::map::Map;
+use crate::order::{Order, Orders};
+use crate::region::{Region, RegionSet};
+
+/// What a power has agreed to this year.
+#[derive(Clone, Copy, Default)]
+pub(in crate::house) struct Terms {
+    /// Regions that it will neither enter nor help anyone into.
+    pub(in crate::house) off_limits: RegionSet,
+    pub(in crate::house) promised: Orders,
+}
+
+impl Terms {
+    /// `orders`, changed as little as possible so that the armies in `own` keep these terms.
+    pub(in crate::house) fn bind(&self, mut orders: Orders, own: RegionSet) -> Orders {
+        for unit in own {
+            if self.trespass(orders.get(unit)).is_some() {
+                orders.set(unit, Order::Hold);
+            }
+        }
+        self.promised.iter().for_each(|(unit, order)| orders.set(unit, order));
+        orders
+    }
+
+    /// The region off limits that `order` attacks.
+    pub(in crate::house) fn trespass(&self, order: Order) -> Option<Region> {
+        match order {
+            Order::Move { to } | Order::Support { to: Some(to), .. } => self.off_limits.contains(to).then_some(to),
+            Order::Hold | Order::Support { to: None, .. } => None,
+        }
+    }
+}
+
+/// Gives one army a new aim. An army in its way may move on, and armies beside the aim may back it.
+pub(super) fn vary(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dice) -> Orders {
+    let (mut free, mut next) = (own, pick(own, dice));
+    while let Some(unit) = next {
+        free.remove(unit);
+        let aim = pick(map.adjacent(unit) | RegionSet::of(unit), dice).unwrap_or(unit);
+        let to = (aim != unit).then_some(aim);
+        orders.set(unit, to.map_or(Order::Hold, |to| Order::Move { to }));
+        for helper in map.adjacent(aim) & free {
+            if dice.random() {
+                free.remove(helper);
+                orders.set(helper, Order::Support { target: unit, to });
+            }
+        }
+        next = if free.contains(aim) { Some(aim) } else { pick(free, dice).filter(|_| dice.random_ratio(1, 4)) };
+    }
+    put_idlers_to_work(map, own, orders, dice)
+}
+
+/// An army that holds, or whose support has become void, loses nothing by supporting a neighbour instead.
+fn put_idlers_to_work(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dice) -> Orders {
+    for unit in own {
+        let is_idle = match orders.get(unit) {
+            Order::Hold => true,
+            Order::Move { .. } => false,
+            Order::Support { target, to } => orders.get(target).destination() != to,
+        };
+        if is_idle {
+            let is_in_reach =
+                |&other: &Region| map.adjacent(unit).contains(orders.get(other).destination().unwrap_or(other));
+            let target = pick(own.without(unit).iter().filter(is_in_reach).collect(), dice);
+            let support = target.map(|target| Order::Support { target, to: orders.get(target).destination() });
+            orders.set(unit, support.unwrap_or(Order::Hold));
+        }
+    }
+    orders
+}

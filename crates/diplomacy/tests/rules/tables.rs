@@ -1,0 +1,30 @@
+//! Whole games between house players, which the benchmark plays too.
+
+use std::sync::atomic::AtomicBool;
+
+use tiltyard_diplomacy::{Diplomacy, Options, house};
+use tiltyard_game::{Assignment, Game, Lineup, Match, PlayerInfo, PlayerKind, Replay, Seat, SeatSet, run};
+
+pub fn play(names: [&str; 5], options: &Options, seed: u64) -> Replay {
+    let lineup = Lineup { names: names.map(String::from).into(), seed, deadline_ms: 10_000 };
+    let players = names.map(|name| PlayerInfo::new(name, PlayerKind::House)).into();
+    let game = Match::<Diplomacy>::start(&Diplomacy::configure(options, &lineup).unwrap(), seed, players).unwrap();
+    let seat = |(seat, name)| Assignment { seats: SeatSet::only(seat), player: house::player(name).unwrap() };
+    run(game, Seat::all(5).zip(names).map(seat).collect(), &AtomicBool::new(false)).unwrap()
+}
+
+/// Each seat's part of the win, a shared win being split evenly.
+pub fn wins(names: [&str; 5], seed: u64) -> [f64; 5] {
+    let winners = play(names, &Options::default(), seed).outcome().unwrap().winners();
+    [0, 1, 2, 3, 4].map(|seat| f64::from(winners.contains(Seat(seat))) / winners.len() as f64)
+}
+
+/// The share of the wins that one `player` takes among four of `field`, moving one seat on with each seed.
+pub fn share_among(player: &str, field: &str, games: u64) -> f64 {
+    let won = (0..games).map(|seed| {
+        let (mut names, seat) = ([field; 5], seed as usize % 5);
+        names[seat] = player;
+        wins(names, seed)[seat]
+    });
+    won.sum::<f64>() / games as f64
+}
