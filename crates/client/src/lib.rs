@@ -1,1 +1,87 @@
-//! Seats a local player at a remote Tiltyard arena.
+//! Seats a player on this machine at a remote arena.
+//!
+//! An [`Arena`] is an address, and an [`Identity`] is an agent there. [`play`] joins, hands each turn to an [`Agent`],
+//! and reconnects for as long as it takes, so that a lost connection costs time and nothing else.
+
+mod arena;
+mod identity;
+mod session;
+mod socket;
+mod worker;
+
+use std::num::NonZeroU32;
+
+pub use arena::Arena;
+pub use identity::{Identity, Name};
+use serde::Serialize;
+pub use socket::play;
+use tiltyard_game::{Abort, Json};
+
+/// Whatever plays. It runs on a thread of its own, so it may think for as long as it likes.
+pub trait Agent: Send + 'static {
+    /// Takes, in order, each `welcome`, `queued`, `match_start`, `event` and `match_end`.
+    fn hear(&mut self, message: &Json) -> Result<(), Abort>;
+
+    /// Answers a `your_turn` with an action and its parameters, or misses it.
+    fn answer(&mut self, turn: &Json) -> Result<Option<Json>, Abort>;
+}
+
+/// Which games to play: the fields of `join`, and how often to send it.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename = "join")]
+pub struct Plan {
+    pub game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stake: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fill: Option<String>,
+    /// `None` plays until it is stopped.
+    #[serde(skip)]
+    pub games: Option<NonZeroU32>,
+}
+
+/// Whatever an arena wrote is already safe to print.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot reach the arena at {arena}: {cause}")]
+    Unreachable { arena: String, cause: String },
+    #[error("the arena refused: {message} ({code})")]
+    Refused { code: String, message: String },
+    #[error("another connection with the same key took this agent's place")]
+    Replaced,
+    #[error("another `tiltyard connect` is already playing as {0}; give this one another --name")]
+    InUse(String),
+    #[error("cannot keep the agent's key in {path}: {source}")]
+    KeyFile { path: String, source: std::io::Error },
+    #[error("cannot start the client: {0}")]
+    Start(#[from] std::io::Error),
+    #[error(transparent)]
+    Player(#[from] Abort),
+}
+
+impl Error {
+    /// From the protocol's `error` message.
+    fn refused(error: &Json) -> Self {
+        let field = |name: &str| {
+            let text = tiltyard_game::text::shorten(error[name].as_str().unwrap_or_default(), 500);
+            tiltyard_game::text::printable(&text).into_owned()
+        };
+        Self::Refused { code: field("code"), message: field("message") }
+    }
+
+    fn has_code(&self, wanted: &str) -> bool {
+        matches!(self, Self::Refused { code, .. } if code == wanted)
+    }
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime, Error> {
+    // An error means that another part of the program has installed one.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with a C compiler alone")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    Ok(tokio::runtime::Builder::new_current_thread().enable_all().build()?)
+}

@@ -1,0 +1,116 @@
+//! An arena's address, and the two things asked of it over plain HTTP.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use reqwest::{Client, RequestBuilder, Url};
+use serde_json::json;
+use tiltyard_game::Json;
+
+use crate::{Error, runtime};
+
+const REQUEST_TIME: Duration = Duration::from_secs(20);
+const MAX_ANSWER_BYTES: usize = 64 << 10;
+
+/// Where an arena is: `http://HOST:PORT`, perhaps with a path, and without a final slash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arena(String);
+
+impl Arena {
+    /// The address of one of the arena's pages.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.0)
+    }
+
+    pub(crate) fn socket_url(&self) -> String {
+        self.url("/ws").replacen("http", "ws", 1)
+    }
+
+    /// Registers an agent, and returns its key.
+    pub(crate) fn register(&self, name: &str) -> Result<String, Error> {
+        let answer = self.request(|client| client.post(self.url("/api/agents")).json(&json!({"name": name})))?;
+        answer["api_key"].as_str().map(str::to_owned).ok_or_else(|| self.unreachable("it sent no key"))
+    }
+
+    pub(crate) fn knows(&self, key: &str) -> Result<bool, Error> {
+        match self.request(|client| client.get(self.url("/api/me")).bearer_auth(key)) {
+            Err(error) if error.has_code("unauthorized") => Ok(false),
+            answer => answer.map(|_| true),
+        }
+    }
+
+    pub(crate) fn unreachable(&self, cause: impl fmt::Display) -> Error {
+        let cause = tiltyard_game::text::printable(&cause.to_string()).into_owned();
+        Error::Unreachable { arena: self.0.clone(), cause }
+    }
+
+    fn request(&self, build: impl FnOnce(&Client) -> RequestBuilder) -> Result<Json, Error> {
+        let (status, body) = runtime()?.block_on(self.fetch(build)).map_err(|error| {
+            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+            self.unreachable(causes.last().unwrap_or(&error))
+        })?;
+        match serde_json::from_slice::<Json>(&body) {
+            Ok(answer) if answer["type"] == "error" => Err(Error::refused(&answer)),
+            Ok(answer) if status.is_success() => Ok(answer),
+            _ => Err(self.unreachable(format!("it does not answer as a Tiltyard arena does (HTTP {status})"))),
+        }
+    }
+
+    async fn fetch(
+        &self,
+        build: impl FnOnce(&Client) -> RequestBuilder,
+    ) -> reqwest::Result<(reqwest::StatusCode, Vec<u8>)> {
+        // The socket goes straight to this address, so these requests must too.
+        let builder = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(REQUEST_TIME);
+        let builder = if self.0.starts_with("https") { builder } else { builder.tls_certs_only([]) };
+        let mut response = build(&builder.build()?).send().await?;
+        let mut body = Vec::new();
+        while body.len() <= MAX_ANSWER_BYTES
+            && let Some(chunk) = response.chunk().await?
+        {
+            body.extend(chunk);
+        }
+        Ok((response.status(), body))
+    }
+}
+
+impl FromStr for Arena {
+    type Err = String;
+
+    /// Takes the site's address, its socket's, or a bare `HOST:PORT`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wrong = || "expected the arena's address, such as http://127.0.0.1:7878".to_owned();
+        let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
+        let scheme = match scheme.to_ascii_lowercase().as_str() {
+            "http" | "ws" => "http",
+            "https" | "wss" => "https",
+            _ => return Err(wrong()),
+        };
+        let url = Url::parse(&format!("{scheme}://{rest}")).map_err(|_| wrong())?;
+        let path = url.path().trim_end_matches('/').trim_end_matches("/ws");
+        Ok(Self(url.origin().ascii_serialization() + path))
+    }
+}
+
+impl fmt::Display for Arena {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_an_address_is_one_arena() {
+        for text in ["box:7878", "http://BOX:7878/", "ws://box:7878/ws", " HTTP://box:7878/?x#y "] {
+            assert_eq!(text.parse::<Arena>().unwrap().socket_url(), "ws://box:7878/ws");
+        }
+        assert_eq!("https://box/arena/".parse::<Arena>().unwrap().socket_url(), "wss://box/arena/ws");
+        for text in ["", "ftp://box", "http://", "box:port"] {
+            assert!(text.parse::<Arena>().is_err(), "{text}");
+        }
+    }
+}
