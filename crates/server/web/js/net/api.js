@@ -1,0 +1,55 @@
+// Requests to the server. A failure becomes an error whose message a page can show.
+
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status 0 when the server could not be reached.
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {{method?: string, json?: object, body?: BodyInit, key?: string | null}} [options]
+ */
+export async function request(path, { method, json, body, key } = {}) {
+  const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
+  if (json) headers.set('content-type', 'application/json');
+  const payload = json ? JSON.stringify(json) : body;
+  const init = { method: method ?? (payload === undefined ? 'GET' : 'POST'), headers, body: payload };
+  const response = await fetch(path, init).catch(() => {
+    throw new Refusal('The server cannot be reached. Check that it is running and that you are online.', 0);
+  });
+  if (response.ok) return response;
+  const refusal = await response.json().catch(() => null);
+  throw new Refusal(refusal?.message ?? `The server answered with status ${response.status}.`, response.status);
+}
+
+/**
+ * @param {Parameters<typeof request>} call
+ * @returns {Promise<any>}
+ */
+export async function api(...call) {
+  return (await request(...call)).json();
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string | number | null | undefined>} fields Empty ones are left out.
+ */
+export function withQuery(path, fields) {
+  const present = Object.entries(fields).filter(([, value]) => value || value === 0);
+  // Lists and kinds of seat stay readable in the address.
+  const pairs = present.map(
+    ([name, value]) => `${name}=${encodeURIComponent(String(value)).replace(/%2C|%3A|%40/g, decodeURIComponent)}`,
+  );
+  return pairs.length > 0 ? `${path}?${pairs.join('&')}` : path;
+}
+
+/** @param {string} name */
+export function queryField(name) {
+  return new URLSearchParams(location.search).get(name);
+}

@@ -1,0 +1,52 @@
+// Games that this browser starts, and the keys that let it control them.
+
+import { recall, remember } from '../ui/storage.js';
+import { asOperator } from './operator.js';
+
+/**
+ * @typedef {object} Ticket
+ * @property {string[]} matches
+ * @property {string} key
+ * @property {string} setup The address of the page that starts such a game again.
+ */
+
+const TICKETS_KEPT = 30;
+
+/** The least time for a step, in milliseconds, at each speed. */
+export const PACES = new Map([
+  ['ctf', { slow: 280, normal: 130, fast: 50, instant: 0 }],
+  ['diplomacy', { slow: 1500, normal: 700, fast: 200, instant: 0 }],
+]);
+
+/** @typedef {'slow' | 'normal' | 'fast' | 'instant'} Speed */
+
+/** @type {[Speed, string][]} */
+export const SPEED_NAMES = [
+  ['slow', 'Slow'],
+  ['normal', 'Normal'],
+  ['fast', 'Fast'],
+  ['instant', 'Instant'],
+];
+
+/**
+ * Starts a game or a series, and goes to it.
+ * @param {{game: string, seats: object[], [field: string]: unknown}} exhibition
+ * @param {Speed} speed
+ * @param {string} setup
+ */
+export async function startExhibition(exhibition, speed, setup) {
+  const json = { ...exhibition, pace_ms: PACES.get(exhibition.game)?.[speed] };
+  const { matches, key } = await asOperator('/api/exhibitions', { json });
+  remember('tickets', [{ matches, key, setup }, ...tickets()].slice(0, TICKETS_KEPT));
+  location.assign(`/matches/${matches[0]}#live`);
+}
+
+/** @param {string} id */
+export function ticketFor(id) {
+  return tickets().find(({ matches }) => matches.includes(id));
+}
+
+/** @returns {Ticket[]} */
+function tickets() {
+  return recall('tickets') ?? [];
+}

@@ -1,0 +1,85 @@
+// A match of the arena: live while it lasts, then its replay.
+
+import { payoutsPanel } from '../lists/payouts.js';
+import { matchFacts, sidesOf, titleOf } from '../lists/results.js';
+import { seriesOf, seriesPanel } from '../live/series.js';
+import { watch } from '../live/watch.js';
+import { api } from '../net/api.js';
+import { ticketFor } from '../net/exhibitions.js';
+import { fill, h } from '../ui/dom.js';
+import { notice } from '../ui/parts.js';
+import { viewerHead } from '../viewer/layout.js';
+import { setTitle } from './page.js';
+import { loadStoredReplay } from './replays.js';
+
+/** @import { Match } from '../types.js' */
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} id
+ */
+export async function matchPage(main, id) {
+  // `#live` comes from starting a game: however fast it ends, its series is followed to the result.
+  let following = location.hash === '#live';
+  /** @type {Match} */
+  let match = await api(`/api/matches/${encodeURIComponent(id)}`);
+  for (;;) {
+    if (match.status === 'live' || match.status === 'waiting') {
+      following = true;
+      match = await showLive(main, match);
+    }
+    const next = match.series?.matches[match.series.index + 1];
+    if (!following || !next || match.status === 'void') break;
+    match = await api(`/api/matches/${next}`);
+    history.replaceState(null, '', `/matches/${next}${location.search}#live`);
+  }
+  if (following) history.replaceState(null, '', location.pathname + location.search);
+  await showOver(main, match, following);
+}
+
+/** @param {Match} match */
+function nameOf(match) {
+  return match.game === 'ctf'
+    ? sidesOf(match)
+        .map(({ name }) => name)
+        .join(' v ')
+    : `${titleOf(match.game)} ${match.match_id}`;
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {Match} match
+ * @returns {Promise<Match>} The match, once it is over.
+ */
+async function showLive(main, match) {
+  const life = new AbortController();
+  const top = seriesPanel(await seriesOf(match), match);
+  const live = watch(match, { key: ticketFor(match.match_id)?.key, top, signal: life.signal });
+  setTitle(`Live: ${nameOf(match)}`);
+  fill(main, viewerHead(titleOf(match.game), matchFacts(match), null), live.element);
+  const ended = await live.ended;
+  life.abort();
+  return ended;
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {Match} match
+ * @param {boolean} atEnd Whether to open on the result, and not play from the start.
+ */
+async function showOver(main, match, atEnd) {
+  setTitle(nameOf(match));
+  const setup = ticketFor(match.match_id)?.setup ?? `/play/${match.game}`;
+  const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
+  const voided = match.void_reason !== null && notice(`This game was voided: ${match.void_reason}`, 'gold');
+  const top = seriesOf(match).then((games) => [seriesPanel(games, match), payoutsPanel(match, atEnd)]);
+  if (match.replay === null)
+    return fill(main, viewerHead(titleOf(match.game), matchFacts(match), again), voided, await top);
+  const { facts, downloads, viewer } = await loadStoredReplay(match.match_id, top, atEnd);
+  fill(
+    main,
+    viewerHead(titleOf(match.game), [matchFacts({ ...match, status: 'finished' }), facts], [downloads, again]),
+    voided,
+    viewer,
+  );
+}

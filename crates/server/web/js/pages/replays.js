@@ -1,0 +1,91 @@
+// Replays that are not live matches: a tournament's game, or a file.
+
+import { titleOf } from '../lists/results.js';
+import { api, request, withQuery } from '../net/api.js';
+import { fill, h } from '../ui/dom.js';
+import { dropZone } from '../ui/drop.js';
+import { icon } from '../ui/icons.js';
+import { messageOf, notice } from '../ui/parts.js';
+import { viewerHead } from '../viewer/layout.js';
+import { createReplay, replayFacts } from '../viewer/replay.js';
+import { pageHead, setTitle } from './page.js';
+
+/** @import { StateSource, Timeline } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
+
+const MAX_FILE_BYTES = 16 << 20;
+
+/**
+ * @param {string} id A match such as `m7`, or a tournament's game such as `g12`.
+ * @param {Promise<Child>} [top] What goes above the viewer's cards.
+ * @param {boolean} [atEnd]
+ */
+export async function loadStoredReplay(id, top, atEnd = false) {
+  const base = `/api/site/replays/${encodeURIComponent(id)}`;
+  /** @type {[Timeline, Child]} */
+  const [timeline, above] = await Promise.all([api(`${base}/timeline`), top]);
+  /** @type {StateSource} */
+  const stateAt = async (step, seat) => (await request(withQuery(`${base}/state`, { step, seat }))).text();
+  const start = atEnd ? timeline.frames.length - 1 : undefined;
+  const download = (/** @type {string} */ label, /** @type {string} */ route, /** @type {string} */ title) =>
+    h(
+      'a',
+      { class: 'button compact', href: `${base}/${route}`, download: `${id}.${route}`, title },
+      icon('download'),
+      label,
+    );
+  return {
+    timeline,
+    facts: replayFacts(timeline),
+    downloads: [
+      download('Replay', 'json', 'The replay file'),
+      download('HTML', 'html', 'This viewer as one file that works offline'),
+    ],
+    viewer: createReplay(timeline, { stateAt, signal: new AbortController().signal, start, top: above }),
+  };
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} id
+ */
+export async function tournamentGamePage(main, id) {
+  const { timeline, facts, downloads, viewer } = await loadStoredReplay(`g${id}`);
+  setTitle(`Tournament game ${id}`);
+  fill(main, viewerHead(titleOf(timeline.game), facts, downloads), viewer);
+}
+
+/** @param {HTMLElement} main */
+export function replayFilePage(main) {
+  const trouble = h('div', { class: 'trouble' });
+
+  /** @param {File} file */
+  async function open(file) {
+    try {
+      if (file.size > MAX_FILE_BYTES) throw new Error('It is over 16 MB. `tiltyard replay export` opens larger ones.');
+      const body = await file.arrayBuffer();
+      /** @type {Timeline} */
+      const timeline = await api('/api/site/timeline', { body });
+      /** @type {StateSource} */
+      const stateAt = async (step, seat) =>
+        (await request(withQuery('/api/site/state', { step, seat }), { body })).text();
+      const viewer = createReplay(timeline, { stateAt, signal: new AbortController().signal });
+      const another = h('a', { class: 'button compact', href: '/replay' }, 'Open another');
+      setTitle(file.name);
+      fill(main, viewerHead(titleOf(timeline.game), replayFacts(timeline), another), viewer);
+    } catch (error) {
+      fill(trouble, notice(`${file.name} cannot be opened. ${messageOf(error)}`));
+    }
+  }
+
+  const lead = [
+    'Watch a game saved by ',
+    h('code', {}, 'tiltyard match … --replay FILE'),
+    '. The server checks it and keeps nothing.',
+  ];
+  fill(
+    main,
+    pageHead('Open a replay', lead),
+    h('div', { class: 'stack' }, dropZone('Drop a replay file here', '.json', open), trouble),
+  );
+}

@@ -1,0 +1,31 @@
+import { gameNamed } from '../games.js';
+import { api, withQuery } from '../net/api.js';
+import { fill, h } from '../ui/dom.js';
+import { empty, messageOf } from '../ui/parts.js';
+
+/**
+ * A picture of the board that a game would start from.
+ * @param {string} game
+ */
+export function createPreview(game) {
+  const element = h('div', { class: 'preview', 'data-game': game });
+  let life = new AbortController();
+  return {
+    element,
+    /** @param {{seed?: string | number, west?: number, east?: number}} setup */
+    async show(setup) {
+      life.abort();
+      life = new AbortController();
+      const { signal } = life;
+      try {
+        const { scene, frame } = await api(withQuery(`/api/site/opening/${game}`, setup));
+        if (signal.aborted) return;
+        const board = gameNamed(game).createBoard(scene, signal);
+        board.show(frame, 0);
+        fill(element, board.element);
+      } catch (error) {
+        fill(element, empty(messageOf(error)));
+      }
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// The start of every page of the site: picks the page by its path.
+
+import { ctfSetupPage } from './pages/ctf-setup.js';
+import { diplomacySetupPage } from './pages/diplomacy-setup.js';
+import { homePage } from './pages/home.js';
+import { leaderboardsPage } from './pages/leaderboards.js';
+import { matchPage } from './pages/match.js';
+import { matchesPage } from './pages/matches.js';
+import { playerPage } from './pages/player.js';
+import { problemPage } from './pages/problem.js';
+import { replayFilePage, tournamentGamePage } from './pages/replays.js';
+import { tournamentPage } from './pages/tournament.js';
+import { tournamentsPage } from './pages/tournaments.js';
+import { fill } from './ui/dom.js';
+import { startTheme } from './ui/theme.js';
+
+/** @type {[RegExp, (main: HTMLElement, id: string) => unknown][]} */
+const PAGES = [
+  [/^\/$/, homePage],
+  [/^\/play\/ctf$/, ctfSetupPage],
+  [/^\/play\/diplomacy$/, diplomacySetupPage],
+  [/^\/matches$/, matchesPage],
+  [/^\/matches\/([^/]+)$/, matchPage],
+  [/^\/leaderboards$/, leaderboardsPage],
+  [/^\/players\/([^/]+)$/, playerPage],
+  [/^\/tournaments$/, tournamentsPage],
+  [/^\/tournaments\/([^/]+)$/, tournamentPage],
+  [/^\/tournaments\/games\/([^/]+)$/, tournamentGamePage],
+  [/^\/replay$/, replayFilePage],
+];
+
+/** @param {HTMLElement} main */
+async function route(main) {
+  const [pattern, page] = PAGES.find(([pattern]) => pattern.test(location.pathname)) ?? [];
+  // Any other page, such as the rules, came complete from the server.
+  if (!pattern || !page) return;
+  try {
+    await page(main, decodeURIComponent(pattern.exec(location.pathname)?.[1] ?? ''));
+  } catch (error) {
+    fill(main, problemPage(error));
+  }
+}
+
+function markSection() {
+  const section = (/** @type {string} */ path) => path.split('/')[1];
+  for (const link of document.querySelectorAll('.masthead nav a')) {
+    if (section(link.getAttribute('href') ?? '') === section(location.pathname)) link.ariaCurrent = 'true';
+  }
+}
+
+startTheme();
+markSection();
+document.body.toggleAttribute('data-stream', new URLSearchParams(location.search).has('stream'));
+route(document.querySelector('main') ?? document.body);

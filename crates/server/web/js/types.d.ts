@@ -1,0 +1,179 @@
+// The shapes that every game shares. A game's own scene, frame and payloads are typed in its folder.
+
+import type { IconName } from './ui/icons.js';
+import type { Tab } from './ui/tabs.js';
+
+// biome-ignore lint/suspicious/noExplicitAny: shared code passes these through, and each game's code types them.
+type PerGame = any;
+
+export interface GameEvent {
+  /** The first frame that shows the event's effect. */
+  step: number;
+  event: string;
+  payload: PerGame;
+  text?: string | null;
+  private_to?: number[];
+}
+
+/** What a view is made from. In a live game, `events` grows. */
+export interface Stage<Scene = PerGame> {
+  scene: Scene;
+  events: GameEvent[];
+}
+
+export interface Fault {
+  seat: number;
+  step: number;
+  kind: string;
+  message: string;
+  count: number;
+}
+
+export interface ModelCall {
+  step: number;
+  model: string;
+  system?: string;
+  prompt: string;
+  reasoning?: string;
+  reply: string;
+  input_tokens: number;
+  output_tokens: number;
+  millis: number;
+  error?: string;
+}
+
+export interface SeatAnnex {
+  logs: { step: number; text: string }[];
+  logs_cut: boolean;
+  micros: (number | null)[];
+  faults: { step: number; fault: number }[];
+  calls: ModelCall[];
+}
+
+export interface Timeline extends Stage {
+  game: string;
+  rules_version: string;
+  seed: string;
+  clock: 'tick' | 'turn_id';
+  seats: { id: string | number; name: string; kind: string; runtime?: string }[];
+  frames: PerGame[];
+  faults: Fault[];
+  annex?: { seats: SeatAnnex[] } | null;
+  ending: { outcome?: { placings: { rank: number; score: number }[] }; voided?: string };
+  headline: string;
+}
+
+/** Fetches the JSON text that a seat was given at a step. */
+export type StateSource = (step: number, seat: number) => Promise<string>;
+
+/** How an event looks in the ticker and on the scrubber. */
+export interface EventStyle {
+  icon: IconName;
+  side?: string | number;
+  /** A turning point, which gets a mark on the scrubber. */
+  major?: boolean;
+}
+
+export interface Board<Frame = PerGame> {
+  element: HTMLElement;
+  show(frame: Frame, glideMs: number): void;
+}
+
+export interface View<Frame = PerGame> {
+  banner: HTMLElement;
+  board: HTMLElement;
+  /** Goes under the board. */
+  legend: HTMLElement;
+  /** Goes above the tabs. */
+  aside: HTMLElement;
+  tabs: Tab[];
+  /** `glideMs` is how long the change may take to play: zero after a jump. */
+  show(step: number, frame: Frame, glideMs: number): void;
+}
+
+/** All that the site knows of a game. */
+export interface Game<Scene = PerGame, Frame = PerGame> {
+  title: string;
+  /** What one step is called. */
+  stepName: string;
+  createView(stage: Stage<Scene>, first: Frame, signal: AbortSignal): View<Frame>;
+  /** The board alone, as a picture. */
+  createBoard(scene: Scene, signal: AbortSignal): Board<Frame>;
+  crest(frame: Frame, seat: number): SVGElement;
+  isAsked(frame: Frame, seat: number): boolean;
+  /** Null for an event that is not worth telling. */
+  styleOf(event: GameEvent, frame: Frame): EventStyle | null;
+  /** A short stamp for the ticker. */
+  when(event: GameEvent): string;
+  /** How long a step stays on show at normal speed. */
+  dwellMs(events: GameEvent[]): number;
+}
+
+export interface MatchSeat {
+  seat: number;
+  name: string;
+  kind: string;
+  rank: number | null;
+  score: number | null;
+  payout: number;
+}
+
+export interface Match {
+  match_id: string;
+  game: string;
+  kind: 'public' | 'private' | 'house' | 'exhibition';
+  status: 'waiting' | 'live' | 'finished' | 'void';
+  rated: boolean;
+  stake: number;
+  rake: number;
+  size: number | null;
+  created_at: number;
+  ended_at: number | null;
+  seats: MatchSeat[];
+  outcome: { reason: string; result: PerGame } | null;
+  void_reason: string | null;
+  replay: string | null;
+  series: { matches: string[]; index: number } | null;
+}
+
+export interface Standing {
+  name: string;
+  rank: number;
+  rating: number;
+  low: number;
+  high: number;
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+  faults: number;
+  level_with_next?: boolean;
+  illegal_share?: number;
+  tokens_per_game?: number;
+}
+
+/** Whom a live game waits for. */
+export interface Waiting {
+  seats: number[];
+  deadline_ms: number | null;
+  starts_in_ms: number;
+  pace_ms: number;
+}
+
+export interface Turn {
+  seat: number;
+  turn_id: number;
+  deadline_ms: number;
+  legal_actions: PerGame[];
+  visible_state: PerGame;
+}
+
+/** The controls of the people at a live game. */
+export interface Seating {
+  element: HTMLElement;
+  onTurn?(turn: Turn): void;
+  onWaiting?(waiting: Waiting): void;
+}
+
+/** Sends a request about a live game, with the key that controls it. */
+export type Command = (route: string, body: object) => Promise<unknown>;

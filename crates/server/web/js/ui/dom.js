@@ -1,0 +1,99 @@
+// The only way that elements are made. Strings become text nodes or attribute values and are never parsed as
+// markup, so other people's text stays text.
+
+/** @typedef {Node | string | number | false | null | undefined | Children} Child */
+/** @typedef {Child[]} Children */
+/**
+ * Attributes by name. `on…` adds a listener, `--…` sets a CSS variable, and false or nothing leaves one out.
+ * @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes
+ */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return build(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return build(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...nodes(children));
+}
+
+/**
+ * Sets text only if it changed, which spares the layout on most frames.
+ * @param {Element} element
+ * @param {string | number} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== String(text)) element.textContent = String(text);
+}
+
+/**
+ * Wraps a renderer so that it runs only when its key differs from the last call's.
+ * @template K
+ * @param {(key: K) => void} render
+ * @returns {(key: K) => void}
+ */
+export function onChange(render) {
+  /** @type {K | symbol} */
+  let last = Symbol('never');
+  return (key) => {
+    if (key === last) return;
+    last = key;
+    render(key);
+  };
+}
+
+/**
+ * Whether a key press is meant for a form control or the browser, and so is no shortcut of ours.
+ * @param {KeyboardEvent} event
+ */
+export function isTyping(event) {
+  const inField = event.target instanceof Element && event.target.matches('input:not([type=range]), textarea, select');
+  return inField || event.ctrlKey || event.metaKey || event.altKey;
+}
+
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === null || value === undefined) continue;
+    if (typeof value === 'function') element.addEventListener(name.slice('on'.length), value);
+    else if (name.startsWith('--')) element.style.setProperty(name, String(value));
+    else element.setAttribute(name, value === true ? '' : String(value));
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+/**
+ * @param {Child} child
+ * @returns {(Node | string)[]}
+ */
+function nodes(child) {
+  if (Array.isArray(child)) return child.flatMap(nodes);
+  if (child === false || child === null || child === undefined) return [];
+  return [child instanceof Node ? child : String(child)];
+}

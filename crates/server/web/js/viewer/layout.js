@@ -1,0 +1,54 @@
+// The arrangement that live games and replays of both games share.
+
+import { fill, h, onChange } from '../ui/dom.js';
+import { iconButton } from '../ui/parts.js';
+import { tabs } from '../ui/tabs.js';
+
+/** @import { View } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Tab } from '../ui/tabs.js' */
+
+/**
+ * @param {string} game
+ * @param {View} view
+ * @param {{controls: HTMLElement, tabs: Tab[], top?: Child, onTab?: () => void}} parts
+ */
+export function createLayout(game, view, parts) {
+  const ribbon = h('p', { class: 'ribbon', role: 'status' });
+  const panels = tabs([...view.tabs, ...parts.tabs], parts.onTab);
+  const stage = h(
+    'section',
+    { class: 'stage panel', 'aria-label': 'The game' },
+    view.banner,
+    h('div', { class: 'board' }, view.board, ribbon),
+    parts.controls,
+    view.legend,
+  );
+  const side = h('div', { class: 'side' }, h('div', { class: 'side-column' }, parts.top, view.aside, panels.element));
+  const element = h('div', { class: 'viewer', 'data-game': game }, stage, side);
+  if (document.fullscreenEnabled) {
+    const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
+    parts.controls.append(iconButton('expand', 'Full screen', toggle));
+  }
+  return {
+    element,
+    /** Lays a line across the board, or takes it away if it is empty. */
+    announce: onChange((/** @type {string} */ text) => fill(ribbon, text && h('span', {}, text))),
+  };
+}
+
+/**
+ * The line above a viewer.
+ * @param {string} title
+ * @param {Child} facts
+ * @param {Child} actions
+ */
+export function viewerHead(title, facts, actions) {
+  return h(
+    'div',
+    { class: 'viewer-head row' },
+    h('h1', {}, title),
+    h('div', { class: 'row viewer-facts' }, facts),
+    h('div', { class: 'row' }, actions),
+  );
+}

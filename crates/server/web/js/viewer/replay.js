@@ -1,0 +1,94 @@
+// The one replay viewer, for every game, on the site and in exported files.
+
+import { gameNamed } from '../games.js';
+import { tag } from '../ui/parts.js';
+import { eventsAt } from './events.js';
+import { createInspector } from './inspector.js';
+import { createLayout } from './layout.js';
+import { createPlayhead } from './playhead.js';
+import { createTicker } from './ticker.js';
+import { createTransport, linkedStep } from './transport.js';
+
+/** @import { Game, StateSource, Timeline } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Moment } from './transport.js' */
+
+/**
+ * Opens at the moment that the address names, else at `start`, else plays from the beginning.
+ * @param {Timeline} timeline
+ * @param {{stateAt: StateSource, signal: AbortSignal, start?: number, top?: Child}} options
+ */
+export function createReplay(timeline, { stateAt, signal, start, top }) {
+  const { frames, events } = timeline;
+  const game = gameNamed(timeline.game);
+  const last = frames.length - 1;
+  const nameOf = (/** @type {number} */ step) => {
+    if (timeline.clock === 'tick') return `${game.stepName} ${step}`;
+    return step === last ? 'The end' : `${game.stepName} ${step + 1}`;
+  };
+  const playhead = createPlayhead(last, (step) => game.dwellMs(eventsAt(events, step)), show, showPlaying);
+  const view = game.createView(timeline, frames[0], signal);
+  const ticker = createTicker(game, events, frames[0], playhead.seek);
+  const inspector = createInspector(game, timeline, { stateAt, nameOf, seek: playhead.seek });
+  const transport = createTransport(playhead, { last, nameOf, moments: momentsOf(game, timeline) }, signal);
+  const layout = createLayout(timeline.game, view, {
+    top,
+    controls: transport.element,
+    tabs: [
+      { title: 'Events', element: ticker.element },
+      { title: timeline.faults.length > 0 ? 'Inspect ⚠︎' : 'Inspect', element: inspector.element },
+    ],
+    onTab: () => inspector.show(playhead.step()),
+  });
+
+  /**
+   * @param {number} step
+   * @param {number} glideMs
+   */
+  function show(step, glideMs) {
+    view.show(step, frames[step], glideMs);
+    ticker.show(step);
+    inspector.show(step);
+    transport.show(step);
+    layout.announce(step === last ? timeline.headline : '');
+  }
+
+  /** @param {boolean} playing */
+  function showPlaying(playing) {
+    transport.showPlaying(playing);
+  }
+
+  addEventListener('hashchange', () => playhead.seek(linkedStep() ?? playhead.step()), { signal });
+  signal.addEventListener('abort', playhead.pause);
+  const first = linkedStep() ?? start;
+  showPlaying(false);
+  playhead.seek(first ?? 0);
+  if (first === undefined && last > 0) playhead.play();
+  return layout.element;
+}
+
+/** @param {Timeline} timeline */
+export function replayFacts({ seed, ending }) {
+  return [tag('Replay'), tag(`Seed ${seed}`), ending.voided !== undefined && tag('Void', 'bad')];
+}
+
+/**
+ * Where the event buttons stop: every event worth telling, and the first time of each fault.
+ * @param {Game} game
+ * @param {Timeline} timeline
+ * @returns {Moment[]}
+ */
+function momentsOf(game, { events, faults, frames, seats }) {
+  const told = events.flatMap((event) => {
+    const style = game.styleOf(event, frames[0]);
+    return style ? { ...style, step: event.step, text: event.text ?? '' } : [];
+  });
+  /** @type {Moment[]} */
+  const troubles = faults.map(({ step, seat, message }) => ({
+    step,
+    icon: 'warning',
+    major: true,
+    text: `${seats[seat].name}: ${message}`,
+  }));
+  return [...told, ...troubles].sort((a, b) => a.step - b.step);
+}
