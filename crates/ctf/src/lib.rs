@@ -48,8 +48,9 @@ pub const BOT_INTERFACE: &str = include_str!("../text/bot-interface.md");
 pub const STARTER_BOT: &str = include_str!("../bots/starter.js");
 
 /// The house samples: name, what it does, and an ordinary contract file.
-pub const HOUSE_BOTS: [(&str, &str, &str); 3] = [
+pub const HOUSE_BOTS: [(&str, &str, &str); 4] = [
     ("rusher", "Runs for the flag by the shortest safe route.", include_str!("../bots/rusher.js")),
     ("guard", "Stays at home and cuts off intruders.", include_str!("../bots/guard.js")),
     ("squad", "Shares out defending, raiding and rescuing.", include_str!("../bots/squad.js")),
+    ("warden", "Keeps its flag safe, and traps intruders. Hard to beat.", include_str!("../bots/warden.js")),
 ];
