@@ -14,7 +14,6 @@ use crate::wire::brief;
 pub const MAX_MESSAGE_CHARS: usize = 280;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "a game holds one action at a time")]
 pub enum Action {
     Send { recipient: Power, message: Arc<str> },
     Broadcast { message: Arc<str> },

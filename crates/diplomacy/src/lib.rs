@@ -15,6 +15,7 @@ mod pot;
 mod power;
 mod ranking;
 mod region;
+mod script;
 mod setup;
 mod table;
 mod view;

@@ -1,12 +1,14 @@
 //! The game, as the runner and the server know it.
 
+#[cfg(test)]
+mod tests;
 mod year;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Value as Json, json};
-use tiltyard_game::{Audience, Checksum, Clock, Game, Illegal, Lineup, Seat, SeatSet, SetupError, Status, Step};
+use tiltyard_game::{Audience, Checksum, Clock, Game, Illegal, Lineup, Seat, SetupError, Status, Step};
 
 use crate::action::{Action, Message};
 use crate::event::{Event, Kind};
@@ -63,7 +65,7 @@ impl Game for Diplomacy {
     fn status(&self) -> Status {
         match self.ranking {
             Some(ranking) => Status::Over(ranking.outcome(&self.table.setup)),
-            None => Status::Waiting(self.table.turn.map_or(SeatSet::EMPTY, |turn| SeatSet::only(turn.power.into()))),
+            None => Status::Waiting(self.power_to_act().map(Seat::from).into_iter().collect()),
         }
     }
 
@@ -180,6 +182,10 @@ impl Diplomacy {
         game.begin_year(&mut events);
         game.open_next_turn(&mut events);
         (game, events)
+    }
+
+    pub(crate) fn power_to_act(&self) -> Option<Power> {
+        self.table.turn.map(|turn| turn.power)
     }
 
     fn event(&self, kind: Kind) -> Event {

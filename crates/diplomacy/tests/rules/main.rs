@@ -1,5 +1,10 @@
 //! The rules and the house players, through the crate's public interface.
 
 mod adjudication;
+mod house;
+mod maps;
+mod pot;
 mod properties;
+mod tables;
 mod vectors;
+mod wire;

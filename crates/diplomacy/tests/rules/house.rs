@@ -1,0 +1,123 @@
+use serde_json::{Value as Json, json};
+use tiltyard_diplomacy::{Diplomacy, Options, Phase, house};
+use tiltyard_game::{Game, Match, Notes, Player, Seat, SeatSet, Turn, play_back};
+
+use crate::{properties, tables};
+
+#[test]
+fn a_tactician_takes_at_least_45_percent_of_1000_games_among_greedy_players() {
+    let share = tables::share_among("tactician", "greedy", 1_000);
+    assert!(share >= 0.45, "{share}");
+}
+
+#[test]
+fn greedy_is_far_better_than_random() {
+    assert!(tables::share_among("greedy", "random", 50) > 0.8);
+}
+
+/// Verifying a replay parses each move, so it also shows that the house made no illegal one.
+#[test]
+fn games_are_legal_and_depend_on_the_seed_alone() {
+    let play =
+        |seed| tables::play(["diplomat", "random", "greedy", "tactician", "diplomat"], &Options::default(), seed);
+    for seed in 0..5 {
+        assert!(play_back::<Diplomacy>(&play(seed), |_| ()).is_ok());
+    }
+    assert_eq!(play(1), play(1));
+    assert_ne!(play(1).steps, play(2).steps);
+}
+
+/// A diplomat plays Blue from the JSON of its view alone, and the test plays everyone else.
+struct Embassy {
+    game: Match<Diplomacy>,
+    diplomat: Box<dyn Player<Diplomacy>>,
+}
+
+impl Embassy {
+    fn new(seed: u64) -> Embassy {
+        let game = properties::start(&Options { negotiation_rounds: 1, ..Options::default() });
+        let (mut diplomat, mut places) = (house::player("diplomat").unwrap(), game.places(SeatSet::only(Seat(1))));
+        places[0].seed = seed;
+        diplomat.join(&places, &mut Notes::default()).unwrap();
+        Embassy { game, diplomat }
+    }
+
+    /// Plays a year in which Red says `words` to Blue and gives `orders`. Returns what Blue said and ordered.
+    fn year(&mut self, words: Option<&str>, orders: Json) -> (Json, Json) {
+        let mut blue = Vec::new();
+        for _ in 0..10 {
+            let Turn { seat, id, view } = &self.game.turns()[0];
+            let wire = match (seat.0, view.phase(), words) {
+                (1, ..) => {
+                    let turn = Turn { seat: *seat, id: *id, view: serde_json::from_value(json!(view)).unwrap() };
+                    let action = self.diplomat.answer(&[&turn], &mut Notes::default()).unwrap().remove(0).unwrap();
+                    blue.push(Diplomacy::wire(view, &action));
+                    blue.last().unwrap().clone()
+                }
+                (0, Phase::Orders, _) => json!({"action": "orders", "orders": orders}),
+                (_, Phase::Orders, _) => json!({"action": "orders", "orders": []}),
+                (0, _, Some(words)) => json!({"action": "send", "recipient": 1, "message": words}),
+                _ => json!({"action": "pass"}),
+            };
+            properties::play(&mut self.game, Some(&wire));
+        }
+        (blue[0].take(), blue[1]["orders"].take())
+    }
+}
+
+#[test]
+fn the_diplomat_answers_plain_sentences() {
+    let table = [
+        ("Peace this year?", "Agreed: peace between us this year."),
+        ("let's not attack each other", "Agreed: peace"),
+        ("No attacks this year, OK?", "Agreed: peace"),
+        ("Nice to meet you. Can you support my move from Ravenna to Naples?", "No. I have no army free for that."),
+        ("please support RAV -> BRE", "No. I have other plans for that region."),
+        ("I'll support your move from Bern to Nantes", "Agreed: I will move from Bern to Nantes with your support."),
+        ("¿Qué tal? İstanbul 🕊", "Sorry, I did not follow that."),
+    ];
+    for (words, expected) in table {
+        let (said, _) = Embassy::new(0).year(Some(words), json!([]));
+        assert!(said["recipient"] == 0 && said["message"].as_str().unwrap().starts_with(expected), "{words}: {said}");
+    }
+    let (said, _) = Embassy::new(0).year(Some("I won't support you. No peace."), json!([]));
+    assert_ne!(said["recipient"], 0, "a refusal is no offer");
+}
+
+#[test]
+fn the_diplomat_remembers_who_kept_their_word() {
+    let answer_after = |orders: Json, words| {
+        let mut embassy = Embassy::new(0);
+        embassy.year(Some("Peace?"), orders);
+        embassy.year(words, json!([])).0
+    };
+    let stab = json!([{"unit": "RAV", "type": "move", "to": "BRE"}]);
+    assert_eq!(answer_after(json!([]), Some("Peace?"))["message"], "Agreed: peace between us this year.");
+    assert_eq!(answer_after(stab.clone(), Some("Peace?"))["message"], "No. I remember what your word was worth.");
+    let accusation = "Last year Red promised me peace, then attacked Bremen. Do not trust Red.";
+    assert_eq!(answer_after(stab, None), json!({"action": "broadcast", "message": accusation}));
+}
+
+#[test]
+fn diplomats_mostly_give_the_support_that_they_promise_and_sometimes_betray() {
+    let (mut promised, mut given, mut accusations) = (0, 0, 0);
+    for seed in 0..12 {
+        let replay = tables::play(["diplomat"; 5], &Options::default(), seed);
+        let events = play_back::<Diplomacy>(&replay, |_| ()).unwrap().into_events();
+        let says = |payload: &Json, words| payload["text"].as_str().is_some_and(|text| text.contains(words));
+        accusations += events.iter().filter(|seen| says(&seen.payload, "Do not trust")).count();
+        for promise in events.iter().map(|seen| &seen.payload).filter(|payload| says(payload, "I will support")) {
+            let year =
+                events.iter().find(|seen| seen.event == "adjudication" && seen.payload["year"] == promise["year"]);
+            let results = year.unwrap().payload["results"].as_array().unwrap();
+            let helps = |helper: &Json, helped: &Json| {
+                helper["seat"] == promise["from"]
+                    && helped["seat"] == promise["to"]
+                    && helper["order"]["target"] == helped["order"]["unit"]
+            };
+            promised += 1;
+            given += usize::from(results.iter().any(|helper| results.iter().any(|helped| helps(helper, helped))));
+        }
+    }
+    assert!(promised > 10 && given * 2 > promised && accusations > 0, "{promised} {given} {accusations}");
+}
