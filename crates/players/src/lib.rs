@@ -1,1 +1,3 @@
 //! JavaScript and program players, their names, and the roster.
+
+pub mod exec;

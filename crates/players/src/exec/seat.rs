@@ -1,0 +1,149 @@
+//! One seat's program from its start to its end: what it is told, and what its failures cost.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use tiltyard_game::{FaultKind, Game, Json, Notes, Seat, SeatAnnex, Turn, text};
+
+use super::exchange::{Exchange, Reply};
+use super::process::Process;
+
+/// The time in one game that a program may spend starting, or catching up after a late answer, free of charge.
+const ALLOWANCE: Duration = Duration::from_secs(10);
+/// The most that a program may leave unread.
+const UNREAD_BYTES: u64 = 16 << 20;
+/// How often to look for what no pipe announces: an exit, or input being read.
+pub(super) const GLANCE: Duration = Duration::from_millis(2);
+
+pub(super) struct ProgramSeat {
+    pub(super) seat: Seat,
+    deadline: Duration,
+    state: State,
+}
+
+enum State {
+    Running(Box<Program>),
+    NeverStarted,
+    /// Each turn that this costs is counted as the same fault.
+    Ended(String),
+}
+
+/// A live process, and where the conversation with it stands.
+pub(super) struct Program {
+    pub(super) process: Process,
+    pub(super) seat: Seat,
+    /// Whether it has shown any sign of running: it has read something, or answered.
+    pub(super) has_started: bool,
+    /// Whether its last turn closed without an answer, which may still be on its way.
+    pub(super) is_behind: bool,
+    pub(super) allowance: Duration,
+    /// The last line of its log, which often says why it ended.
+    last_words: String,
+    log_bytes: usize,
+    seq: u64,
+}
+
+impl ProgramSeat {
+    pub(super) fn start(command: &str, seat: Seat, seed: u64, deadline: Duration) -> io::Result<Self> {
+        let program = Program {
+            process: Process::start(command, seed)?,
+            seat,
+            has_started: false,
+            is_behind: false,
+            allowance: ALLOWANCE,
+            last_words: String::new(),
+            log_bytes: 0,
+            seq: 0,
+        };
+        Ok(Self { seat, deadline, state: State::Running(Box::new(program)) })
+    }
+
+    pub(super) fn tell(&mut self, event: &str, payload: &Json) {
+        if let State::Running(program) = &mut self.state {
+            program.tell(event, payload);
+        }
+    }
+
+    pub(super) fn ask<G: Game>(&mut self, turn: &Turn<G>, notes: &mut Notes) -> io::Result<Option<G::Action>> {
+        if let State::Running(program) = &mut self.state {
+            let reply = match program.process.input.unread() {
+                0..=UNREAD_BYTES => Exchange::new(program, turn, self.deadline, notes).run()?,
+                _ => Reply::Ended(format!("was stopped for leaving over {} MiB of input unread", UNREAD_BYTES >> 20)),
+            };
+            match reply {
+                Reply::Action(action) => return Ok(Some(action)),
+                Reply::Missed => program.fall_behind(turn.id),
+                Reply::Ended(how) if program.has_started => self.state = State::Ended(program.obituary(&how)),
+                Reply::Ended(how) => {
+                    notes.fault(
+                        self.seat,
+                        FaultKind::Load,
+                        program.obituary(&format!("{how} before it read anything")),
+                    );
+                    self.state = State::NeverStarted;
+                }
+            }
+        }
+        if let State::Ended(message) = &self.state {
+            notes.fault(self.seat, FaultKind::Crash, message);
+        }
+        Ok(None)
+    }
+
+    pub(super) fn end_input(&mut self) {
+        if let State::Running(program) = &mut self.state {
+            program.process.input.end();
+        }
+    }
+
+    /// Gives the program `until` to exit, keeps the rest of its log, and kills whatever is left of it.
+    pub(super) fn finish(self, until: Instant, notes: &mut Notes) {
+        let State::Running(mut program) = self.state else { return };
+        while program.pump(GLANCE, notes).is_ok() && program.process.status().is_none() && Instant::now() < until {
+            while program.process.output.lines.pop().is_some() {}
+        }
+    }
+}
+
+impl Program {
+    /// Sends one of the protocol's numbered messages.
+    pub(super) fn send(&mut self, mut message: Json) {
+        self.seq += 1;
+        message["seq"] = self.seq.into();
+        self.process.input.send(&message.to_string());
+    }
+
+    fn tell(&mut self, event: &str, payload: &Json) {
+        self.send(json!({"type": "event", "match_id": "local", "event": event, "payload": payload}));
+    }
+
+    /// The event doubles as a marker: whatever the program wrote before reading it belongs to a closed turn.
+    fn fall_behind(&mut self, turn_id: u64) {
+        if !std::mem::replace(&mut self.is_behind, true) {
+            self.tell("turn_closed", &json!({"turn_id": turn_id}));
+        }
+    }
+
+    /// Moves bytes both ways, and files the log.
+    pub(super) fn pump(&mut self, patience: Duration, notes: &mut Notes) -> io::Result<()> {
+        self.process.pump(patience)?;
+        self.has_started = self.has_started || self.process.input.was_ever_read();
+        while let Some(line) = self.process.errors.lines.pop() {
+            // A little more than a replay keeps, so that the replay says that the log was cut.
+            if self.log_bytes <= 2 * SeatAnnex::LOG_BYTES {
+                self.log_bytes += line.text.len().min(SeatAnnex::LOG_LINE_CHARS) + 1;
+                notes.log(self.seat, &line.text);
+            }
+            self.last_words = line.text;
+        }
+        Ok(())
+    }
+
+    fn obituary(&self, how: &str) -> String {
+        match self.last_words.trim() {
+            "" => format!("the program {how}"),
+            words => format!("the program {how}; its log ends: {}", text::shorten(words, 300)),
+        }
+    }
+}
