@@ -41,8 +41,11 @@ pub const ENGINE_JS: &str = include_str!("../js/engine.js");
 /// The rules in Markdown, for agents and people.
 pub const RULES: &str = include_str!("../text/rules.md");
 
-/// What a bot's author needs to know besides [`RULES`].
-pub const BOT_INTERFACE: &str = include_str!("../text/bot-interface.md");
+/// The task, the rules and the interface, ready to hand to a model that is to write a bot.
+pub fn bot_prompt() -> String {
+    let rules = RULES.split_once("## On the wire").map_or(RULES, |(for_bots, _)| for_bots);
+    format!("{}\n{rules}{}", include_str!("../text/bot-task.md"), include_str!("../text/bot-interface.md"))
+}
 
 /// The file that a new bot starts from.
 pub const STARTER_BOT: &str = include_str!("../bots/starter.js");

@@ -1,0 +1,59 @@
+//! A JavaScript bot's source.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_game::files::{self, FileError};
+use tiltyard_game::text;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Unhashed")]
+#[non_exhaustive]
+pub struct Bot {
+    /// What fault messages call the file. It never holds a folder.
+    pub file_name: String,
+    pub text: String,
+    /// The SHA-256 of `text`, in hexadecimal.
+    #[serde(skip_serializing)]
+    pub hash: String,
+}
+
+#[derive(Deserialize)]
+struct Unhashed {
+    file_name: String,
+    text: String,
+}
+
+impl From<Unhashed> for Bot {
+    fn from(bot: Unhashed) -> Self {
+        Self::new(bot.file_name, bot.text)
+    }
+}
+
+impl Bot {
+    /// The largest bot file. A long model-written bot is about 50 KB.
+    pub const MAX_BYTES: u64 = 1 << 20;
+
+    pub fn new(file_name: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { file_name: file_name.into(), hash: text::sha256(&text), text }
+    }
+
+    /// Decodes a file's bytes as a browser would.
+    pub fn from_bytes(file_name: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        if bytes.len() as u64 > Self::MAX_BYTES {
+            return Err(FileError::TooLarge { path: file_name.into(), limit: Self::MAX_BYTES });
+        }
+        Ok(Self::new(file_name, text::decode(bytes)))
+    }
+
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self::new(file_name, files::read_text(path, Self::MAX_BYTES)?))
+    }
+
+    /// The file's name without its extension, which is the bot's name unless it is given another.
+    pub fn stem(&self) -> &str {
+        Path::new(&self.file_name).file_stem().and_then(|stem| stem.to_str()).unwrap_or("bot")
+    }
+}

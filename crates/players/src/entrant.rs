@@ -1,0 +1,76 @@
+//! A player that has been looked up, and is ready to be seated.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_game::{PlayerKind, text};
+
+use crate::Bot;
+
+/// It holds all that is needed to play, so a file that changes during a run changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Bot(Arc<Bot>),
+    /// A house sample that is an ordinary bot file.
+    HouseBot(Arc<Bot>),
+    /// A house player that is built in.
+    House {
+        id: String,
+        version: u32,
+    },
+    /// A command line.
+    Exec(String),
+    /// `PROVIDER/MODEL`.
+    Llm(String),
+}
+
+impl Entrant {
+    /// A user's bot, named after its file.
+    pub fn from_bot(bot: Bot) -> Self {
+        Self { name: bot.stem().into(), source: Source::Bot(Arc::new(bot)) }
+    }
+
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub fn kind(&self) -> PlayerKind {
+        match self.source {
+            Source::Bot(_) => PlayerKind::Bot,
+            Source::HouseBot(_) | Source::House { .. } => PlayerKind::House,
+            Source::Exec(_) => PlayerKind::Exec,
+            Source::Llm(_) => PlayerKind::Llm,
+        }
+    }
+
+    /// The JavaScript that it runs, if any.
+    pub fn bot(&self) -> Option<&Arc<Bot>> {
+        match &self.source {
+            Source::Bot(bot) | Source::HouseBot(bot) => Some(bot),
+            Source::House { .. } | Source::Exec(_) | Source::Llm(_) => None,
+        }
+    }
+
+    /// Whether its [`identity`](Self::identity) settles how it plays. A program or a model can change unseen.
+    pub fn is_reproducible(&self) -> bool {
+        !matches!(self.source, Source::Exec(_) | Source::Llm(_))
+    }
+
+    /// Changes when the player does, as far as we can tell. A command is hashed, since it may hold a secret.
+    pub fn identity(&self) -> String {
+        match &self.source {
+            Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}", bot.hash),
+            Source::House { id, version } => format!("house:{id}:{version}"),
+            Source::Exec(command) => format!("exec:{}", text::sha256(command)),
+            Source::Llm(model) => format!("llm:{model}"),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! How a player is written on the command line.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling<'a> {
+    /// A JavaScript file.
+    Path(&'a Path),
+    /// A house player, or an id in the roster.
+    Id(&'a str),
+    Exec(&'a str),
+    Llm(&'a str),
+}
+
+impl<'a> Spelling<'a> {
+    /// Reads `PLAYER`, or `NAME=PLAYER`, which gives the player another name.
+    pub fn parse(text: &'a str) -> (Option<&'a str>, Self) {
+        let is_name = |name: &str| !name.is_empty() && !name.contains([':', '/', '\\']);
+        match text.split_once('=') {
+            Some((name, player)) if is_name(name) && !Path::new(text).exists() => (Some(name), Self::unnamed(player)),
+            _ => (None, Self::unnamed(text)),
+        }
+    }
+
+    fn unnamed(text: &'a str) -> Self {
+        let path = Path::new(text);
+        let is_script =
+            path.extension().is_some_and(|e| ["js", "cjs", "mjs"].iter().any(|s| e.eq_ignore_ascii_case(s)));
+        if let Some(command) = text.strip_prefix("exec:") {
+            Self::Exec(command.trim())
+        } else if let Some(model) = text.strip_prefix("llm:") {
+            Self::Llm(model.trim())
+        } else if is_script || text.contains(std::path::is_separator) {
+            Self::Path(path)
+        } else {
+            Self::Id(text)
+        }
+    }
+
+    /// Splits `P,P,..`. A comma inside a command's quotes, or in the name of a file that exists, is left alone.
+    pub fn split_list(list: &str) -> Vec<&str> {
+        if Path::new(list).is_file() {
+            return vec![list];
+        }
+        let (mut players, mut start) = (Vec::new(), 0);
+        for (comma, _) in list.match_indices(',') {
+            let player = list[start..comma].trim();
+            if !matches!(Spelling::parse(player).1, Spelling::Exec(command) if shell_words::split(command).is_err()) {
+                players.push(player);
+                start = comma + 1;
+            }
+        }
+        players.push(list[start..].trim());
+        players
+    }
+
+    /// What to call a program: after its script if it has one, as in `python3 agent.py`, or else after itself.
+    pub fn program_name(command: &str) -> Result<String, shell_words::ParseError> {
+        let words = shell_words::split(command)?;
+        let is_script = |word: &&String| {
+            let extension = Path::new(word).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+            (1..=4).contains(&extension.len())
+                && extension.bytes().all(|b| b.is_ascii_alphabetic())
+                && !word.contains([' ', '='])
+        };
+        let program = words.iter().find(is_script).or(words.first());
+        Ok(program.and_then(|word| Path::new(word).file_stem()).unwrap_or_default().to_string_lossy().into_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_is_told_apart() {
+        let table = [
+            ("squad", None, Spelling::Id("squad")),
+            ("gpt-4.1", None, Spelling::Id("gpt-4.1")),
+            ("Mine.JS", None, Spelling::Path(Path::new("Mine.JS"))),
+            ("./mine", None, Spelling::Path(Path::new("./mine"))),
+            ("old=v1/bot.js", Some("old"), Spelling::Path(Path::new("v1/bot.js"))),
+            ("exec:env A=1 ./agent", None, Spelling::Exec("env A=1 ./agent")),
+            ("deep=exec:./agent --depth=3", Some("deep"), Spelling::Exec("./agent --depth=3")),
+            ("llm:ollama/qwen3:8b", None, Spelling::Llm("ollama/qwen3:8b")),
+        ];
+        for (text, name, spelling) in table {
+            assert_eq!(Spelling::parse(text), (name, spelling));
+        }
+    }
+
+    #[test]
+    fn a_list_splits_only_outside_a_commands_quotes() {
+        assert_eq!(Spelling::split_list("ada's.js, exec:a '1,2',squad"), ["ada's.js", "exec:a '1,2'", "squad"]);
+    }
+
+    #[test]
+    fn a_program_is_named_after_its_script() {
+        for (command, name) in [("python3.11 -u bots/agent.py out.log", "agent"), ("./build/rush --fast", "rush")] {
+            assert_eq!(Spelling::program_name(command).unwrap(), name);
+        }
+    }
+}

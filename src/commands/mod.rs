@@ -1,0 +1,80 @@
+//! One module for each command.
+
+mod backup;
+mod bot;
+mod bot_add;
+mod bot_check;
+mod bot_generate;
+mod compare;
+mod completions;
+mod connect;
+mod credits;
+mod ctf;
+mod diplomacy;
+mod doctor;
+mod history;
+mod play;
+mod replay;
+mod replay_export;
+mod serve;
+mod tournament;
+mod worker;
+
+use crate::context::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Play a game, and say who won and why
+    #[command(name = "match")]
+    Play(play::Args),
+    /// Rank many players, with error bars
+    Tournament(tournament::Args),
+    /// Find out whether a new player is better than an old one
+    Compare(compare::Args),
+    /// List past tournaments and their games, and write out a replay
+    History(history::Args),
+    /// Write, check and list JavaScript bots
+    Bot(bot::Args),
+    /// Verify, read and export replays
+    Replay(replay::Args),
+    /// Run the arena: the site, and tables for remote agents
+    Serve(serve::Args),
+    /// Seat a player of this machine at a remote arena
+    Connect(connect::Args),
+    /// Grant, list and audit the arena's credits
+    Credits(credits::Args),
+    /// Copy the store, even while it is in use
+    Backup(backup::Args),
+    /// Play games for tournaments that run on other machines
+    Worker(worker::Args),
+    /// The rules of Capture the Flag as tools: fields, simulation and engine.js
+    Ctf(ctf::Args),
+    /// The rules of Diplomacy as tools
+    Diplomacy(diplomacy::Args),
+    /// Check the JavaScript runtime, its confinement and the store
+    Doctor(doctor::Args),
+    /// Print the completion script for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        match self {
+            Self::Play(args) => play::run(args, context),
+            Self::Tournament(args) => tournament::run(args, context),
+            Self::Compare(args) => compare::run(args, context),
+            Self::History(args) => history::run(args, context),
+            Self::Bot(args) => bot::run(args, context),
+            Self::Replay(args) => replay::run(args, context),
+            Self::Serve(args) => serve::run(args, context),
+            Self::Connect(args) => connect::run(args, context),
+            Self::Credits(args) => credits::run(args, context),
+            Self::Backup(args) => backup::run(args, context),
+            Self::Worker(args) => worker::run(args, context),
+            Self::Ctf(args) => ctf::run(args),
+            Self::Diplomacy(args) => diplomacy::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
