@@ -1,8 +1,155 @@
+//! `tiltyard history`.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use anyhow::Context as _;
+use indicatif::HumanDuration;
+use serde_json::json;
+use tiltyard_game::files;
+use tiltyard_game::text::shorten;
+use tiltyard_store::Store;
+use tiltyard_tournament::Run;
+use tiltyard_tournament::history::{self, GameRow, Summary};
+
+use super::tournament::show::ShowFlags;
 use crate::context::Context;
+use crate::output;
+
+/// Games are read this many at a time, so that a list of millions starts at once.
+const PAGE: usize = 10_000;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    what: Option<What>,
+    #[command(flatten)]
+    list: ListFlags,
+}
 
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(clap::Subcommand)]
+enum What {
+    /// List the tournaments and comparisons, newest first (the default)
+    List(ListFlags),
+    /// Print a tournament's standings
+    Show {
+        tournament: i64,
+        #[command(flatten)]
+        show: ShowFlags,
+    },
+    /// List a tournament's games
+    Games {
+        tournament: i64,
+        /// Only the games in which all of these played
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        #[command(flatten)]
+        list: ListFlags,
+    },
+    /// Write out a game's replay, for `tiltyard replay`
+    Replay {
+        /// A number from `tiltyard history games`
+        game: i64,
+        /// Where to save it [default: standard output]
+        #[arg(value_name = "OUT.json")]
+        out: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
+struct ListFlags {
+    /// Print one line of JSON for each
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    let store = Store::open(&context.data_dir())?;
+    match args.what.unwrap_or(What::List(ListFlags { json: false })) {
+        What::List(list) => list_tournaments(&store, list.json || args.list.json),
+        What::Show { tournament, show } => {
+            show.print(&history::report(&store, tournament)?.with_context(|| no_such(tournament))?, &Run::default())
+        }
+        What::Games { tournament, names, list } => list_games(&store, tournament, &names, list.json || args.list.json),
+        What::Replay { game, out } => {
+            let missing = || format!("there is no game {game}; `tiltyard history games TOURNAMENT` lists them");
+            let replay = history::replay(&store, game)?.with_context(missing)?.to_json();
+            match out.filter(|path| path.as_os_str() != "-") {
+                Some(path) => files::write(&path, replay)?,
+                None => output::write(format_args!("{replay}")),
+            }
+            Ok(())
+        }
+    }
+}
+
+fn no_such(tournament: i64) -> String {
+    format!("there is no tournament {tournament}; `tiltyard history` lists them")
+}
+
+fn list_tournaments(store: &Store, json: bool) -> anyhow::Result<()> {
+    let tournaments = history::tournaments(store, None, u32::MAX)?;
+    if json {
+        tournaments.iter().for_each(|tournament| say!("{}", json!(tournament)));
+    } else if tournaments.is_empty() {
+        output::tell(&format!("There are no tournaments in {} yet.", store.path().display()));
+    } else {
+        let headings = ["Tournament", "Started", "Game", "Format", "Games", "Entrants"];
+        say!("{}", output::table(&headings, tournaments.iter().map(tournament_cells)));
+    }
+    Ok(())
+}
+
+fn tournament_cells(tournament: &Summary) -> Vec<String> {
+    let Summary { id, game, format, entrants, scheduled, stored, finished, started_at, .. } = tournament;
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let age = now.saturating_sub(Duration::from_secs(started_at.unsigned_abs()));
+    vec![
+        id.to_string(),
+        format!("{} ago", HumanDuration(age)),
+        game.clone(),
+        format.to_string(),
+        if *finished { stored.to_string() } else { format!("{stored} of {scheduled}") },
+        format!("{}: {}", entrants.len(), shorten(&entrants.join(", "), 50)),
+    ]
+}
+
+fn list_games(store: &Store, tournament: i64, names: &[String], json: bool) -> anyhow::Result<()> {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let mut from = 0;
+    loop {
+        let games = history::games(store, tournament, &names, from, PAGE)?.with_context(|| no_such(tournament))?;
+        let Some(last) = games.last() else { break };
+        from = last.position + 1;
+        if json {
+            games.iter().for_each(|game| say!("{}", json!(game)));
+        } else {
+            let headings = ["Game", "Seed", "Players", "Score", "Result", "Faults"];
+            say!("{}", output::table(&headings, games.iter().map(game_cells)));
+        }
+    }
+    if from == 0 {
+        let whose = if names.is_empty() { String::new() } else { format!(" with {}", names.join(" and ")) };
+        output::tell(&format!("Tournament {tournament} has no games{whose}."));
+    }
+    Ok(())
+}
+
+fn game_cells(game: &GameRow) -> Vec<String> {
+    let sides = || game.sides.iter();
+    let winners: Vec<&str> = sides().filter(|side| side.rank == 1).map(|side| side.name.as_str()).collect();
+    let result = match winners.len() {
+        0 => format!("void: {}", shorten(&game.reason, 60)),
+        all if all == game.sides.len() => "draw".to_owned(),
+        _ => format!("{} ({})", winners.join(", "), game.reason),
+    };
+    let faults = sides().filter(|side| side.faults > 0).map(|side| format!("{} {}", side.name, side.faults));
+    vec![
+        game.id.to_string(),
+        game.seed.to_string(),
+        sides().map(|side| side.name.as_str()).collect::<Vec<_>>().join(" v "),
+        sides().map(|side| side.score.to_string()).collect::<Vec<_>>().join("-"),
+        result,
+        faults.collect::<Vec<_>>().join(", "),
+    ]
 }

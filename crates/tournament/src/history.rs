@@ -111,7 +111,11 @@ pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
     replay.map(Some).map_err(|error| Error::Damaged(format!("game {game}: {error}")))
 }
 
-pub(crate) fn report_and_fit(store: &Store, tournament: i64) -> Result<Option<(Report, Fit)>> {
+pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<(Report, Fit)> {
+    report_and_fit(store, tournament)?.ok_or_else(|| Error::Damaged(format!("tournament {tournament} is gone")))
+}
+
+fn report_and_fit(store: &Store, tournament: i64) -> Result<Option<(Report, Fit)>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let (tally, games, voided) = tally(store, tournament)?;
     let fit = tally.fit();

@@ -16,7 +16,7 @@ use crate::failure::wrong_call;
 use crate::game_flags::{CtfFlags, DiplomacyFlags, SandboxFlags};
 use crate::model_flags::ModelFlags;
 
-const PLAYERS_HELP: &str = "\
+pub const PLAYERS_HELP: &str = "\
 Players:
   path/to/bot.js        a sandboxed JavaScript bot
   squad                 a house player, or an id in the roster (see `tiltyard bot list`)

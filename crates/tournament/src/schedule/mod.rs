@@ -95,6 +95,10 @@ impl Schedule {
         Self { names, seed, rounds, design: Design::Units(units) }
     }
 
+    pub(crate) fn rounds(&self) -> u32 {
+        self.rounds
+    }
+
     pub(crate) fn games_per_unit(&self) -> usize {
         match &self.design {
             Design::Pairs(_) => 2,

@@ -1,0 +1,103 @@
+//! Checks entrants before any game, so that one which cannot play does not hand out wins.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use tiltyard_catalog::{Entrant, Host, Source};
+use tiltyard_game::text::{counted, printable};
+use tiltyard_game::{Abort, FaultKind, Notes, PlayerInfo, Seat, SeatSet};
+
+use crate::plan::{Field, Terms};
+use crate::{Error, Invalid, Means, Played, local};
+
+/// Fitting takes time in step with the cube of this.
+const MOST_ENTRANTS: usize = 1000;
+
+/// Parts `entrants` into those that load, in the same order, and the rest, which join `invalid`.
+pub(crate) fn admit(
+    means: &Means,
+    terms: &Terms,
+    entrants: Vec<Entrant>,
+    mut invalid: Vec<Invalid>,
+) -> Result<Field, Error> {
+    if entrants.len() > MOST_ENTRANTS {
+        return Err(Error::Usage(format!("{} entrants are more than the limit of {MOST_ENTRANTS}", entrants.len())));
+    }
+    let mut names = HashSet::new();
+    let mut all_names = entrants.iter().map(|entrant| &entrant.name).chain(invalid.iter().map(|entrant| &entrant.name));
+    if let Some(name) = all_names.find(|&name| !names.insert(name)) {
+        let name = printable(name);
+        return Err(Error::Usage(format!(
+            "two entrants have the name {name}; give one another, as in other-{name}=PLAYER"
+        )));
+    }
+    if let (Played::ByWorkers { .. }, Some(entrant)) = (&means.played, entrants.iter().find(|e| !e.is_reproducible())) {
+        return Err(Error::Usage(format!(
+            "workers run only JavaScript bots and house players, and {} is an exec: or llm: player; leave out --nats",
+            printable(&entrant.name)
+        )));
+    }
+    means.host.preflight(&entrants).map_err(|error| Error::Host(error.to_string()))?;
+
+    let problems = load_all(&means.host, terms, &entrants)?;
+    let mut valid = Vec::new();
+    for (index, entrant) in entrants.into_iter().enumerate() {
+        match problems.iter().find(|(failed, _)| *failed == index) {
+            Some((_, reason)) => invalid.push(Invalid { name: entrant.name, reason: reason.clone() }),
+            None => valid.push(entrant),
+        }
+    }
+    invalid.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(Field { ranked: valid.len(), entrants: valid, invalid })
+}
+
+/// An error that gives the reason for each entrant that is out.
+pub(crate) fn refusal(summary: &str, invalid: &[Invalid]) -> Error {
+    let reasons =
+        invalid.iter().map(|Invalid { name, reason }| format!("\n  {}: {}", printable(name), printable(reason)));
+    Error::Entrants(format!(
+        "{summary}, and {} did not load:{}",
+        counted(invalid.len(), "entrant"),
+        reasons.collect::<String>()
+    ))
+}
+
+/// The index of each entrant that does not load, and why.
+fn load_all(host: &Host, terms: &Terms, entrants: &[Entrant]) -> Result<Vec<(usize, String)>, Error> {
+    let next = AtomicUsize::new(0);
+    let load_some = || {
+        let mut problems = Vec::new();
+        while let (index, false) = (next.fetch_add(1, Ordering::Relaxed), host.is_stopped()) {
+            let Some(entrant) = entrants.get(index) else { break };
+            let cannot = |error| Error::Host(format!("cannot check {}: {error}", printable(&entrant.name)));
+            problems.extend(local::retrying(|| load(host, terms, entrant)).map_err(cannot)?.map(|why| (index, why)));
+        }
+        Ok(problems)
+    };
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(entrants.len());
+    let problems = thread::scope(|scope| {
+        let helpers: Vec<_> =
+            (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, load_some).ok()).collect();
+        let theirs =
+            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        std::iter::once(load_some()).chain(theirs).collect::<Result<Vec<_>, Error>>()
+    });
+    if host.is_stopped() { Err(Error::Interrupted) } else { Ok(problems?.concat()) }
+}
+
+/// Seats `entrant` in a game that is never played.
+fn load(host: &Host, terms: &Terms, entrant: &Entrant) -> Result<Option<String>, Abort> {
+    if matches!(entrant.source, Source::House { .. } | Source::Llm(_)) {
+        return Ok(None);
+    }
+    let spec = terms.alone(entrant);
+    let players = vec![PlayerInfo::new(&entrant.name, entrant.kind()); spec.entrants.len()];
+    let game =
+        terms.game.open(&spec.options, &spec.lineup(terms.game), players).map_err(|error| Abort::Stop(error.0))?;
+    let mut notes = Notes::default();
+    let mut player = terms.game.local_player(host, entrant, None)?;
+    player.join(&game.places(SeatSet::only(Seat(0))), &mut notes)?;
+    player.leave(&mut notes);
+    Ok(notes.faults().find(|(_, kind, _)| *kind == FaultKind::Load).map(|(.., message)| message.to_owned()))
+}

@@ -1,0 +1,248 @@
+//! The tournament's end of the queue: sends games, and verifies what comes back.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::Message;
+use async_nats::jetstream::consumer::pull;
+use futures_util::StreamExt;
+use tiltyard_catalog::Host;
+use tiltyard_game::Replay;
+use tiltyard_game::text::{counted, printable, shorten};
+use tiltyard_store::PackedReplay;
+use tokio::runtime::Runtime;
+use tokio::time::timeout;
+
+use super::build::Build;
+use super::job::{self, Job};
+use super::queue::{Failure, Queue, Ticket};
+use super::roll::Roll;
+use super::{SET_ASIDE_HEADER, Server, WORKER_HEADER};
+use crate::Error;
+use crate::plan::Plan;
+use crate::venue::{Delivery, Fate, Venue};
+
+/// How often the workers are counted, and the server is checked for lost games.
+const TEND_EVERY: Duration = Duration::from_secs(1);
+
+/// Games queued beyond what the workers can hold. It is small, so that tournaments which share workers take turns.
+const SPARE_GAMES: usize = 16;
+
+/// A blocking front for a [`Session`].
+pub(crate) struct Coordinator {
+    /// Only `None` while it is dropped, which needs the runtime.
+    session: Option<Session>,
+    runtime: Runtime,
+}
+
+impl Coordinator {
+    pub(crate) fn start(
+        host: &Host,
+        plan: &Arc<Plan>,
+        server: &Server,
+        lease: Duration,
+        token: String,
+    ) -> Result<Self, Error> {
+        let runtime = super::runtime()?;
+        let session = runtime.block_on(Session::open(Build::of(host)?, plan.clone(), server, lease, token))?;
+        Ok(Self { session: Some(session), runtime })
+    }
+
+    fn parts(&mut self) -> (&Runtime, &mut Session) {
+        (&self.runtime, self.session.as_mut().expect("the session lasts until the drop"))
+    }
+}
+
+impl Venue for Coordinator {
+    fn has_room(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| session.waiting_for.len() < 2 * session.roll.slots() + SPARE_GAMES)
+    }
+
+    fn submit(&mut self, position: u32) -> Result<(), Error> {
+        let (runtime, session) = self.parts();
+        runtime.block_on(session.submit(position))
+    }
+
+    fn next(&mut self, patience: Duration) -> Result<Option<Delivery>, Error> {
+        let (runtime, session) = self.parts();
+        Ok(runtime.block_on(session.next(patience)))
+    }
+}
+
+impl Drop for Coordinator {
+    fn drop(&mut self) {
+        let Some(session) = self.session.take() else { return };
+        // If this fails, the workers play a few games for nothing, and the next run finds their results.
+        self.runtime.block_on(async move {
+            timeout(TEND_EVERY, session.mailbox.queue.withdraw(&session.mailbox.tournament)).await.ok();
+            drop(session);
+        });
+    }
+}
+
+/// What the server must hold for this tournament.
+struct Mailbox {
+    queue: Queue,
+    tournament: String,
+    lease: Duration,
+    /// Each bot's hash and packed source.
+    bots: Vec<(String, Vec<u8>)>,
+}
+
+impl Mailbox {
+    /// Safe to repeat, which is how a server that has lost its data is put right.
+    async fn set_up(&self) -> Result<pull::Stream, Failure> {
+        self.queue.create_streams().await?;
+        for (hash, source) in &self.bots {
+            self.queue.send_bot(hash, source.clone()).await?;
+        }
+        self.queue.set_lease(self.lease).await?;
+        let results = self.queue.results(&self.tournament).await?;
+        Ok(results.stream().max_messages_per_batch(32).expires(Duration::from_secs(5)).messages().await?)
+    }
+}
+
+struct Session {
+    plan: Arc<Plan>,
+    mailbox: Mailbox,
+    /// `None` once it has failed, until the mailbox is set up again.
+    results: Option<pull::Stream>,
+    /// The last delivery. It stays on the server until it is in the store.
+    unconfirmed: Option<Message>,
+    waiting_for: BTreeSet<u32>,
+    /// Games that a killed run had already sent.
+    inherited: HashSet<u32>,
+    /// Games that the server did not have at the last look.
+    unseen: Vec<u32>,
+    roll: Roll,
+    tended: Instant,
+}
+
+impl Session {
+    async fn open(
+        build: Build,
+        plan: Arc<Plan>,
+        server: &Server,
+        lease: Duration,
+        tournament: String,
+    ) -> Result<Self, Error> {
+        let queue = Queue::open(server, "tiltyard tournament", build.fingerprint()).await?;
+        let mut bots = Vec::new();
+        for (name, bot) in plan.entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
+            let source = job::pack(bot);
+            queue.check_size(&format!("the bot {}", printable(name)), &source).map_err(Error::Nats)?;
+            bots.push((bot.hash.clone(), source));
+        }
+        let mailbox = Mailbox { queue, tournament, lease, bots };
+        let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
+        Ok(Self {
+            plan,
+            results: Some(mailbox.set_up().await.map_err(failed)?),
+            unconfirmed: None,
+            waiting_for: BTreeSet::new(),
+            inherited: mailbox.queue.under_way(&mailbox.tournament).await.map_err(failed)?,
+            unseen: Vec::new(),
+            roll: Roll::start(&mailbox.queue, build, server).await.map_err(failed)?,
+            mailbox,
+            tended: Instant::now(),
+        })
+    }
+
+    async fn submit(&mut self, position: u32) -> Result<(), Error> {
+        self.waiting_for.insert(position);
+        if self.inherited.remove(&position) {
+            return Ok(());
+        }
+        let job = self.job(position);
+        let queue = &self.mailbox.queue;
+        queue.check_size(&self.plan.describe(position), &job).map_err(Error::Nats)?;
+        // A game that is not sent is found missing, and sent again.
+        queue.send_job(&self.ticket(position), job).await.ok();
+        Ok(())
+    }
+
+    async fn next(&mut self, patience: Duration) -> Option<Delivery> {
+        if let Some(stored) = self.unconfirmed.take() {
+            // If this is lost the result comes again, and is not news.
+            stored.ack().await.ok();
+        }
+        self.roll.take_answers();
+        if self.tended.elapsed() >= TEND_EVERY {
+            self.tend().await;
+            self.tended = Instant::now();
+        }
+        let Some(results) = &mut self.results else {
+            tokio::time::sleep(patience).await;
+            return None;
+        };
+        let Some(Ok(message)) = timeout(patience, results.next()).await.ok()? else {
+            self.results = None;
+            return None;
+        };
+        let position = Ticket::of(&message.subject).map(|ticket| ticket.position).filter(|&at| at < self.plan.games);
+        let delivery = position.map(|position| Delivery { position, fate: self.judge(position, &message) });
+        self.waiting_for.retain(|&awaited| Some(awaited) != position);
+        self.unconfirmed = Some(message);
+        delivery
+    }
+
+    /// A replay counts only if it is of the game that was sent, and its moves lead to its outcome.
+    fn judge(&self, position: u32, message: &Message) -> Fate {
+        let header = |name| message.headers.as_ref()?.get(name).map(|value| value.as_str());
+        let verdict = || {
+            if header(SET_ASIDE_HEADER).is_some() {
+                return Err(String::from_utf8_lossy(&message.payload).into_owned());
+            }
+            let packed = PackedReplay::from_bytes(message.payload.to_vec());
+            let text = packed.unpack().map_err(|_| "its result is not a replay")?;
+            let replay = Replay::parse(&String::from_utf8_lossy(&text)).map_err(|error| error.to_string())?;
+            self.plan.verify(position, &replay).map_err(|cause| format!("its replay does not verify: {cause}"))?;
+            Ok(Fate::Played(self.plan.result(&replay), packed))
+        };
+        verdict().unwrap_or_else(|reason| {
+            let reason = format!("{reason} (worker {})", header(WORKER_HEADER).unwrap_or("unknown"));
+            Fate::SetAside(printable(&shorten(&reason, 1000)).into_owned())
+        })
+    }
+
+    async fn tend(&mut self) {
+        self.roll.call(&self.mailbox.queue).await;
+        if !self.mailbox.queue.is_connected() {
+            return;
+        }
+        if let (Err(error), true) = (self.resend_lost_games().await, self.mailbox.queue.is_connected()) {
+            tracing::warn!("the NATS server cannot keep the queue ({error}); trying again");
+            self.results = None;
+        }
+    }
+
+    /// JetStream brings back the games of a worker that is lost. This is for games that the server itself lacks:
+    /// sent as it went down, or kept in a folder that it was restarted without.
+    async fn resend_lost_games(&mut self) -> Result<(), Failure> {
+        if self.results.is_none() {
+            self.results = Some(self.mailbox.set_up().await?);
+        }
+        let under_way = self.mailbox.queue.under_way(&self.mailbox.tournament).await?;
+        let absent = self.waiting_for.iter().filter(|position| !under_way.contains(position));
+        // A game that was sent a moment ago may not show yet, so it must be absent twice.
+        let (lost, unseen): (Vec<u32>, Vec<u32>) = absent.partition(|position| self.unseen.contains(position));
+        self.unseen = unseen;
+        if !lost.is_empty() {
+            tracing::warn!("sending again {} that the NATS server does not have", counted(lost.len(), "game"));
+            self.results = Some(self.mailbox.set_up().await?);
+        }
+        for position in lost {
+            self.mailbox.queue.send_job(&self.ticket(position), self.job(position)).await?;
+        }
+        Ok(())
+    }
+
+    fn job(&self, position: u32) -> Vec<u8> {
+        Job::encode(self.plan.spec(position)).expect("only players that workers run are admitted")
+    }
+
+    fn ticket(&self, position: u32) -> Ticket {
+        Ticket { tournament: self.mailbox.tournament.clone(), position }
+    }
+}

@@ -1,0 +1,216 @@
+//! Tiltyard's streams and consumers. Queueing, leases and redelivery are JetStream's own.
+//!
+//! | Stream | Subject | Holds |
+//! | --- | --- | --- |
+//! | `TILTYARD_JOBS` | `tiltyard.jobs.BUILD.TOURNAMENT.POSITION` | A game, until a worker has sent its result |
+//! | `TILTYARD_RESULTS` | `tiltyard.results.TOURNAMENT.POSITION` | A replay, until the coordinator has stored it |
+//! | `TILTYARD_BOTS` | `tiltyard.bots.SHA256` | A bot's source |
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use async_nats::connection::State;
+use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
+use async_nats::jetstream::context::AccountErrorKind;
+use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, RetentionPolicy, Stream};
+use async_nats::jetstream::{self, Context};
+use async_nats::{Client, HeaderMap};
+use futures_util::TryStreamExt;
+
+use super::Server;
+use crate::Error;
+
+/// An error of the client library, of whichever operation.
+pub(super) type Failure = async_nats::Error;
+
+const JOBS: &str = "TILTYARD_JOBS";
+const RESULTS: &str = "TILTYARD_RESULTS";
+const BOTS: &str = "TILTYARD_BOTS";
+
+/// When the server forgets what an abandoned tournament left behind.
+const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
+
+/// Room in a message for our headers.
+const HEADER_BYTES: usize = 512;
+
+/// Which game a message is about.
+#[derive(Clone, Debug)]
+pub(super) struct Ticket {
+    pub(super) tournament: String,
+    pub(super) position: u32,
+}
+
+impl Ticket {
+    pub(super) fn of(subject: &str) -> Option<Self> {
+        let mut tokens = subject.rsplit('.');
+        Some(Self { position: tokens.next()?.parse().ok()?, tournament: tokens.next()?.to_owned() })
+    }
+}
+
+/// The server as one build of Tiltyard uses it. Other builds' games are never seen.
+#[derive(Clone)]
+pub(super) struct Queue {
+    pub(super) client: Client,
+    jetstream: Context,
+    build: String,
+}
+
+impl Queue {
+    pub(super) async fn open(server: &Server, client_name: &str, build: String) -> Result<Self, Error> {
+        let client = server.connect(client_name).await?;
+        let jetstream = jetstream::new(client.clone());
+        let address = &server.address;
+        match jetstream.query_account().await {
+            Ok(_) => Ok(Self { client, jetstream, build }),
+            Err(error) if matches!(error.kind(), AccountErrorKind::TimedOut | AccountErrorKind::Other) => {
+                Err(Error::Nats(format!("JetStream does not answer at {address} ({error}); may this user reach it?")))
+            }
+            Err(_) => Err(Error::Nats(format!(
+                "JetStream is not enabled on the NATS server at {address}; start it with `nats-server -js`"
+            ))),
+        }
+    }
+
+    pub(super) fn is_connected(&self) -> bool {
+        self.client.connection_state() == State::Connected
+    }
+
+    pub(super) fn check_size(&self, what: &str, payload: &[u8]) -> Result<(), String> {
+        let (size, limit) = (payload.len() + HEADER_BYTES, self.client.max_payload());
+        if size <= limit {
+            return Ok(());
+        }
+        Err(format!(
+            "{what} needs a message of {size} bytes, over the NATS server's limit of {limit}; \
+             raise max_payload in the server's configuration"
+        ))
+    }
+
+    /// Makes whichever streams are missing. One that an operator has made or tuned is left as it is.
+    pub(super) async fn create_streams(&self) -> Result<(), Failure> {
+        let stream = |name: &str, subjects: &str, retention| Config {
+            name: name.to_owned(),
+            subjects: vec![subjects.to_owned()],
+            retention,
+            max_age: KEPT_FOR,
+            ..Config::default()
+        };
+        let streams = [
+            stream(JOBS, "tiltyard.jobs.>", RetentionPolicy::WorkQueue),
+            stream(RESULTS, "tiltyard.results.>", RetentionPolicy::WorkQueue),
+            Config { max_messages_per_subject: 1, ..stream(BOTS, "tiltyard.bots.*", RetentionPolicy::Limits) },
+        ];
+        for config in streams {
+            self.jetstream.get_or_create_stream(config).await?;
+        }
+        Ok(())
+    }
+
+    /// Sets how long a game stays with a silent worker, for all of this build's workers.
+    pub(super) async fn set_lease(&self, lease: Duration) -> Result<(), Failure> {
+        self.stream(JOBS).await?.create_consumer(self.jobs_config(lease)).await?;
+        Ok(())
+    }
+
+    /// The one consumer that all of this build's workers share.
+    pub(super) async fn jobs(&self) -> Result<PullConsumer, Failure> {
+        let config = self.jobs_config(super::DEFAULT_LEASE);
+        Ok(self.stream(JOBS).await?.get_or_create_consumer(&self.build, config).await?)
+    }
+
+    fn jobs_config(&self, lease: Duration) -> pull::Config {
+        consumer(&self.build, format!("tiltyard.jobs.{}.>", self.build), lease)
+    }
+
+    /// A fresh consumer, so that results which a killed coordinator had been handed come again at once.
+    pub(super) async fn results(&self, tournament: &str) -> Result<PullConsumer, Failure> {
+        let stream = self.stream(RESULTS).await?;
+        // There is none on a first run.
+        stream.delete_consumer(tournament).await.ok();
+        let config = consumer(tournament, result_subject(tournament, "*"), Duration::from_secs(10));
+        Ok(stream.create_consumer(config).await?)
+    }
+
+    /// Does not wait for the server: [`under_way`](Self::under_way) shows what did not arrive.
+    pub(super) async fn send_job(&self, ticket: &Ticket, job: Vec<u8>) -> Result<(), Failure> {
+        let receipt = self.jetstream.publish(self.job_subject(&ticket.tournament, ticket.position), job.into()).await?;
+        let queue = self.clone();
+        tokio::spawn(async move {
+            if let (Err(error), true) = (receipt.await, queue.is_connected()) {
+                tracing::warn!("the NATS server did not take a game ({error}); it will be sent again");
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) async fn send_result(&self, ticket: &Ticket, headers: HeaderMap, body: Vec<u8>) -> Result<(), Failure> {
+        let subject = result_subject(&ticket.tournament, ticket.position);
+        self.jetstream.publish_with_headers(subject, headers, body.into()).await?.await?;
+        Ok(())
+    }
+
+    pub(super) async fn send_bot(&self, hash: &str, source: Vec<u8>) -> Result<(), Failure> {
+        self.jetstream.publish(format!("tiltyard.bots.{hash}"), source.into()).await?.await?;
+        Ok(())
+    }
+
+    pub(super) async fn bot(&self, hash: &str) -> Result<Option<Vec<u8>>, Failure> {
+        match self.stream(BOTS).await?.get_last_raw_message_by_subject(&format!("tiltyard.bots.{hash}")).await {
+            Ok(message) => Ok(Some(message.payload.into())),
+            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// The positions of the games that wait, are being played, or have a result waiting. A worker sends its result
+    /// before it lets go of the job, so looking at the jobs first misses none.
+    pub(super) async fn under_way(&self, tournament: &str) -> Result<HashSet<u32>, Failure> {
+        let mut positions = HashSet::new();
+        for (stream, filter) in self.filters(tournament) {
+            let mut subjects = self.stream(stream).await?.info_with_subjects(filter).await?;
+            while let Some((subject, _)) = subjects.try_next().await? {
+                positions.extend(Ticket::of(&subject).map(|ticket| ticket.position));
+            }
+        }
+        Ok(positions)
+    }
+
+    /// Takes a tournament's games off the server.
+    pub(super) async fn withdraw(&self, tournament: &str) -> Result<(), Failure> {
+        for (stream, filter) in self.filters(tournament) {
+            self.stream(stream).await?.purge().filter(filter).await?;
+        }
+        self.stream(RESULTS).await?.delete_consumer(tournament).await?;
+        Ok(())
+    }
+
+    fn filters(&self, tournament: &str) -> [(&'static str, String); 2] {
+        [(JOBS, self.job_subject(tournament, "*")), (RESULTS, result_subject(tournament, "*"))]
+    }
+
+    fn job_subject(&self, tournament: &str, position: impl std::fmt::Display) -> String {
+        format!("tiltyard.jobs.{}.{tournament}.{position}", self.build)
+    }
+
+    async fn stream(&self, name: &str) -> Result<Stream<()>, Failure> {
+        Ok(self.jetstream.get_stream_no_info(name).await?)
+    }
+}
+
+fn result_subject(tournament: &str, position: impl std::fmt::Display) -> String {
+    format!("tiltyard.results.{tournament}.{position}")
+}
+
+fn consumer(name: &str, filter_subject: String, ack_wait: Duration) -> pull::Config {
+    pull::Config {
+        durable_name: Some(name.to_owned()),
+        filter_subject,
+        ack_policy: AckPolicy::Explicit,
+        ack_wait,
+        // The server's defaults would stop at 1,000 games at once, and 512 idle workers.
+        max_ack_pending: -1,
+        max_waiting: 1 << 16,
+        inactive_threshold: KEPT_FOR,
+        ..pull::Config::default()
+    }
+}

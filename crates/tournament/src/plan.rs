@@ -1,0 +1,206 @@
+//! A tournament made concrete: for each position, the game to play and the key that it is stored under.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use tiltyard_catalog::{Entrant, GameKind, GameSpec, Host, Source};
+use tiltyard_game::text::printable;
+use tiltyard_game::{Json, PlayerInfo, Replay, json};
+use tiltyard_store::{Key, Place};
+
+use crate::Error;
+use crate::definition::{Definition, Entry, Format, Invalid, Price};
+use crate::result::GameResult;
+use crate::schedule::Schedule;
+
+/// What all the games of a tournament have in common.
+#[derive(Clone)]
+pub struct Terms {
+    pub game: &'static dyn GameKind,
+    /// The game's own options.
+    pub options: Json,
+    /// How many seats an entrant fills.
+    pub team_size: u8,
+    /// As in [`GameSpec::deadline_ms`].
+    pub deadline_ms: Option<u64>,
+    /// Every game's seed is derived from it.
+    pub seed: u64,
+}
+
+impl Terms {
+    /// Fills in the defaults, so that equal games have equal keys, and checks that a game can start.
+    pub(crate) fn completed(&self) -> Result<Self, Error> {
+        let wrong = |error: tiltyard_game::SetupError| Error::Usage(error.0);
+        let terms = Self { options: self.game.complete_options(&self.options).map_err(wrong)?, ..self.clone() };
+        terms.alone(&self.house_player()).validate().map_err(wrong)?;
+        Ok(terms)
+    }
+
+    pub(crate) fn sides(&self) -> usize {
+        self.game.about().sides
+    }
+
+    pub(crate) fn house_player(&self) -> Entrant {
+        self.game.house_player(self.game.about().default_house).expect("a game's default house player exists")
+    }
+
+    /// A game with `entrant` on every side.
+    pub(crate) fn alone(&self, entrant: &Entrant) -> GameSpec {
+        self.spec(self.seed, std::iter::repeat_n(entrant, self.sides()))
+    }
+
+    fn spec<'a>(&self, seed: u64, sides: impl Iterator<Item = &'a Entrant>) -> GameSpec {
+        GameSpec {
+            game: self.game.about().name.into(),
+            seed,
+            options: self.options.clone(),
+            deadline_ms: self.deadline_ms,
+            entrants: sides.flat_map(|entrant| std::iter::repeat_n(entrant.clone(), self.team_size.into())).collect(),
+        }
+    }
+}
+
+/// Who takes part. The schedule numbers them in this order.
+pub(crate) struct Field {
+    pub(crate) entrants: Vec<Entrant>,
+    /// How many of them are ranked. Any other is a filler.
+    pub(crate) ranked: usize,
+    pub(crate) invalid: Vec<Invalid>,
+}
+
+impl Field {
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
+    }
+
+    /// Adds a house player for the seats that the entrants cannot fill.
+    pub(crate) fn fill_tables(&mut self, terms: &Terms) {
+        if self.entrants.len() < terms.sides() {
+            let mut filler = terms.house_player();
+            while self.entrants.iter().any(|entrant| entrant.name == filler.name) {
+                filler.name += " (filler)";
+            }
+            self.entrants.push(filler);
+        }
+    }
+}
+
+pub(crate) struct Plan {
+    pub(crate) entrants: Vec<Entrant>,
+    pub(crate) schedule: Schedule,
+    pub(crate) definition: Definition,
+    pub(crate) key: Key,
+    pub(crate) games: u32,
+    terms: Terms,
+    /// What a game's key takes from the terms, and from each entrant.
+    terms_key: Key,
+    entrant_keys: Vec<Key>,
+}
+
+impl Plan {
+    /// Plans the first `games` of `schedule`. `variant` is whatever else tells this tournament from others.
+    pub(crate) fn new(
+        host: &Host,
+        terms: Terms,
+        field: Field,
+        (format, variant): (Format, Json),
+        schedule: Schedule,
+        games: u32,
+    ) -> Result<Arc<Self>, Error> {
+        let about = terms.game.about();
+        let Field { entrants, ranked, invalid } = field;
+        let entry = |(index, entrant): (usize, &Entrant)| {
+            let player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
+            Ok(Entry { player, filler: index >= ranked, price: price(host, entrant) })
+        };
+        let entries: Vec<Entry> = entrants.iter().enumerate().map(entry).collect::<Result<_, Error>>()?;
+
+        let terms_key = hash(&(about.name, about.rules_version, &terms.options, terms.team_size, terms.deadline_ms));
+        let entrant_keys: Vec<Key> =
+            entrants.iter().zip(&entries).map(|(e, entry)| entrant_key(host, e, &entry.player)).collect();
+        let key = hash(&(terms_key, &entrant_keys, format, variant, terms.seed, games));
+        let definition = Definition {
+            game: about.name.into(),
+            rules_version: about.rules_version.into(),
+            format,
+            rounds: schedule.rounds(),
+            seed: terms.seed,
+            options: shown_options(&terms),
+            entrants: entries,
+            invalid,
+            conclusion: None,
+        };
+        Ok(Arc::new(Self { entrants, schedule, definition, key, games, terms, terms_key, entrant_keys }))
+    }
+
+    pub(crate) fn spec(&self, position: u32) -> GameSpec {
+        let fixture = self.schedule.fixture(position);
+        self.terms.spec(fixture.seed, fixture.place.sides.iter().map(|&entrant| &self.entrants[entrant]))
+    }
+
+    /// The key of everything that decides the game at `position`, and its place.
+    pub(crate) fn locate(&self, position: u32) -> (Key, Place) {
+        let fixture = self.schedule.fixture(position);
+        let mut key = Sha256::new().chain_update(self.terms_key).chain_update(fixture.seed.to_le_bytes());
+        fixture.place.sides.iter().for_each(|&entrant| key.update(self.entrant_keys[entrant]));
+        // A program or a model may have changed unseen, so no other tournament may take its games.
+        if fixture.place.sides.iter().any(|&entrant| !self.entrants[entrant].is_reproducible()) {
+            key.update(self.key);
+        }
+        (key.finalize().into(), fixture.place)
+    }
+
+    pub(crate) fn result(&self, replay: &Replay) -> GameResult {
+        GameResult::of(replay, self.terms.sides())
+    }
+
+    /// "ada v bob on seed 7"
+    pub(crate) fn describe(&self, position: u32) -> String {
+        let fixture = self.schedule.fixture(position);
+        let names: Vec<_> =
+            fixture.place.sides.iter().map(|&entrant| printable(&self.entrants[entrant].name)).collect();
+        format!("{} on seed {}", names.join(" v "), fixture.seed)
+    }
+
+    /// Checks that `replay` is of the game at `position`, and that its moves lead to its outcome.
+    pub(crate) fn verify(&self, position: u32, replay: &Replay) -> Result<(), String> {
+        let (game, spec) = (self.terms.game, self.spec(position));
+        let sides = self.schedule.fixture(position).place.sides;
+        let players = sides.iter().map(|&entrant| self.definition.entrants[entrant].player.clone());
+        let players = players.flat_map(|player| std::iter::repeat_n(player, self.terms.team_size.into())).collect();
+        let asked = game.open(&spec.options, &spec.lineup(game), players).map_err(|error| error.0)?.void("");
+        if (&replay.game, replay.seed, &replay.seats, &replay.config)
+            != (&asked.game, asked.seed, &asked.seats, &asked.config)
+        {
+            return Err("it is of another game".into());
+        }
+        replay.outcome().ok_or("it has no outcome")?;
+        game.play_back(replay, &mut |_| ()).map(drop).map_err(|mismatch| mismatch.to_string())
+    }
+}
+
+fn hash(value: &impl Serialize) -> Key {
+    Sha256::digest(json::to_string(value)).into()
+}
+
+/// `player` has the name and the runtime. The sandbox's version stands for its limits too.
+fn entrant_key(host: &Host, entrant: &Entrant, player: &PlayerInfo) -> Key {
+    let sandbox = entrant.bot().map(|_| (tiltyard_sandbox::VERSION, host.sandbox().settings().clock));
+    hash(&(player, entrant.identity(), sandbox))
+}
+
+fn price(host: &Host, entrant: &Entrant) -> Option<Price> {
+    let Source::Llm(model) = &entrant.source else { return None };
+    let cost = |input, output| host.models().cost(model, input, output);
+    Some(Price { input: cost(1_000_000, 0)?, output: cost(0, 1_000_000)? })
+}
+
+/// The options for a list of tournaments. A map goes by its name, since every replay holds all of it.
+fn shown_options(terms: &Terms) -> Json {
+    let size = (terms.game.about().max_team_size > 1).then(|| ("size".to_owned(), json!(terms.team_size)));
+    let options = terms.options.as_object().into_iter().flatten();
+    let options = options.map(|(name, value)| (name.clone(), value.get("name").unwrap_or(value).clone()));
+    Json::Object(size.into_iter().chain(options).filter(|(_, value)| !value.is_null()).collect())
+}

@@ -1,0 +1,77 @@
+//! Ranks many entrants.
+
+use std::ops::ControlFlow;
+
+use serde_json::json;
+use tiltyard_catalog::Entrant;
+
+use crate::history::{self, Report};
+use crate::plan::{Field, Plan, Terms};
+use crate::schedule::Schedule;
+use crate::{Error, Format, Invalid, Means, Run, admission, run};
+
+/// The most games in one tournament: twenty-five times a contest of 200 bots over ten rounds.
+pub(crate) const MOST_GAMES: u32 = 10_000_000;
+
+pub struct Tournament {
+    pub terms: Terms,
+    pub entrants: Vec<Entrant>,
+    /// Entrants already known to be out, such as files that could not be read.
+    pub invalid: Vec<Invalid>,
+    /// With any names here, a game of two sides is a gauntlet: only pairings with one of them are played.
+    pub challengers: Vec<String>,
+    pub rounds: u32,
+}
+
+impl Tournament {
+    /// Plays whichever games the store lacks, and reports on all that it then has.
+    pub fn run(self, mut means: Means) -> Result<(Report, Run), Error> {
+        let Self { terms, mut entrants, invalid, challengers, rounds } = self;
+        let terms = terms.completed()?;
+        if entrants.len() + invalid.len() < 2 {
+            return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
+        }
+        // The order in which they were named must not make another tournament.
+        entrants.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut field = admission::admit(&means, &terms, entrants, invalid)?;
+        if field.ranked < 2 {
+            return Err(admission::refusal("a tournament needs at least two entrants that can play", &field.invalid));
+        }
+        field.fill_tables(&terms);
+
+        let is_challenger: Vec<bool> =
+            field.entrants.iter().map(|entrant| challengers.contains(&entrant.name)).collect();
+        if !challengers.is_empty() && !is_challenger.contains(&true) {
+            return Err(admission::refusal("a gauntlet needs a challenger that can play", &field.invalid));
+        }
+        let games = count_games(&terms, &field, &is_challenger, rounds)?;
+        let (format, schedule) = schedule(&terms, &field, &is_challenger, rounds);
+        let plan = Plan::new(&means.host, terms, field, (format, json!(is_challenger)), schedule, games)?;
+
+        let mut rated = 0;
+        let (id, run) = run::run(&plan, &mut means, &mut |_, result| {
+            rated += u32::from(result.is_some_and(|result| !result.void));
+            ControlFlow::Continue(())
+        })?;
+        if rated == games {
+            means.store.finish_tournament(id, &plan.definition, games)?;
+        }
+        Ok((history::just_run(means.store, id)?.0, run))
+    }
+}
+
+/// Counted from one round, since too many would take long even to plan.
+fn count_games(terms: &Terms, field: &Field, is_challenger: &[bool], rounds: u32) -> Result<u32, Error> {
+    let games = schedule(terms, field, is_challenger, 1).1.games() * u64::from(rounds);
+    let too_many = || Error::Usage(format!("that is {games} games; a tournament has from 1 to {MOST_GAMES}"));
+    u32::try_from(games).ok().filter(|games| (1..=MOST_GAMES).contains(games)).ok_or_else(too_many)
+}
+
+fn schedule(terms: &Terms, field: &Field, is_challenger: &[bool], rounds: u32) -> (Format, Schedule) {
+    let (names, seed) = (field.names(), terms.seed);
+    match (terms.sides(), is_challenger.contains(&true)) {
+        (2, false) => (Format::RoundRobin, Schedule::pairs(names, seed, rounds, |_| true)),
+        (2, true) => (Format::Gauntlet, Schedule::pairs(names, seed, rounds, |entrant| is_challenger[entrant])),
+        (seats, _) => (Format::Tables, Schedule::rotations(names, seed, rounds, field.ranked, seats)),
+    }
+}

@@ -1,0 +1,103 @@
+//! From players, folders and rosters to a list of entrants.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tiltyard_catalog::{Bot, Entrant, GameKind, Roster};
+use tiltyard_game::files::FileError;
+use tiltyard_players::Spelling;
+use tiltyard_tournament::Invalid;
+
+use crate::context::Context;
+use crate::failure::wrong_call;
+
+#[derive(Default)]
+pub struct Entrants {
+    pub players: Vec<Entrant>,
+    /// Bots whose files cannot be used. One of those must not hold up a whole contest.
+    pub invalid: Vec<Invalid>,
+}
+
+impl Entrants {
+    pub fn gather(game: &dyn GameKind, words: &[String], context: &Context) -> anyhow::Result<Self> {
+        let mut entrants = Self::default();
+        for word in words {
+            match Spelling::parse(word) {
+                _ if Path::new(word).is_dir() => entrants.add_folder(game, Path::new(word))?,
+                (None, Spelling::Path(_) | Spelling::Id(_)) if has_extension(Path::new(word), &["json"]) => {
+                    entrants.add_roster(game, Path::new(word))?;
+                }
+                (name, Spelling::Path(file)) if file.is_file() => entrants.add_file(name, file),
+                _ => entrants.players.push(context.entrant(game, word)?),
+            }
+        }
+        Ok(entrants)
+    }
+
+    /// The name of the entrant that `word` means. It is added if it is new.
+    pub fn include(&mut self, game: &dyn GameKind, word: &str, context: &Context) -> anyhow::Result<String> {
+        if self.players.iter().any(|player| player.name == word) {
+            return Ok(word.to_owned());
+        }
+        let entrant = context.entrant(game, word)?;
+        let name = entrant.name.clone();
+        if !self.players.contains(&entrant) {
+            self.players.push(entrant);
+        }
+        Ok(name)
+    }
+
+    fn add_folder(&mut self, game: &dyn GameKind, folder: &Path) -> anyhow::Result<()> {
+        let scripts = scripts_in(folder).map_err(|cause| wrong_call(FileError::Read { path: folder.into(), cause }))?;
+        let roster = folder.join("bots.json");
+        match (scripts.is_empty(), roster.is_file()) {
+            (true, true) => return self.add_roster(game, &roster),
+            (true, false) => return Err(wrong_call(format!("there are no bots (.js files) in {}", folder.display()))),
+            (false, _) => scripts.iter().for_each(|file| self.add_file(None, file)),
+        }
+        Ok(())
+    }
+
+    fn add_roster(&mut self, game: &dyn GameKind, path: &Path) -> anyhow::Result<()> {
+        let roster =
+            Roster::load(path).map_err(|error| if path.exists() { error.into() } else { wrong_call(error) })?;
+        let entries: Vec<_> = roster.entries().iter().filter(|entry| entry.game() == game.about().name).collect();
+        if entries.is_empty() {
+            return Err(wrong_call(format!("{} lists no bots for {}", path.display(), game.about().title)));
+        }
+        entries.into_iter().for_each(|entry| self.add(&entry.id, roster.entrant(entry)));
+        Ok(())
+    }
+
+    fn add_file(&mut self, name: Option<&str>, file: &Path) {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = name.unwrap_or(&stem);
+        self.add(name, Bot::read(file).map(|bot| Entrant::from_bot(bot).named(name)));
+    }
+
+    fn add(&mut self, name: &str, entrant: Result<Entrant, impl Display>) {
+        match entrant {
+            Ok(entrant) => self.players.push(entrant),
+            Err(error) => self.invalid.push(Invalid { name: name.to_owned(), reason: error.to_string() }),
+        }
+    }
+}
+
+/// Hidden files are passed over: editors and macOS leave them beside the real ones.
+fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let (entry, is_hidden) =
+            entry.map(|entry| (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b".")))?;
+        // A broken link is kept, to be listed as invalid.
+        if !is_hidden && has_extension(&entry, &["js", "cjs", "mjs"]) && (entry.is_file() || !entry.exists()) {
+            scripts.push(entry);
+        }
+    }
+    Ok(scripts)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}

@@ -1,0 +1,167 @@
+//! The game, its options and where it is played: the same for a tournament and a comparison.
+
+use std::process;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+use tiltyard_catalog::Host;
+use tiltyard_game::text::counted;
+use tiltyard_store::Store;
+use tiltyard_tournament::history::Report;
+use tiltyard_tournament::{Error, Means, Played, Progress, Run, Terms, nats};
+
+use super::nats_flags::{self, NatsFlags};
+use crate::commands::play::PLAYERS_HELP;
+use crate::context::Context;
+use crate::failure::{fail_if, wrong_call};
+use crate::game_flags::{CtfFlags, DiplomacyFlags, SandboxFlags};
+use crate::model_flags::ModelFlags;
+use crate::output;
+
+pub const MOST_JOBS: i64 = 1024;
+
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED_CODE: i32 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// `Own` is the command's own arguments.
+#[derive(clap::Subcommand)]
+pub enum Game<Own: clap::Args> {
+    /// Capture the Flag, in side-swapped pairs of games
+    #[command(after_help = PLAYERS_HELP)]
+    Ctf {
+        #[command(flatten)]
+        own: Own,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        rules: CtfFlags,
+    },
+    /// Diplomacy, with the powers rotated
+    #[command(after_help = PLAYERS_HELP)]
+    Diplomacy {
+        #[command(flatten)]
+        own: Own,
+        #[command(flatten)]
+        run: RunFlags,
+        #[command(flatten)]
+        rules: DiplomacyFlags,
+        #[command(flatten)]
+        models: ModelFlags,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct RunFlags {
+    /// Every game's seed is derived from this one, so that the same command resumes
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How many games to play at once [default: one a core, and more when they wait for models]
+    #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// Have `tiltyard worker`s play the games, through this NATS server
+    #[arg(long, value_name = "URL", help_heading = nats_flags::HEADING)]
+    nats: Option<String>,
+    /// Give a game to another worker once its own has been silent this long
+    #[arg(long, value_name = "SECONDS", help_heading = nats_flags::HEADING, requires = "nats")]
+    #[arg(default_value_t = nats::DEFAULT_LEASE.as_secs(), value_parser = value_parser!(u64).range(2..=3600))]
+    lease: u64,
+    #[command(flatten)]
+    access: NatsFlags,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+}
+
+pub struct Setting {
+    pub terms: Terms,
+    host: Host,
+    played: Played,
+}
+
+impl<Own: clap::Args> Game<Own> {
+    pub fn settle(self, context: &Context) -> anyhow::Result<(Own, Setting)> {
+        let (own, run, models, game, options, team_size, deadline_ms) = match self {
+            Self::Ctf { own, run, rules } => {
+                (own, run, None, "ctf", json!(rules.options()), rules.size, rules.deadline_ms)
+            }
+            Self::Diplomacy { own, run, rules, models } => {
+                (own, run, Some(models), "diplomacy", json!(rules.options()?), 1, rules.deadline_ms)
+            }
+        };
+        let terms = Terms { game: tiltyard_catalog::game(game)?, options, team_size, deadline_ms, seed: run.seed };
+        let played = match &run.nats {
+            Some(url) => Played::ByWorkers { server: run.access.server(url)?, lease: Duration::from_secs(run.lease) },
+            None => Played::Here { jobs: run.jobs.map(usize::from) },
+        };
+        Ok((own, Setting { terms, host: context.host(&run.sandbox, models.as_ref()), played }))
+    }
+}
+
+impl Setting {
+    /// Calls `run` with the store open, a progress bar on a terminal, and Ctrl-C caught.
+    pub fn play<T>(&self, context: &Context, run: impl FnOnce(Means) -> Result<T, Error>) -> anyhow::Result<T> {
+        let mut store = Store::open(&context.data_dir())?;
+        stop_on_signal(&self.host)?;
+        let mut bar = None;
+        let mut on_progress = |progress: Progress| {
+            bar.get_or_insert_with(|| progress_bar(progress)).set_position(progress.played.into());
+        };
+        let means = Means {
+            host: self.host.clone(),
+            store: &mut store,
+            played: self.played.clone(),
+            on_progress: &mut on_progress,
+        };
+        run(means).map_err(explain)
+    }
+
+    /// Says what is left undone, and ends with the exit code that goes with it.
+    pub fn conclude(&self, report: &Report, run: &Run) -> anyhow::Result<()> {
+        if let Some(reason) = &run.stopped {
+            output::tell(&format!("Stopped: {reason}. The same command resumes."));
+        }
+        if INTERRUPTED.load(Ordering::Relaxed) && run.stopped.is_some() {
+            process::exit(INTERRUPTED_CODE);
+        }
+        if !run.set_aside.is_empty() {
+            let games = counted(run.set_aside.len(), "game");
+            output::tell(&format!("error: the standings lack {games}, set aside until the same command is run again:"));
+            run.set_aside.iter().for_each(|aside| output::tell(&format!("  {}: {}", aside.game, aside.reason)));
+        }
+        let is_all_void = report.games == 0 && report.voided > 0;
+        if is_all_void {
+            output::tell("error: every game was void, so nobody is rated");
+        }
+        let is_over_budget = self.host.models().budget_spent();
+        fail_if(!run.set_aside.is_empty() || is_all_void || (run.stopped.is_some() && !is_over_budget))
+    }
+}
+
+pub fn explain(error: Error) -> anyhow::Error {
+    if matches!(error, Error::Usage(_)) { wrong_call(error) } else { error.into() }
+}
+
+/// The first Ctrl-C or SIGTERM stops the games in good order. A second ends the program at once.
+pub fn stop_on_signal(host: &Host) -> anyhow::Result<()> {
+    let host = host.clone();
+    Ok(ctrlc::set_handler(move || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            process::exit(INTERRUPTED_CODE);
+        }
+        host.stop();
+    })?)
+}
+
+/// It draws nothing unless standard error is a terminal.
+fn progress_bar(progress: Progress) -> ProgressBar {
+    let template = match progress.may_end_early {
+        true => "{wide_bar} {human_pos} of at most {human_len} games, at most {eta} left",
+        false => "{wide_bar} {human_pos} of {human_len} games, {eta} left",
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    ProgressBar::new(progress.to_play.into()).with_style(style).with_finish(ProgressFinish::AndClear)
+}

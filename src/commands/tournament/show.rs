@@ -1,0 +1,74 @@
+//! Standings as a table, JSON, CSV or a page.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tiltyard_game::text::printable;
+use tiltyard_game::{Json, files};
+use tiltyard_tournament::history::Report;
+use tiltyard_tournament::{Grid, Invalid, Run};
+
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct ShowFlags {
+    /// Print the standings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the standings as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Also write a page with an interval plot and a head-to-head matrix
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+}
+
+impl ShowFlags {
+    pub fn print(&self, report: &Report, run: &Run) -> anyhow::Result<()> {
+        // The page comes first, since printing ends the program if its reader has gone.
+        let written = self.report.as_ref().map(|path| files::write(path, report.to_html()).map(|()| path)).transpose();
+        if self.json {
+            say!("{}", to_json(report, run));
+        } else if self.csv {
+            output::write(format_args!("{}", report.to_csv()));
+            invalid_lines(report).for_each(|line| output::tell(&line));
+        } else {
+            print_table(report);
+        }
+        if let Some(path) = written? {
+            output::tell(&format!("Report saved to {}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+pub fn to_json(report: &Report, run: &Run) -> Json {
+    json!({
+        "games": report.games,
+        "played": run.played,
+        "invalid": report.invalid,
+        "standings": report.standings,
+        "fillers": report.fillers,
+        "tournament": report.tournament.id,
+        "scheduled": report.tournament.scheduled,
+        "voided": report.voided,
+        "finished": report.tournament.finished,
+        "stopped": run.stopped,
+        "set_aside": run.set_aside,
+    })
+}
+
+pub fn invalid_lines(report: &Report) -> impl Iterator<Item = String> {
+    report
+        .invalid
+        .iter()
+        .map(|Invalid { name, reason }| printable(&format!("Invalid, not ranked: {name}: {reason}")).into_owned())
+}
+
+fn print_table(report: &Report) {
+    say!("Tournament {}: {}\n", report.tournament.id, report.title());
+    let Grid { headings, rows } = report.grid();
+    say!("{}\n", output::table(&headings, rows));
+    let conclusion = report.tournament.conclusion.iter().map(|sentence| printable(sentence).into_owned());
+    conclusion.chain(report.notes()).chain(invalid_lines(report)).for_each(|line| say!("{line}"));
+}
