@@ -1,0 +1,11 @@
+//! The command line, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bots;
+mod filters;
+mod matches;
+mod replays;
+mod roster;
+mod setup;

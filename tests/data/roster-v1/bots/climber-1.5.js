@@ -1,0 +1,3 @@
+module.exports = function move() {
+  return 'up';
+};
