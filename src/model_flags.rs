@@ -1,10 +1,11 @@
-//! The flags of every command that can call a language model.
+//! The flags of every command that can call a language model, and the line that sums its calls up.
 
 use std::fmt::Display;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::str::FromStr;
 
-use tiltyard_llm::{BaseUrl, Price, Provider, Settings};
+use tiltyard_game::{ModelCall, ModelUsage, text};
+use tiltyard_llm::{BaseUrl, Models, Price, Provider, Settings};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Language models")]
@@ -13,7 +14,7 @@ pub struct ModelFlags {
     #[arg(long, value_name = "[PROVIDER=]URL", env = "TILTYARD_LLM_BASE_URL", hide_env_values = true, value_parser = for_provider::<BaseUrl>)]
     llm_base_url: Vec<(Option<Provider>, BaseUrl)>,
 
-    /// Stop once this call has spent N tokens, in and out; the same command then resumes
+    /// Stop once this run has spent N tokens, in and out; the same command then resumes
     #[arg(long, value_name = "N")]
     max_tokens_total: Option<u64>,
 
@@ -56,6 +57,19 @@ impl ModelFlags {
             ..Settings::default()
         }
     }
+}
+
+/// What one model's calls came to, with their cost if the user gave its price. `None` if there were no calls.
+pub fn usage<'a>(calls: impl IntoIterator<Item = &'a ModelCall>, models: &Models) -> Option<String> {
+    let mut calls = calls.into_iter().peekable();
+    let model = &calls.peek()?.model;
+    let ModelUsage { calls, replies, illegal, input_tokens, output_tokens } = ModelUsage::of(calls);
+    let cost = models.cost(model, input_tokens, output_tokens).map(|cost| format!(", costing {cost:.4}"));
+    Some(format!(
+        "{}, {illegal} of {replies} replies refused, {input_tokens} tokens in and {output_tokens} out{}",
+        text::counted(calls, "call"),
+        cost.unwrap_or_default()
+    ))
 }
 
 /// Reads `VALUE` or `PROVIDER=VALUE`. An `=` after a `/` belongs to the query of a URL.

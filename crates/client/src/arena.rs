@@ -1,4 +1,4 @@
-//! An arena's address, and the two things asked of it over plain HTTP.
+//! An arena's address, and what is asked of it over plain HTTP.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder, Url};
 use serde_json::json;
-use tiltyard_game::Json;
+use tiltyard_game::{Json, Replay};
 
 use crate::{Error, runtime};
 
 const REQUEST_TIME: Duration = Duration::from_secs(20);
-const MAX_ANSWER_BYTES: usize = 64 << 10;
 
 /// Where an arena is: `http://HOST:PORT`, perhaps with a path, and without a final slash.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +20,12 @@ impl Arena {
     /// The address of one of the arena's pages.
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.0)
+    }
+
+    /// The replay of a match that is over.
+    pub fn replay(&self, match_id: &str) -> Result<Replay, Error> {
+        let answer = self.request(|client| client.get(self.url(&format!("/api/matches/{match_id}/replay"))))?;
+        Replay::parse(&answer.to_string()).map_err(|error| self.unreachable(error))
     }
 
     pub(crate) fn socket_url(&self) -> String {
@@ -66,7 +71,7 @@ impl Arena {
         let builder = if self.0.starts_with("https") { builder } else { builder.tls_certs_only([]) };
         let mut response = build(&builder.build()?).send().await?;
         let mut body = Vec::new();
-        while body.len() <= MAX_ANSWER_BYTES
+        while body.len() as u64 <= Replay::MAX_BYTES
             && let Some(chunk) = response.chunk().await?
         {
             body.extend(chunk);

@@ -30,7 +30,9 @@ pub trait Agent: Send + 'static {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename = "join")]
 pub struct Plan {
-    pub game: String,
+    /// A private table's code makes it unnecessary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stake: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]

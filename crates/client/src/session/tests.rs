@@ -4,7 +4,7 @@ use super::*;
 
 fn session(games: u32) -> Session {
     let games = NonZeroU32::new(games);
-    Session::new(&Plan { game: "ctf".to_owned(), stake: None, size: Some(2), table: None, fill: None, games })
+    Session::new(&Plan { game: Some("ctf".to_owned()), stake: None, size: Some(2), table: None, fill: None, games })
 }
 
 fn welcome(session: &mut Session, seq: u64, match_id: Option<&str>) -> Json {
