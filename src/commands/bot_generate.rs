@@ -1,8 +1,190 @@
+//! `tiltyard bot generate`.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use clap::value_parser;
+use serde_json::json;
+use tiltyard_catalog::{Bot, Check, GameKind, Host, Roster, RosterEntry};
+use tiltyard_game::{ModelUsage, files, text};
+use tiltyard_llm::{Commission, Draft, Model, Work};
+use tiltyard_players::paste;
+
 use crate::context::Context;
+use crate::failure::{fail_if, wrong_call};
+use crate::game_flags::{SandboxFlags, game_name};
+use crate::model_flags::{ModelFlags, usage};
+use crate::output;
+
+const TRANSCRIPT_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The authors, each of which writes one bot
+    #[arg(long, required = true, num_args = 1.., value_delimiter = ',', value_name = "PROVIDER/MODEL")]
+    model: Vec<Model>,
+    #[arg(long, default_value = "ctf", value_parser = game_name())]
+    game: &'static dyn GameKind,
+    /// How often the faults that `bot check` finds go back to a model
+    #[arg(long, value_name = "N", default_value_t = 2)]
+    repairs: u32,
+    /// Have a model write again although its bot is in the roster
+    #[arg(long)]
+    replace: bool,
+    /// A model's time for each draft
+    #[arg(long, value_name = "MS", default_value_t = 1_200_000, value_parser = value_parser!(u64).range(1..=86_400_000))]
+    deadline_ms: u64,
+    /// Print one line of JSON for each model
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+    #[command(flatten)]
+    models: ModelFlags,
+}
 
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+/// A model, and the id that its bot gets.
+struct Author<'a> {
+    model: &'a Model,
+    id: String,
+}
+
+struct Written {
+    work: Work,
+    is_added: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
+    let host = context.host(&args.sandbox, Some(&args.models));
+    let authors = authors(&args, &Roster::load_or_empty(context.roster_path())?)?;
+    authors.iter().try_for_each(|author| host.models().preflight(author.model))?;
+
+    let mut failed = false;
+    thread::scope(|scope| {
+        let writing: Vec<_> =
+            authors.iter().map(|author| scope.spawn(|| write(author, &args, &host, context.roster_path()))).collect();
+        for (author, thread) in authors.iter().zip(writing) {
+            let written = thread.join().unwrap_or_else(|_| Err(anyhow!("its thread failed")));
+            failed |= !written.as_ref().is_ok_and(|written| written.is_added);
+            match written {
+                Ok(written) => report(author, &written, &args, &host),
+                Err(error) => output::tell(&format!("error: no bot for {}: {error:#}", author.id)),
+            }
+        }
+    });
+    fail_if(failed)
+}
+
+/// The models that have yet to write. Their ids are settled first, so that no paid reply finds its id taken.
+fn authors<'a>(args: &'a Args, roster: &Roster) -> anyhow::Result<Vec<Author<'a>>> {
+    let game = args.game.about().name;
+    let mut authors: Vec<Author> = Vec::new();
+    for model in &args.model {
+        let is_its_bot = |entry: &&RosterEntry| entry.model == Some(model.to_string()) && entry.game() == game;
+        match roster.entries().iter().find(is_its_bot) {
+            _ if authors.iter().any(|author| author.model == model) => {}
+            Some(entry) if args.replace => authors.push(Author { model, id: entry.id.clone() }),
+            Some(entry) => tracing::info!("{model} has written {} already; --replace asks it again.", entry.id),
+            None => {
+                let is_free = |id: &String| {
+                    let file = roster.file_of(&RosterEntry { id: id.clone(), ..RosterEntry::default() });
+                    let is_taken = roster.get(id).is_some() || args.game.house_player(id).is_some() || file.exists();
+                    !id.is_empty() && !is_taken && authors.iter().all(|author| author.id != *id)
+                };
+                let id = ids(model, game).find(is_free);
+                let id = id.ok_or_else(|| wrong_call(format!("every id for a bot by {model} is taken")))?;
+                authors.push(Author { model, id });
+            }
+        }
+    }
+    Ok(authors)
+}
+
+/// The ids that suit a model's bot, the shortest first.
+fn ids(model: &Model, game: &str) -> impl Iterator<Item = String> {
+    let short = model.name().rsplit('/').next().unwrap_or_default();
+    let suffix = if game == RosterEntry::default().game() { "" } else { game };
+    let names = [format!("{short} {suffix}"), format!("{model} {suffix}")];
+    let numbered = (2..100).map(move |number| format!("{short} {suffix} {number}"));
+    names.into_iter().chain(numbered).map(|name| RosterEntry::id_from(&name))
+}
+
+fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Result<Written> {
+    let Author { model, id } = author;
+    tracing::info!("Asking {model} for a bot.");
+    let (brief, time) = (args.game.bot_prompt(), Duration::from_millis(args.deadline_ms));
+    let models = host.models().for_game(&format!("bot generate {model} {id}"));
+    let mut loads = false;
+    let work = Commission { brief: &brief, repairs: args.repairs, time }.place(&models, model, |reply| {
+        let Some(code) = code_in(reply) else {
+            return anyhow::Ok(Draft {
+                code: None,
+                problem: Some("it holds no JavaScript in a code block".to_owned()),
+            });
+        };
+        let check = args.game.check(host, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?))?;
+        loads = check.loaded();
+        Ok(Draft { code: Some(code), problem: faults(&check) })
+    })?;
+
+    let transcript = json!({"version": TRANSCRIPT_VERSION, "calls": work.calls});
+    files::write(&roster.with_file_name(format!("bots/{id}.calls.json")), format!("{transcript:#}\n"))?;
+    if let Some(code) = work.draft.code.as_ref().filter(|_| loads) {
+        let entry = RosterEntry {
+            id: id.clone(),
+            name: Some(model.name().to_owned()),
+            lab: Some(model.lab().to_owned()),
+            game: Some(args.game.about().name.to_owned()),
+            model: Some(model.to_string()),
+            repairs: Some(work.repairs),
+            ..RosterEntry::default()
+        };
+        Roster::add(roster, entry, code, args.replace)?;
+    }
+    models.game_over();
+    Ok(Written { work, is_added: loads })
+}
+
+/// The last block that exports something, since drafts come before it and examples of its use after.
+fn code_in(reply: &str) -> Option<String> {
+    let blocks = paste::code_blocks(reply);
+    let exporting = blocks.iter().rfind(|block| block.contains("exports"));
+    let fenced = exporting.or_else(|| blocks.iter().max_by_key(|block| block.len())).cloned();
+    fenced.or_else(|| reply.contains("module.exports").then(|| reply.trim().to_owned() + "\n"))
+}
+
+/// Each different fault, so that one repair can mend them all.
+fn faults(check: &Check) -> Option<String> {
+    let mut lines = vec![check.problem()?];
+    for item in check.items.iter().filter(|item| !item.passed) {
+        let message = item.message.as_deref().unwrap_or_default();
+        if !lines.iter().any(|line| line.contains(message)) {
+            lines.push(format!("{}: {message}", item.name));
+        }
+    }
+    Some(lines.join("\n"))
+}
+
+fn report(Author { model, id }: &Author, Written { work, is_added }: &Written, args: &Args, host: &Host) {
+    let Work { draft: Draft { problem, .. }, repairs, calls } = work;
+    if args.json {
+        let ModelUsage { input_tokens, output_tokens, .. } = ModelUsage::of(calls);
+        let line = json!({
+            "id": id, "model": model, "lab": model.lab(), "added": is_added, "repairs": repairs, "problem": problem,
+            "input_tokens": input_tokens, "output_tokens": output_tokens,
+            "cost": host.models().cost(&model.to_string(), input_tokens, output_tokens),
+        });
+        return say!("{line}");
+    }
+    let verdict = match (is_added, problem) {
+        (true, None) => "Added",
+        (true, Some(_)) => "Added with faults:",
+        (false, _) => "Not added:",
+    };
+    let usage = usage(calls, host.models()).unwrap_or_default();
+    say!("{verdict} {id}, by {model} after {} ({usage}).", text::counted(*repairs, "repair"));
+    problem.iter().flat_map(|problem| problem.lines()).for_each(|line| say!("  {}", text::printable(line)));
 }

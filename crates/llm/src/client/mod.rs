@@ -113,12 +113,15 @@ struct Shared {
     budget: Arc<Budget>,
     links: Mutex<HashMap<Provider, Arc<Link>>>,
     routes: Mutex<HashMap<Model, Arc<Route>>>,
+    /// During [`Models::as_one_run`], the journals of the games that have ended.
+    held: Mutex<Option<Vec<Arc<Mutex<Journal>>>>>,
 }
 
 impl Models {
     pub fn new(settings: Settings) -> Self {
         let budget = Arc::new(Budget::new(settings.max_tokens_total));
-        let shared = Shared { settings: Arc::new(settings), budget, links: Mutex::default(), routes: Mutex::default() };
+        let (links, routes, held) = Default::default();
+        let shared = Shared { settings: Arc::new(settings), budget, links, routes, held };
         Self { shared: Arc::new(shared), journal: None }
     }
 
@@ -137,9 +140,19 @@ impl Models {
 
     /// Drops the answers kept for resuming, so that playing the game again asks the models again.
     pub fn game_over(&self) {
-        if let Some(journal) = &self.journal {
-            lock(journal).discard();
+        match (&self.journal, &mut *lock(&self.shared.held)) {
+            (Some(journal), Some(held)) => held.push(journal.clone()),
+            (Some(journal), None) => lock(journal).discard(),
+            (None, _) => {}
         }
+    }
+
+    /// For a caller that stores no results: keeps the answers of finished games too, until all of `run` has succeeded.
+    pub fn as_one_run<T, E>(&self, run: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        *lock(&self.shared.held) = Some(Vec::new());
+        let outcome = run();
+        let held = lock(&self.shared.held).take();
+        outcome.inspect(|_| held.into_iter().flatten().for_each(|journal| lock(&journal).discard()))
     }
 
     /// How many games to run at once when they wait on models.
@@ -181,7 +194,7 @@ impl Models {
     }
 
     fn route(&self, model: &Model) -> Result<Arc<Route>, Error> {
-        let Shared { settings, budget, links, routes } = &*self.shared;
+        let Shared { settings, budget, links, routes, .. } = &*self.shared;
         let link = match lock(links).entry(model.provider()) {
             Entry::Occupied(link) => link.get().clone(),
             Entry::Vacant(place) => place.insert(Arc::new(Link::open(model, settings)?)).clone(),

@@ -1,0 +1,9 @@
+//! Language models through the real binary, against a loopback stand-in for the providers.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod generate;
+mod play;
+mod provider;
+#[path = "../../crates/llm/tests/llm/stand_in.rs"]
+mod stand_in;
