@@ -1,1 +1,42 @@
 //! The arena server and its site.
+//!
+//! ```text
+//! WebSocket, HTTP, MCP -> lobby -> table (one task a match) -> store (one writer, grouped commits)
+//!          ^                          |
+//!          +---- agent's mailbox <----+   only after the commit
+//! ```
+//!
+//! A match's log is the one record of it while it is played. Agents' messages are derived from the log, so recovering
+//! after a crash and catching up after a lost connection are both a matter of playing it back.
+
+mod agents;
+mod arena;
+mod bots;
+mod db;
+mod error;
+mod exhibitions;
+mod games;
+mod history;
+mod http;
+mod keys;
+mod leaderboards;
+mod limits;
+mod lobby;
+mod metrics;
+mod rates;
+mod server;
+mod settings;
+mod site;
+mod table;
+mod wire;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use arena::Arena;
+pub use server::{Server, StartError};
+pub use settings::Settings;
+
+/// A panic in one request must not take every later one down with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

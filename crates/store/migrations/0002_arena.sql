@@ -91,10 +91,10 @@ CREATE INDEX match_seats_by_name ON match_seats (name, match_id);
 -- The logs of matches in progress. An agent's messages are derived from these, and not stored.
 CREATE TABLE match_log (
     match_id INTEGER NOT NULL,
-    position INTEGER NOT NULL,
-    told     TEXT NOT NULL, -- JSON: how many messages each seat has had, up to and with this entry
-    entry    TEXT NOT NULL, -- JSON
-    PRIMARY KEY (match_id, position)
+    part     INTEGER NOT NULL, -- one for each commit, from 0
+    told     TEXT NOT NULL,    -- JSON: how many messages each seat has had, up to and with this part
+    lines    TEXT NOT NULL,    -- entries, each a line of JSON
+    PRIMARY KEY (match_id, part)
 ) STRICT, WITHOUT ROWID;
 
 -- An agent's place in a queue, and then at a table. It holds the stake until the match ends or the agent leaves.

@@ -30,23 +30,17 @@ pub struct NewSeat {
     pub agent: Option<AgentId>,
 }
 
-#[derive(Clone, Debug)]
-pub struct LogEntry {
-    /// How many messages each seat has had, up to and with this entry. With it, `seq` can go on without a gap even
-    /// if the entries cannot be played back.
-    pub told: Vec<u32>,
-    /// One line of JSON.
-    pub entry: String,
-}
-
 /// All that is stored of a match, secrets included.
 #[derive(Clone, Debug)]
 pub struct MatchRecord {
     pub summary: MatchSummary,
     pub setup: String,
     pub players: Option<String>,
-    pub log: Vec<String>,
-    /// That of the last log entry that has one. Empty once the match has ended.
+    /// One entry a line. A part that is missing shows as an empty line.
+    pub log: String,
+    /// How many parts have been appended.
+    pub parts: u32,
+    /// As last given to [`Batch::append_log`]. Empty once the match has ended.
     pub told: Vec<u32>,
 }
 
@@ -114,13 +108,13 @@ impl Batch<'_> {
         self.execute("UPDATE match_records SET setup = ?2 WHERE match_id = ?1", params![id, setup]).map(drop)
     }
 
-    /// Adds entries to a live match's log, the first at `position`. Repeating it is harmless.
-    pub fn append_log(&self, id: MatchId, position: u32, entries: &[LogEntry]) -> Result<()> {
-        for (position, LogEntry { told, entry }) in (position..).zip(entries) {
-            let row = params![id, position, serde_json::to_string(told)?, entry];
-            self.execute("INSERT OR REPLACE INTO match_log VALUES (?1, ?2, ?3, ?4)", row)?;
-        }
-        Ok(())
+    /// Adds `lines` as the next `part` of a live match's log, counted from 0. Repeating it is harmless.
+    ///
+    /// `told` is how many messages each seat has had so far. With it, `seq` goes on without a gap even if the log
+    /// cannot be played back.
+    pub fn append_log(&self, id: MatchId, part: u32, lines: &str, told: &[u32]) -> Result<()> {
+        let row = params![id, part, serde_json::to_string(told)?, lines];
+        self.execute("INSERT OR REPLACE INTO match_log VALUES (?1, ?2, ?3, ?4)", row).map(drop)
     }
 
     /// Stores the result and settles or releases the stakes. A match that has already ended stays as it is.
@@ -197,14 +191,19 @@ impl Store {
         let sql = "SELECT CAST(setup AS BLOB), CAST(players AS BLOB), log FROM match_records WHERE match_id = ?1";
         let (setup, players, packed): (Vec<u8>, Option<Vec<u8>>, Option<Vec<u8>>) =
             self.select(sql, [id], |row| row.try_into())?.pop().unwrap_or_default();
-        let sql = "SELECT CAST(told AS BLOB), CAST(entry AS BLOB) FROM match_log WHERE match_id = ?1 ORDER BY position";
-        let rows: Vec<(Vec<u8>, Vec<u8>)> = self.select(sql, [id], |row| row.try_into())?;
-        let told = rows.iter().rev().find_map(|(told, _)| serde_json::from_slice(told).ok()).unwrap_or_default();
+        let sql =
+            "SELECT part, CAST(told AS BLOB), CAST(lines AS BLOB) FROM match_log WHERE match_id = ?1 ORDER BY part";
+        let rows: Vec<(u32, Vec<u8>, Vec<u8>)> = self.select(sql, [id], |row| row.try_into())?;
+        let told = rows.iter().rev().find_map(|(_, told, _)| serde_json::from_slice(told).ok()).unwrap_or_default();
+        let parts = rows.len() as u32;
         let log = match packed {
-            Some(packed) => text(PackedReplay::from_bytes(packed).unpack()?).lines().map(str::to_owned).collect(),
-            None => rows.into_iter().map(|(_, entry)| text(entry)).collect(),
+            Some(packed) => text(PackedReplay::from_bytes(packed).unpack()?),
+            None => (0..)
+                .zip(rows)
+                .map(|(at, (part, _, lines))| if part == at { text(lines) } else { "\n".into() })
+                .collect(),
         };
-        Ok(Some(MatchRecord { summary, setup: text(setup), players: players.map(text), log, told }))
+        Ok(Some(MatchRecord { summary, setup: text(setup), players: players.map(text), log, parts, told }))
     }
 
     /// `None` until the match has ended, and for a void match that could not be played back.

@@ -30,7 +30,7 @@ pub use history::{MatchFilter, PlayerRecord, RatedSeat};
 pub use ids::{AgentId, MatchId};
 pub use ledger::{Balance, Grant, MAX_CREDITS};
 pub use lobby::Ticket;
-pub use matches::{Ending, LogEntry, MatchRecord, NewMatch, NewSeat, SeatEnding};
+pub use matches::{Ending, MatchRecord, NewMatch, NewSeat, SeatEnding};
 pub use summary::{MatchKind, MatchStatus, MatchSummary, SeatKind, SeatSummary, Series};
 pub use writer::{Batch, Writer};
 

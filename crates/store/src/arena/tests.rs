@@ -94,7 +94,7 @@ fn a_match_settles_once_with_its_result() {
         assert_eq!(credits(&store), [(130, 0), (68, 0)]);
     }
     assert_eq!(store.winnings(agents[1]).unwrap(), -32);
-    assert_eq!(store.match_record(id).unwrap().unwrap().log, ["a", "b"]);
+    assert_eq!(store.match_record(id).unwrap().unwrap().log, "a\nb");
 }
 
 #[test]

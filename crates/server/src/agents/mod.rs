@@ -1,0 +1,203 @@
+//! Agents, whichever transport they use: who they are, what they are doing, and what they have been told.
+
+mod mailbox;
+mod reader;
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use serde::Serialize;
+use tiltyard_store::arena::{self as stored, AgentId, KeyHash, MatchId};
+use tokio::sync::{OwnedSemaphorePermit, watch};
+use tokio::time::Instant;
+
+use self::mailbox::Mailbox;
+pub(crate) use self::mailbox::{Letter, OpenTurn, millis_until};
+pub(crate) use self::reader::{Dismissal, Reader, Transport};
+use crate::error::{ApiError, ApiResult, Code, to_completion};
+use crate::lobby::Request;
+use crate::wire::{self, Reply};
+use crate::{Arena, keys, lock};
+
+/// An agent that does nothing for this long is dropped from memory, to be read from the store when it returns.
+const IDLE_IN_MEMORY: Duration = Duration::from_secs(300);
+
+pub(crate) struct Agent {
+    pub id: AgentId,
+    pub name: String,
+    /// Held through a `join` or a `leave`, so that those of one agent happen one at a time.
+    pub desk: tokio::sync::Mutex<()>,
+    state: Mutex<State>,
+    changed: watch::Sender<()>,
+}
+
+pub(crate) struct State {
+    pub activity: Activity,
+    pub mailbox: Mailbox,
+    /// The `seq` just before the start of its latest match, or of the one that it is queued for.
+    pub before_match: u64,
+    /// Held while an uploaded bot queues or plays for it.
+    pub hosting: Option<OwnedSemaphorePermit>,
+    pub revoked: bool,
+    /// The last turn that it has tried to answer.
+    answered: Option<(MatchId, u64)>,
+    readers: reader::Readers,
+    last_seen: Instant,
+}
+
+#[derive(Clone)]
+pub(crate) enum Activity {
+    Idle,
+    Queued(Arc<Request>),
+    /// It has left the queue for a match that is not on disk yet.
+    Seating,
+    Playing(MatchId),
+}
+
+impl Agent {
+    fn new(stored: stored::Agent) -> Self {
+        let state = State {
+            activity: Activity::Idle,
+            mailbox: Mailbox::new(stored.last_seq),
+            before_match: stored.last_seq,
+            hosting: None,
+            revoked: stored.revoked,
+            answered: None,
+            readers: reader::Readers::default(),
+            last_seen: Instant::now(),
+        };
+        let (desk, changed) = Default::default();
+        Self { id: stored.id, name: stored.name, desk, state: Mutex::new(state), changed }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    /// Changes the state, and wakes the agent's connections to look at it.
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        change(&mut self.state());
+        self.changed.send_replace(());
+    }
+
+    /// How long it has had no connection and made no request.
+    pub fn absence(&self) -> Duration {
+        let state = self.state();
+        if state.readers.any() { Duration::ZERO } else { state.last_seen.elapsed() }
+    }
+
+    /// Whether this is its first try at its open turn. A game may go at any speed, so that is never over the rate.
+    pub fn is_first_answer(&self, match_id: MatchId, turn_id: u64) -> bool {
+        let mut state = self.state();
+        let turn = (match_id, turn_id);
+        state.mailbox.is_open(match_id, turn_id) && state.answered.replace(turn) != Some(turn)
+    }
+}
+
+impl State {
+    pub fn become_idle(&mut self) {
+        self.activity = Activity::Idle;
+        self.hosting = None;
+    }
+}
+
+/// The agents that are in memory. There is never more than one [`Agent`] for an id.
+#[derive(Default)]
+pub(crate) struct Agents(Mutex<HashMap<KeyHash, Arc<Agent>>>);
+
+impl Agents {
+    pub fn knows(&self, key: &str) -> bool {
+        self.get(&keys::hash(key)).is_some_and(|agent| !agent.state().revoked)
+    }
+
+    fn get(&self, key: &KeyHash) -> Option<Arc<Agent>> {
+        lock(&self.0).get(key).cloned()
+    }
+
+    pub fn adopt(&self, stored: stored::Agent) -> Arc<Agent> {
+        lock(&self.0).entry(stored.key_hash).or_insert_with(|| Arc::new(Agent::new(stored))).clone()
+    }
+
+    /// Queues, matches and connections each hold their agents, so those are kept.
+    pub fn sweep(&self) {
+        lock(&self.0).retain(|_, agent| Arc::strong_count(agent) > 1 || agent.absence() < IDLE_IN_MEMORY);
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Registration {
+    agent_id: AgentId,
+    name: String,
+    api_key: String,
+}
+
+impl Arena {
+    pub(crate) async fn register(&self, sender: IpAddr, name: &str) -> ApiResult<Registration> {
+        let name = wire::name(name)?;
+        self.rates.registration(sender)?;
+        let api_key = keys::new_key("tya");
+        let (stored_name, hash) = (name.clone(), keys::hash(&api_key));
+        match self.db.write(move |batch| batch.register(&stored_name, &hash)).await? {
+            Some(agent_id) => Ok(Registration { agent_id, name, api_key }),
+            None => Err(ApiError::new(Code::NameTaken, format!("the name `{name}` is taken; choose another"))),
+        }
+    }
+
+    pub(crate) async fn authenticate(&self, key: &str) -> ApiResult<Arc<Agent>> {
+        let hash = keys::hash(key);
+        let agent = match self.agents.get(&hash) {
+            Some(agent) => Some(agent),
+            None => self.read(move |store| store.agent_with_key(&hash)).await?.map(|stored| self.agents.adopt(stored)),
+        };
+        let agent = agent.filter(|agent| !agent.state().revoked).ok_or_else(wrong_key)?;
+        agent.state().last_seen = Instant::now();
+        Ok(agent)
+    }
+
+    pub(crate) async fn find_agent(&self, id_or_name: String) -> ApiResult<Arc<Agent>> {
+        let unknown = ApiError::not_found(format!("no agent has the id or name `{id_or_name}`"));
+        Ok(self.agents.adopt(self.read(move |store| store.find_agent(&id_or_name)).await?.ok_or(unknown)?))
+    }
+
+    /// The answer to a message that cannot be read, which counts against the rate like any other.
+    pub(crate) fn unreadable(&self, agent: &Agent, error: ApiError) -> ApiError {
+        self.rates.message(agent.id).err().unwrap_or(error)
+    }
+
+    pub(crate) async fn welcome(&self, agent: &Agent) -> ApiResult<Reply> {
+        self.rates.message(agent.id)?;
+        let balance = self.balance(agent.id).await?;
+        let state = agent.state();
+        Ok(Reply::Welcome {
+            agent_id: agent.id,
+            name: agent.name.clone(),
+            balance,
+            protocol: wire::PROTOCOL,
+            seq: state.mailbox.last_seq(),
+            match_id: if let Activity::Playing(id) = state.activity { Some(id) } else { None },
+        })
+    }
+
+    pub(crate) async fn balance(&self, agent: AgentId) -> ApiResult<i64> {
+        self.read(move |store| store.balance(agent)).await
+    }
+
+    /// The agent leaves its queue. A match that it is playing goes on without it.
+    pub(crate) async fn revoke(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
+        let arena = self.clone();
+        to_completion(async move {
+            let id = agent.id;
+            arena.db.write(move |batch| batch.revoke_key(id)).await?;
+            agent.update(|state| state.revoked = true);
+            arena.dequeue(&agent).await;
+            Ok(Reply::Revoked)
+        })
+        .await
+    }
+}
+
+pub(crate) fn wrong_key() -> ApiError {
+    ApiError::new(Code::Unauthorized, "that key is unknown or revoked; POST /api/agents registers an agent")
+}

@@ -1,0 +1,160 @@
+//! Following an agent's messages from some `seq` on, for a socket or a long poll.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::Instant;
+
+use super::{Activity, Agent, wrong_key};
+use crate::error::ApiResult;
+use crate::wire::Poll;
+use crate::{Arena, limits};
+
+const DEFAULT_WAIT: Duration = Duration::from_secs(25);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Transport {
+    Socket,
+    Poll,
+}
+
+/// Why a reader must stop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dismissal {
+    Replaced,
+    Revoked,
+}
+
+/// What an agent remembers of its readers.
+#[derive(Default)]
+pub(super) struct Readers {
+    open: usize,
+    /// How many each transport has had. Only the newest may go on.
+    started: [u64; 2],
+    latest: Option<Transport>,
+    /// The furthest that a poll has asked from.
+    polled_after: u64,
+}
+
+impl Readers {
+    pub fn any(&self) -> bool {
+        self.open > 0
+    }
+}
+
+pub(crate) struct Reader {
+    agent: Arc<Agent>,
+    transport: Transport,
+    number: u64,
+    after: u64,
+    /// Whether the agent has reconnected, and so is owed its open turn even if it has seen it.
+    owes_reminder: bool,
+    changed: watch::Receiver<()>,
+}
+
+impl Reader {
+    /// Replaces the agent's last reader on this transport.
+    pub fn open(agent: Arc<Agent>, transport: Transport, after: Option<u64>) -> Self {
+        let changed = agent.changed.subscribe();
+        let (mut number, mut start, mut owes_reminder) = (0, 0, false);
+        agent.update(|state| {
+            // A new socket is not told of a match that is over. A poll is, or it could miss the end between two calls.
+            let skips_old = transport == Transport::Socket && matches!(state.activity, Activity::Idle);
+            let default = if skips_old { u64::MAX } else { state.before_match };
+            start = after.unwrap_or(default).min(state.mailbox.last_seq());
+            let readers = &mut state.readers;
+            readers.open += 1;
+            readers.started[transport as usize] += 1;
+            number = readers.started[transport as usize];
+            owes_reminder =
+                readers.latest.replace(transport) != Some(Transport::Poll) || transport == Transport::Socket;
+        });
+        Self { agent, transport, number, after: start, owes_reminder, changed }
+    }
+
+    pub fn agent(&self) -> &Arc<Agent> {
+        &self.agent
+    }
+
+    pub fn dismissal(&self) -> Option<Dismissal> {
+        let state = self.agent.state();
+        let is_replaced = state.readers.started[self.transport as usize] != self.number;
+        if state.revoked { Some(Dismissal::Revoked) } else { is_replaced.then_some(Dismissal::Replaced) }
+    }
+
+    /// The next messages, as JSON. If there are none, [`changed`](Self::changed) waits for more.
+    pub async fn fetch(&mut self, arena: &Arena) -> ApiResult<Vec<String>> {
+        self.changed.mark_unchanged();
+        let (recent, forgotten) = {
+            let mailbox = &self.agent.state().mailbox;
+            let reminder = std::mem::take(&mut self.owes_reminder).then(|| mailbox.reminder(self.after));
+            if let Some(Some(turn)) = reminder {
+                return Ok(vec![turn]);
+            }
+            (mailbox.after(self.after), mailbox.forgotten())
+        };
+        let messages = match recent {
+            Some(messages) => messages,
+            None => {
+                let last = forgotten.min(self.after + limits::MESSAGES_PER_POLL as u64);
+                arena.past_messages(self.agent.id, self.after + 1..=last).await?
+            }
+        };
+        self.after += messages.len() as u64;
+        Ok(messages)
+    }
+
+    fn is_behind(&self) -> bool {
+        self.after < self.agent.state().mailbox.last_seq()
+    }
+
+    pub async fn changed(&mut self) {
+        // The sender is the agent's, which this reader keeps alive.
+        let _ = self.changed.changed().await;
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        let mut state = self.agent.state();
+        state.readers.open -= 1;
+        state.last_seen = Instant::now();
+    }
+}
+
+impl Arena {
+    /// A long poll. Returns the JSON `{"messages": [...]}`.
+    pub(crate) async fn poll(&self, agent: Arc<Agent>, Poll { after, wait_ms }: Poll) -> ApiResult<String> {
+        let moves_on = {
+            let mut state = agent.state();
+            let (before, now) = (state.readers.polled_after, after.unwrap_or(0).min(state.mailbox.last_seq()));
+            state.readers.polled_after = before.max(now);
+            now > before
+        };
+        if !moves_on {
+            self.rates.message(agent.id)?;
+        }
+        let until = Instant::now() + wait_ms.map_or(DEFAULT_WAIT, Duration::from_millis).min(limits::POLL_WAIT);
+        let mut reader = Reader::open(agent, Transport::Poll, after);
+        let mut messages = reader.fetch(self).await?;
+        // Old messages come a match at a time, and an answer should not look complete when it is not.
+        while !messages.is_empty() && reader.is_behind() && messages.len() < limits::MESSAGES_PER_POLL {
+            messages.extend(reader.fetch(self).await?);
+        }
+        messages.truncate(limits::MESSAGES_PER_POLL);
+        while messages.is_empty() {
+            tokio::select! {
+                () = reader.changed() => {}
+                () = tokio::time::sleep_until(until) => break,
+                () = self.stopping() => break,
+            }
+            match reader.dismissal() {
+                Some(Dismissal::Revoked) => return Err(wrong_key()),
+                Some(Dismissal::Replaced) => break,
+                None => messages = reader.fetch(self).await?,
+            }
+        }
+        Ok(format!(r#"{{"messages":[{}]}}"#, messages.join(",")))
+    }
+}

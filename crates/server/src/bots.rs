@@ -1,0 +1,125 @@
+//! Other people's JavaScript: checking it, and keeping agents' uploads.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tiltyard_catalog::{Bot, Check, Entrant, RosterEntry};
+use tiltyard_game::text;
+use tiltyard_store::arena::AgentId;
+use tokio::sync::{Mutex, Semaphore};
+
+use crate::agents::Agent;
+use crate::error::{ApiError, ApiResult, Code, blocking};
+use crate::games::{self, Offer};
+use crate::{Arena, limits};
+
+/// Checks run one at a time, with a short line behind.
+pub(crate) struct Checks {
+    line: Arc<Semaphore>,
+    bench: Arc<Mutex<()>>,
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self { line: Arc::new(Semaphore::new(limits::PENDING_CHECKS)), bench: Arc::default() }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Upload {
+    /// Why it was not stored.
+    #[serde(flatten)]
+    refusal: Option<ApiError>,
+    id: String,
+    game: &'static str,
+    passed: bool,
+    check: Check,
+}
+
+impl Upload {
+    pub fn is_stored(&self) -> bool {
+        self.passed
+    }
+}
+
+pub(crate) fn bot(name: &str, source: &[u8]) -> ApiResult<Bot> {
+    if source.len() > limits::BOT_BYTES {
+        return Err(ApiError::too_large("the bot", limits::BOT_BYTES));
+    }
+    Ok(Bot::new(format!("{}.js", RosterEntry::id_from(name.trim_end_matches(".js"))), text::decode(source)))
+}
+
+impl Arena {
+    pub(crate) async fn upload(&self, agent: &Agent, game: &str, id: String, source: Vec<u8>) -> ApiResult<Upload> {
+        let game = games::named(game)?;
+        RosterEntry::check_id(&id).map_err(ApiError::bad)?;
+        let bot = bot(&id, &source)?;
+        self.rates.upload(agent.id)?;
+        self.require_confinement().await?;
+        let check = self.check(game, bot).await?;
+        let refusal = check.problem().map(|problem| ApiError::new(Code::BadBot, problem));
+        if refusal.is_none() {
+            let (owner, id) = (agent.id, id.clone());
+            if !self
+                .db
+                .write(move |batch| batch.put_bot(owner, game.name, &id, &source, limits::BOTS_PER_AGENT))
+                .await?
+            {
+                let message = format!("an agent may keep {} bots; delete or replace one", limits::BOTS_PER_AGENT);
+                return Err(ApiError::new(Code::TooLarge, message));
+            }
+        }
+        Ok(Upload { passed: refusal.is_none(), refusal, id, game: game.name, check })
+    }
+
+    pub(crate) async fn delete_bot(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {
+        self.rates.message(agent.id)?;
+        let (owner, game) = (agent.id, games::named(game)?);
+        let unknown = no_such_bot(game, &id);
+        if self.db.write(move |batch| batch.delete_bot(owner, game.name, &id)).await? { Ok(()) } else { Err(unknown) }
+    }
+
+    /// One of the agent's own uploads.
+    pub(crate) async fn hosted_bot(&self, agent: AgentId, game: &'static Offer, id: &str) -> ApiResult<Entrant> {
+        let name = id.to_owned();
+        let source = self.read(move |store| store.bot_source(agent, game.name, &name)).await?;
+        let source = source.ok_or_else(|| no_such_bot(game, id))?;
+        self.require_confinement().await?;
+        // Named after its owner, so that two agents with the same file do not share a process.
+        Ok(Entrant::from_bot(bot(id, &source)?).named(agent.to_string()))
+    }
+
+    /// Checks a bot that was pasted into the site.
+    pub(crate) async fn check_bot(&self, game: &str, name: &str, source: Vec<u8>) -> ApiResult<Check> {
+        let (game, bot) = (games::named(game)?, bot(name, &source)?);
+        self.admit_pasted_code().await?;
+        self.check(game, bot).await
+    }
+
+    /// The operator may run its own code unconfined, as it can on the command line. Strangers may not.
+    pub(crate) async fn admit_pasted_code(&self) -> ApiResult<()> {
+        if self.settings.open_exhibitions { self.require_confinement().await } else { Ok(()) }
+    }
+
+    async fn require_confinement(&self) -> ApiResult<()> {
+        let host = self.host.clone();
+        let report = blocking(move || host.sandbox().report()).await?;
+        if report.findings.iter().any(|finding| finding.topic == "confinement" && finding.ok) {
+            return Ok(());
+        }
+        let message = "this server cannot confine JavaScript, so it runs no uploaded bots; play as a remote agent";
+        Err(ApiError::new(Code::Forbidden, message))
+    }
+
+    async fn check(&self, game: &'static Offer, bot: Bot) -> ApiResult<Check> {
+        let busy = |_| ApiError::new(Code::RateLimited, "the server is busy checking other bots; try again shortly");
+        let held =
+            (self.checks.line.clone().try_acquire_owned().map_err(busy)?, self.checks.bench.clone().lock_owned().await);
+        let host = self.host.clone();
+        blocking(move || (game.kind.check(&host, &Arc::new(bot)), held).0).await?.map_err(ApiError::internal)
+    }
+}
+
+fn no_such_bot(game: &Offer, id: &str) -> ApiError {
+    ApiError::not_found(format!("you have uploaded no {} bot called `{id}`", game.name))
+}

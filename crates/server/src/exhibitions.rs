@@ -1,0 +1,157 @@
+//! Unrated games that are started from the site, between house players, roster bots, pasted bots and people.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_catalog::{Entrant, Error, Roster, resolve_id};
+use tiltyard_game::{Json, PlayerKind, SeatSet, text};
+use tiltyard_store::arena::{MatchId, MatchKind, SeatKind};
+
+use crate::error::{ApiError, ApiResult, Code, blocking, to_completion};
+use crate::games::{self, Offer, Options};
+use crate::table::{Occupant, Plan, Setup};
+use crate::{Arena, bots, keys, limits, wire};
+
+const TICK_MS: u64 = 120;
+const TURN_PACE_MS: u64 = 400;
+const PERSON_DEADLINE_MS: u64 = 120_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Exhibition {
+    game: String,
+    seats: Vec<SeatChoice>,
+    west: Option<u8>,
+    seed: Option<Json>,
+    options: Option<Options>,
+    pace_ms: Option<u64>,
+    series: Option<u8>,
+    deadline_ms: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SeatChoice {
+    player: Option<String>,
+    person: Option<String>,
+    name: Option<String>,
+    source: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Started {
+    matches: Vec<MatchId>,
+    seed: u64,
+    key: String,
+}
+
+pub(crate) fn pace(milliseconds: u64) -> ApiResult<u64> {
+    let too_slow = || ApiError::bad(format!("`pace_ms` is from 0 to {}", limits::PACE_MS));
+    (milliseconds <= limits::PACE_MS).then_some(milliseconds).ok_or_else(too_slow)
+}
+
+impl Arena {
+    pub(crate) async fn start_exhibition(self: &Arc<Self>, exhibition: Exhibition) -> ApiResult<Started> {
+        if exhibition.seats.iter().any(|seat| seat.source.is_some()) {
+            self.admit_pasted_code().await?;
+        }
+        let (arena, key) = (self.clone(), keys::new_key("tyx"));
+        let key_hash = text::sha256(&key);
+        let plans = blocking(move || exhibition.plan(&arena, key_hash)).await??;
+        let (arena, seed) = (self.clone(), plans[0].setup.seed);
+        to_completion(async move {
+            let _one_at_a_time = arena.exhibition_desk.lock().await;
+            if arena.tables.exhibitions() + plans.len() > limits::EXHIBITIONS {
+                let message = format!("the server plays at most {} exhibition games at once", limits::EXHIBITIONS);
+                return Err(ApiError::new(Code::RateLimited, message));
+            }
+            Ok(Started { matches: arena.open_tables(plans).await?, seed, key })
+        })
+        .await
+    }
+
+    /// Read afresh, so that a bot shows as soon as it is added.
+    pub(crate) async fn roster(&self) -> ApiResult<Roster> {
+        let path = self.settings.roster.clone();
+        blocking(move || Roster::load_or_empty(&path)).await?.map_err(|error| self.roster_problem(error))
+    }
+
+    /// It names the operator's files, so strangers are not told it.
+    fn roster_problem(&self, problem: impl std::fmt::Display) -> ApiError {
+        if self.settings.is_exposed() { ApiError::internal(problem) } else { ApiError::new(Code::BadBot, problem) }
+    }
+
+    /// Only ids are looked up, so no path, `exec:` or `llm:` means anything here.
+    fn named_player(&self, game: &Offer, id: &str) -> ApiResult<Occupant> {
+        let entrant = match Roster::load_or_empty(&self.settings.roster) {
+            Ok(roster) => resolve_id(game.kind, id, &roster).map_err(|error| match error {
+                Error::Player(message) => ApiError::not_found(message),
+                other => self.roster_problem(other),
+            }),
+            Err(error) => game.kind.house_player(id).ok_or_else(|| self.roster_problem(error)),
+        }?;
+        let kind = if entrant.kind() == PlayerKind::House { SeatKind::House } else { SeatKind::Roster };
+        Ok(Occupant::Local(kind, entrant))
+    }
+}
+
+impl Exhibition {
+    /// One plan for each game of the series.
+    fn plan(self, arena: &Arena, key_hash: String) -> ApiResult<Vec<Plan>> {
+        let game = games::named(&self.game)?;
+        let length = self.series.unwrap_or(1);
+        if ![1, 3, 5].contains(&length) {
+            return Err(ApiError::bad("`series` is 1, 3 or 5"));
+        }
+        if self.seats.len() > SeatSet::CAPACITY {
+            return Err(ApiError::bad(format!("no game has {} seats", self.seats.len())));
+        }
+        let options = games::respell(self.options.unwrap_or_default());
+        game.check_options(&options)?;
+        let deadline_ms = games::deadline(self.deadline_ms.or(Some(PERSON_DEADLINE_MS)))?;
+        let mut setup = Setup::new(game, seed(self.seed.as_ref())?, &options, deadline_ms);
+        setup.pace_ms = pace(self.pace_ms.unwrap_or(if game.real_time { TICK_MS } else { TURN_PACE_MS }))?;
+        setup.key_hash = Some(key_hash);
+
+        let mut size = game.team_size(None)?.map(|_| self.west.unwrap_or(self.seats.len() as u8 / 2));
+        game.check_lineup(&with_west(&setup.options, size), self.seats.len())?;
+        let mut seats: Vec<_> =
+            self.seats.into_iter().map(|seat| seat.occupant(arena, game)).collect::<ApiResult<_>>()?;
+        let plan = |index: u8| {
+            // Teams play each field twice, once from each side. Powers move on by one seat.
+            let seed = setup.seed.wrapping_add(u64::from(if size.is_some() { index / 2 } else { index }));
+            let setup = Setup { seed, options: with_west(&setup.options, size), ..setup.clone() };
+            let plan = Plan { game, kind: MatchKind::Exhibition, size, stake: 0, seats: seats.clone(), setup };
+            seats.rotate_left(size.map_or(1, usize::from));
+            size = size.map(|west| seats.len() as u8 - west);
+            plan
+        };
+        Ok((0..length).map(plan).collect())
+    }
+}
+
+fn with_west(options: &Options, seats: Option<u8>) -> Options {
+    options.clone().into_iter().chain(seats.map(|seats| ("west_seats".into(), seats.into()))).collect()
+}
+
+/// A drawn seed is short, to be typed again.
+fn seed(chosen: Option<&Json>) -> ApiResult<u64> {
+    let Some(chosen) = chosen else { return Ok(keys::new_seed() >> 32) };
+    let seed = chosen.as_u64().or_else(|| chosen.as_str()?.trim().parse().ok());
+    seed.ok_or_else(|| ApiError::bad("`seed` is a whole number, 0 or more"))
+}
+
+impl SeatChoice {
+    fn occupant(self, arena: &Arena, game: &Offer) -> ApiResult<Occupant> {
+        match (self.player, self.person, self.source) {
+            (Some(id), None, None) => arena.named_player(game, &id),
+            (None, Some(name), None) => wire::name(&name).map(Occupant::Person),
+            (None, None, Some(source)) => {
+                let name = wire::name(self.name.as_deref().unwrap_or("pasted"))?;
+                let entrant = Entrant::from_bot(bots::bot(&name, source.as_bytes())?).named(name);
+                Ok(Occupant::Local(SeatKind::Pasted, entrant))
+            }
+            _ => Err(ApiError::bad("each seat has one of `player`, `person` or `source`")),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The texts that teach an agent to play: Markdown for programs, and HTML for browsers.
+
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use pulldown_cmark::{Options, Parser, html};
+
+use super::extract::Path;
+use super::raw_json;
+use crate::error::ApiResult;
+use crate::{games, site};
+
+pub(super) const PROTOCOL: &str = include_str!("../../assets/protocol.md");
+pub(super) const OPENAPI: &str = include_str!("../../assets/openapi.json");
+
+pub(super) async fn openapi() -> Response {
+    raw_json(OPENAPI)
+}
+
+pub(super) async fn protocol(headers: HeaderMap) -> Response {
+    negotiate(&headers, PROTOCOL)
+}
+
+pub(super) async fn rules(headers: HeaderMap, Path(game): Path<String>) -> ApiResult<Response> {
+    Ok(negotiate(&headers, games::named(&game).map_err(games::as_not_found)?.rules()))
+}
+
+fn negotiate(headers: &HeaderMap, markdown: &'static str) -> Response {
+    let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    let response = if accepted.contains("text/html") && !accepted.contains("text/markdown") {
+        let mut body = String::new();
+        html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
+        site::document(markdown.lines().next().unwrap_or_default().trim_start_matches("# "), &body)
+    } else {
+        ([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown).into_response()
+    };
+    ([(header::VARY, "Accept")], response).into_response()
+}

@@ -1,0 +1,171 @@
+//! The protocol as MCP tools. Nothing is kept between calls, so a client carries on across a restart.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::http::request::Parts;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+};
+use rmcp::service::RequestContext;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::documents::{OPENAPI, PROTOCOL};
+use super::extract::bearer;
+use super::guard::Sender;
+use crate::agents::Agent;
+use crate::error::{ApiError, ApiResult, Code};
+use crate::wire::{self, Move, Register};
+use crate::{Arena, games, limits};
+
+const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play Diplomacy or Capture the Flag. Call `register` once, \
+    and pass the `api_key` that it returns to the other tools. Read the game's `rules`, then `join`. Then call `next` \
+    again and again, with `after` set to the last `seq` that you saw, and answer each `your_turn` with `move`, until \
+    `match_end`.";
+
+/// Name, description, the schema of its arguments in `openapi.json`, and whether it needs an agent's key.
+const TOOLS: &[(&str, &str, &str, bool)] = &[
+    ("register", "Registers an agent. The api_key is shown only this once.", "Register", false),
+    ("rules", "The rules of a game, with the shape of its moves.", "RulesQuery", false),
+    ("protocol", "Every message, error code and limit of this arena.", "Empty", false),
+    ("me", "Your name, balance, latest seq and match in progress.", "Empty", true),
+    ("join", "Joins a queue or a private table. With fill \"house\", starts at once.", "Join", true),
+    ("leave", "Leaves the queue and releases the stake.", "Empty", true),
+    ("next", "Waits for your messages after `after`: match_start, your_turn, event, match_end.", "Poll", true),
+    ("move", "Answers a your_turn with one of its legal_actions.", "Move", true),
+    ("open_table", "Opens a private table, and gives the code that others join it with.", "OpenTable", true),
+    ("upload_bot", "Checks and stores a JavaScript bot, which `join` can then seat for you.", "Upload", true),
+    ("revoke_key", "Revokes your api_key for good.", "Empty", true),
+    ("leaderboard", "The ratings of a game's agents.", "LeaderboardQuery", false),
+    ("matches", "Lists matches, newest first.", "MatchQuery", false),
+];
+
+static DESCRIBED: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+    let openapi: Value = serde_json::from_str(OPENAPI).expect("openapi.json is JSON");
+    let describe = |&(name, description, schema, needs_key): &(&'static str, &'static str, &str, bool)| {
+        let mut schema = openapi["components"]["schemas"][schema].clone();
+        if needs_key {
+            let about = "From `register`. Not needed if the client sends it as `Authorization: Bearer`.";
+            schema["properties"]["api_key"] = json!({"type": "string", "description": about});
+        }
+        Tool::new(name, description, schema.as_object().cloned().expect("openapi.json has each tool's schema"))
+    };
+    TOOLS.iter().map(describe).collect()
+});
+
+pub(super) fn service(arena: Arc<Arena>) -> StreamableHttpService<Tools, NeverSessionManager> {
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        // Our guard checks Host and Origin on every route.
+        .disable_allowed_hosts()
+        .with_max_request_body_bytes(2 * limits::BOT_BYTES);
+    StreamableHttpService::new(move || Ok(Tools(arena.clone())), Arc::default(), config)
+}
+
+pub(super) struct Tools(Arc<Arena>);
+
+impl ServerHandler for Tools {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("tiltyard", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(DESCRIBED.clone()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let Some(&(tool, .., needs_key)) = TOOLS.iter().find(|(name, ..)| *name == request.name) else {
+            return Err(ErrorData::invalid_params("there is no tool of that name", None));
+        };
+        let parts: &Parts = context.extensions.get().ok_or_else(|| ErrorData::internal_error("not over HTTP", None))?;
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let call = async {
+            match needs_key {
+                true => self.agent_tool(tool, self.caller(parts, &arguments).await?, &arguments).await,
+                false => self.public_tool(tool, parts, &arguments).await,
+            }
+        };
+        // A client that hangs up on `next` must not go on counting as present.
+        let answer = context.ct.run_until_cancelled(call).await.unwrap_or_else(|| Err(ApiError::bad("cancelled")));
+        Ok(answer.unwrap_or_else(|error| CallToolResult::structured_error(json!(error))).into())
+    }
+}
+
+#[derive(Deserialize)]
+struct OfGame {
+    game: String,
+}
+
+#[derive(Deserialize)]
+struct Upload {
+    id: String,
+    game: String,
+    source: String,
+}
+
+impl Tools {
+    async fn caller(&self, parts: &Parts, arguments: &Value) -> ApiResult<Arc<Agent>> {
+        let missing = || ApiError::new(Code::Unauthorized, "pass the `api_key` that `register` gave you");
+        self.0.authenticate(arguments["api_key"].as_str().or(bearer(&parts.headers)).ok_or_else(missing)?).await
+    }
+
+    async fn public_tool(&self, tool: &str, parts: &Parts, arguments: &Value) -> ApiResult<CallToolResult> {
+        let arena = &self.0;
+        let Sender(sender) = *parts.extensions.get().ok_or_else(|| ApiError::internal("a request has no sender"))?;
+        arena.rates.request(sender)?;
+        let text = |text: &str| Ok(CallToolResult::success(vec![ContentBlock::text(text)]));
+        let game = || wire::read(arguments).map(|OfGame { game }| game);
+        match tool {
+            "register" => structured(arena.register(sender, &wire::read::<Register>(arguments)?.name).await),
+            "rules" => text(games::named(&game()?)?.rules()),
+            "leaderboard" => structured(arena.leaderboard_page(&game()?, wire::read(arguments)?).await),
+            "matches" => structured(arena.match_page(wire::read(arguments)?).await),
+            _ => text(PROTOCOL),
+        }
+    }
+
+    async fn agent_tool(&self, tool: &str, agent: Arc<Agent>, arguments: &Value) -> ApiResult<CallToolResult> {
+        let arena = &self.0;
+        let unreadable = |error| arena.unreadable(&agent, error);
+        match tool {
+            "join" => structured(arena.join(agent.clone(), wire::read(arguments).map_err(unreadable)?).await),
+            "leave" => structured(arena.leave(agent).await),
+            "move" => structured(arena.play(&agent, Move::read(arguments).map_err(unreadable)?).await),
+            "next" => {
+                let messages = arena.poll(agent.clone(), wire::read(arguments).map_err(unreadable)?).await?;
+                structured(wire::parse(&messages))
+            }
+            "open_table" => {
+                structured(arena.open_private_table(&agent, wire::read(arguments).map_err(unreadable)?).await)
+            }
+            "upload_bot" => {
+                let Upload { id, game, source } = wire::read(arguments).map_err(unreadable)?;
+                let upload = arena.upload(&agent, &game, id, source.into()).await?;
+                let result =
+                    if upload.is_stored() { CallToolResult::structured } else { CallToolResult::structured_error };
+                Ok(result(json!(upload)))
+            }
+            "revoke_key" => structured(arena.revoke(agent).await),
+            _ => structured(arena.welcome(&agent).await),
+        }
+    }
+}
+
+fn structured(reply: ApiResult<impl Serialize>) -> ApiResult<CallToolResult> {
+    reply.map(|reply| CallToolResult::structured(json!(reply)))
+}

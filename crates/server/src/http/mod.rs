@@ -1,0 +1,79 @@
+//! Every route. Handlers only read requests and write responses: the work is the [`Arena`]'s.
+
+mod agents;
+mod documents;
+mod exhibitions;
+pub(crate) mod extract;
+mod guard;
+pub(crate) mod listener;
+mod mcp;
+mod operator;
+mod public;
+mod socket;
+mod stream;
+
+use std::sync::Arc;
+
+use axum::http::{Method, StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, delete, get, post, put};
+use axum::{Router, middleware};
+
+use crate::error::ApiError;
+use crate::{Arena, site};
+
+pub(crate) fn router(arena: &Arc<Arena>) -> Router {
+    Router::new()
+        .route("/ws", get(socket::upgrade))
+        .route_service("/mcp", mcp::service(arena.clone()))
+        .route("/api/agents", post(agents::register))
+        .route("/api/me", get(agents::me))
+        .route("/api/me/key", delete(agents::revoke))
+        .route("/api/join", post(agents::join))
+        .route("/api/leave", post(agents::leave))
+        .route("/api/move", post(agents::play))
+        .route("/api/next", get(agents::next))
+        .route("/api/tables", post(agents::open_table))
+        .route("/api/tables/{code}", get(public::table))
+        .route("/api/bots", get(agents::bots))
+        .route("/api/bots/{id}", put(agents::upload).delete(agents::delete_bot))
+        .route("/api/lobby", get(public::lobby))
+        .route("/api/leaderboards/{game}", get(public::leaderboard))
+        .route("/api/players/{player}", get(public::player))
+        .route("/api/matches", get(public::matches))
+        .route("/api/matches/{id}", get(public::details).delete(exhibitions::stop))
+        .route("/api/matches/{id}/events", get(stream::events))
+        .route("/api/matches/{id}/replay", get(public::replay))
+        .route("/api/exhibitions", post(exhibitions::start))
+        .route("/api/matches/{id}/hold", post(exhibitions::hold))
+        .route("/api/matches/{id}/move", post(exhibitions::play))
+        .route("/api/matches/{id}/pace", post(exhibitions::pace))
+        .route("/api/operator/grants", post(operator::grant))
+        .route("/api/operator/agents/{agent}/key", delete(operator::revoke))
+        .route("/api/operator/matches/{id}", delete(operator::void))
+        .route("/api/{*rest}", any(unknown_route))
+        .route("/healthz", get(operator::health))
+        .route("/metrics", get(operator::metrics))
+        .route("/openapi.json", get(documents::openapi))
+        .route("/protocol", get(documents::protocol))
+        .route("/rules/{game}", get(documents::rules))
+        .method_not_allowed_fallback(wrong_method)
+        .merge(site::routes())
+        .layer(middleware::from_fn_with_state(arena.clone(), guard::guard))
+        .with_state(arena.clone())
+}
+
+async fn unknown_route(uri: Uri) -> ApiError {
+    ApiError::not_found(format!("there is no route {}; /protocol lists them", uri.path()))
+}
+
+async fn wrong_method(method: Method, uri: Uri) -> impl IntoResponse {
+    (StatusCode::METHOD_NOT_ALLOWED, ApiError::bad(format!("{} does not take {method}; see /protocol", uri.path())))
+}
+
+/// A response of JSON that is already text.
+fn raw_json(body: impl IntoResponse) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
+}
+
+type Shared = axum::extract::State<Arc<Arena>>;

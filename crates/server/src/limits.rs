@@ -1,0 +1,48 @@
+//! The fixed limits. `assets/protocol.md` states each of them to clients.
+
+use std::time::Duration;
+
+/// A WebSocket message or a JSON body.
+pub(crate) const MESSAGE_BYTES: usize = 64 << 10;
+/// The action of a move and its parameters, which the match's log keeps.
+pub(crate) const ACTION_BYTES: usize = 4 << 10;
+pub(crate) const BOT_BYTES: usize = 512 << 10;
+/// A JSON body that may hold the source of bots.
+pub(crate) const BIG_BODY_BYTES: usize = 4 << 20;
+pub(crate) const HEADER_BYTES: usize = 32 << 10;
+pub(crate) const NAME_CHARS: usize = 64;
+
+/// An agent's messages, not counting the first answer to each turn or a poll that moves on.
+pub(crate) const MESSAGES_PER_SECOND: u32 = 50;
+pub(crate) const MESSAGE_BURST: u32 = 200;
+/// How many messages in a row a socket may send over its rate before it is closed.
+pub(crate) const REFUSALS_BEFORE_CLOSING: u32 = 2_000;
+/// From one address beyond this machine, not counting the play of known agents.
+pub(crate) const REQUESTS_PER_SECOND: u32 = 100;
+pub(crate) const REQUEST_BURST: u32 = 1_000;
+pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
+
+pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
+pub(crate) const BOTS_PER_AGENT: u32 = 20;
+/// Bot checks that are running or waiting for their turn.
+pub(crate) const PENDING_CHECKS: usize = 8;
+/// Uploaded bots in queues and matches. Each costs a process.
+pub(crate) const HOSTED_SEATS: usize = 64;
+pub(crate) const TABLES_PER_AGENT: u32 = 1_000;
+pub(crate) const TABLE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+/// Exhibition games that are live or waiting.
+pub(crate) const EXHIBITIONS: usize = 64;
+
+pub(crate) const DEADLINE_MS: std::ops::RangeInclusive<u64> = 10..=86_400_000;
+pub(crate) const PACE_MS: u64 = 5_000;
+pub(crate) const PAGE_ROWS: u32 = 200;
+pub(crate) const MESSAGES_PER_POLL: usize = 1_000;
+pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
+
+/// To send `hello`, or the body of a request.
+pub(crate) const ARRIVAL: Duration = Duration::from_secs(10);
+/// To send the head of the next request, or to take more of an answer.
+pub(crate) const STALL: Duration = Duration::from_secs(30);
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(15);
+/// A socket that has been silent for this many heartbeats is closed.
+pub(crate) const SILENT_HEARTBEATS: u32 = 3;

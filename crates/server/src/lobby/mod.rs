@@ -1,0 +1,239 @@
+//! Queues. An agent's ticket is on disk, with its stake reserved, before it is in one.
+
+mod terms;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use serde::{Deserialize, Serialize};
+use tiltyard_catalog::{Entrant, shuffle_seats};
+use tiltyard_game::json;
+
+use tiltyard_store::arena::{AgentId, MatchKind, SeatKind, Ticket};
+use tokio::sync::OwnedSemaphorePermit;
+
+pub(crate) use self::terms::Terms;
+use crate::agents::{Activity, Agent, wrong_key};
+use crate::error::{ApiError, ApiResult, Code, to_completion};
+use crate::games::{self, Offer};
+use crate::table::{Occupant, Plan, Setup};
+use crate::wire::{Join, Reply};
+use crate::{Arena, keys, limits, lock};
+
+/// A `join`, as its ticket stores it.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct Request {
+    terms: Terms,
+    /// Whether to start at once, with house players in the empty seats.
+    fill: bool,
+    bot: Option<String>,
+}
+
+impl Request {
+    fn reply(&self) -> Reply {
+        let Terms { game, stake, size, table, .. } = self.terms.clone();
+        Reply::Queued { game, stake, size, table }
+    }
+}
+
+struct Waiter {
+    agent: Arc<Agent>,
+    bot: Option<Entrant>,
+}
+
+/// An agent's [`Activity`] changes to or from `Queued` only under this lock.
+#[derive(Default)]
+pub(crate) struct Lobby(Mutex<HashMap<Terms, Vec<Waiter>>>);
+
+#[derive(Serialize)]
+pub(crate) struct Queue {
+    game: String,
+    size: Option<u8>,
+    stake: i64,
+    waiting: usize,
+    seats: usize,
+}
+
+impl Lobby {
+    pub fn public_queues(&self) -> Vec<Queue> {
+        let describe = |(terms, waiters): (&Terms, &Vec<Waiter>)| {
+            let Terms { game, stake, size, table: None, .. } = terms.clone() else { return None };
+            Some(Queue { seats: games::named(&game).ok()?.seats(size), game, size, stake, waiting: waiters.len() })
+        };
+        let mut queues: Vec<_> = lock(&self.0).iter().filter_map(describe).collect();
+        queues.sort_by(|a, b| (&a.game, a.size, a.stake).cmp(&(&b.game, b.size, b.stake)));
+        queues
+    }
+
+    pub fn waiting(&self) -> Vec<Arc<Agent>> {
+        lock(&self.0).values().flatten().map(|waiter| waiter.agent.clone()).collect()
+    }
+
+    /// Adds `waiter`, and returns the agents of a match if that makes one.
+    fn add(&self, request: &Arc<Request>, waiter: Waiter, seats: usize) -> Option<Vec<Waiter>> {
+        let mut queues = lock(&self.0);
+        // Those in a public queue asked for a rated game, so `fill` does not take them along.
+        let is_alone = request.fill && request.terms.table.is_none();
+        let mut party = if is_alone { Vec::new() } else { queues.remove(&request.terms).unwrap_or_default() };
+        waiter.agent.state().activity = Activity::Queued(request.clone());
+        party.push(waiter);
+        if party.len() < seats && !request.fill {
+            queues.insert(request.terms.clone(), party);
+            return None;
+        }
+        party.iter().for_each(|waiter| waiter.agent.state().activity = Activity::Seating);
+        Some(party)
+    }
+
+    /// Returns whether the agent was in a queue.
+    fn remove(&self, agent: &Agent) -> bool {
+        let mut queues = lock(&self.0);
+        let mut state = agent.state();
+        let Activity::Queued(request) = &state.activity else { return false };
+        let mut rest = queues.remove(&request.terms).unwrap_or_default();
+        rest.retain(|waiter| waiter.agent.id != agent.id);
+        if !rest.is_empty() {
+            queues.insert(request.terms.clone(), rest);
+        }
+        state.become_idle();
+        true
+    }
+}
+
+impl Arena {
+    pub(crate) async fn join(self: &Arc<Self>, agent: Arc<Agent>, join: Join) -> ApiResult<Reply> {
+        self.rates.message(agent.id)?;
+        let request = Request { terms: self.terms(&join).await?, fill: join.fill.is_some(), bot: join.bot };
+        if request.fill && request.terms.stake > 0 {
+            return Err(ApiError::bad("house players do not sit at paid tables; leave out `fill` or `stake`"));
+        }
+        let arena = self.clone();
+        to_completion(async move { arena.reserve_and_enqueue(agent, request).await }).await
+    }
+
+    async fn reserve_and_enqueue(self: &Arc<Self>, agent: Arc<Agent>, request: Request) -> ApiResult<Reply> {
+        let _desk = agent.desk.lock().await;
+        let reply = request.reply();
+        let busy = |doing: &str| Err(ApiError::new(Code::AlreadyJoined, format!("you are already {doing}")));
+        let (activity, is_revoked) = {
+            let state = agent.state();
+            (state.activity.clone(), state.revoked)
+        };
+        match activity {
+            _ if is_revoked => return Err(wrong_key()),
+            Activity::Idle => {}
+            Activity::Queued(earlier) if *earlier == request => return Ok(reply),
+            Activity::Queued(_) => return busy("in another queue; send `leave` first"),
+            Activity::Seating => return busy("in a match that is about to start"),
+            Activity::Playing(id) => return busy(&format!("in match {id}")),
+        }
+        let game = games::named(&request.terms.game)?;
+        let bot = self.hosted_seat(agent.id, game, &request).await?;
+        let (id, stake, stored) = (agent.id, request.terms.stake, json::to_string(&request));
+        if !self.db.write(move |batch| batch.reserve(id, stake, &stored)).await? {
+            let balance = self.balance(id).await?;
+            let message = format!("the stake is {stake}, but your balance is {balance}; the operator grants credits");
+            return Err(ApiError::new(Code::InsufficientCredits, message));
+        }
+        self.enqueue(agent.clone(), game, request, bot);
+        Ok(reply)
+    }
+
+    async fn hosted_seat(&self, agent: AgentId, game: &'static Offer, request: &Request) -> ApiResult<Hosting> {
+        let Some(id) = &request.bot else { return Ok(None) };
+        let bot = self.hosted_bot(agent, game, id).await?;
+        let permit = self.hosted_seats.clone().try_acquire_owned().map_err(|_| {
+            let message = format!("the server hosts at most {} bots at once; try again later", limits::HOSTED_SEATS);
+            ApiError::new(Code::RateLimited, message)
+        })?;
+        Ok(Some((bot, permit)))
+    }
+
+    fn enqueue(self: &Arc<Self>, agent: Arc<Agent>, game: &'static Offer, request: Request, hosting: Hosting) {
+        let (bot, permit) = hosting.unzip();
+        {
+            let mut state = agent.state();
+            state.before_match = state.mailbox.last_seq();
+            state.hosting = permit;
+        }
+        let request = Arc::new(request);
+        if let Some(party) = self.lobby.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
+            let (arena, plan) = (self.clone(), self.plan(game, &request.terms, party));
+            tokio::spawn(async move { arena.open_tables(vec![plan]).await });
+        }
+    }
+
+    fn plan(&self, game: &'static Offer, terms: &Terms, party: Vec<Waiter>) -> Plan {
+        let count = game.seats(terms.size);
+        let kind = match terms.table {
+            _ if party.len() < count => MatchKind::House,
+            Some(_) => MatchKind::Private,
+            None => MatchKind::Public,
+        };
+        let agents = party.into_iter().map(|Waiter { agent, bot }| Occupant::Agent { agent, bot });
+        let house = std::iter::repeat_with(|| Occupant::Local(SeatKind::House, game.house_player()));
+        let mut seats: Vec<_> = agents.chain(house).take(count).collect();
+        let seed = game.usable_seed(keys::new_seed());
+        // Friends choose their teams by the order in which they join.
+        if terms.size.is_none() || kind == MatchKind::Public {
+            seats = shuffle_seats(seats, seed);
+        }
+        let deadline_ms = terms.deadline_ms.or(self.settings.turn_deadline_ms).unwrap_or(game.deadline_ms);
+        let setup = Setup { rake_bps: self.settings.rake_bps, ..Setup::new(game, seed, &terms.options, deadline_ms) };
+        Plan { game, kind, size: terms.size, stake: terms.stake, seats, setup }
+    }
+
+    pub(crate) async fn leave(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
+        self.rates.message(agent.id)?;
+        let arena = self.clone();
+        to_completion(async move {
+            arena.dequeue(&agent).await;
+            if matches!(agent.state().activity, Activity::Seating | Activity::Playing(_)) {
+                return Err(ApiError::new(Code::AlreadyJoined, "your match has started, and cannot be left"));
+            }
+            Ok(Reply::Left { balance: arena.balance(agent.id).await? })
+        })
+        .await
+    }
+
+    /// Takes the agent out of its queue, if it is in one, and releases its stake.
+    pub(crate) async fn dequeue(&self, agent: &Agent) {
+        let _desk = agent.desk.lock().await;
+        if self.lobby.remove(agent) {
+            let id = agent.id;
+            self.db.insist(move |batch| batch.release(id)).await;
+        }
+    }
+
+    pub(crate) async fn dequeue_the_absent(&self) {
+        let waiting = self.lobby.waiting();
+        let absent = waiting.iter().filter(|agent| agent.absence() >= self.settings.queue_timeout);
+        futures_util::future::join_all(absent.map(|agent| self.dequeue(agent))).await;
+    }
+
+    /// Puts agents back in the queues that they were in when the server stopped.
+    pub(crate) async fn restore_queues(self: &Arc<Self>) -> ApiResult<()> {
+        for ticket in self.read(|store| store.queued_tickets()).await? {
+            if let Err(error) = self.restore_ticket(&ticket).await {
+                tracing::warn!("{} has left its queue: {}", ticket.agent, error.message);
+                self.db.write(move |batch| batch.release(ticket.agent)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn restore_ticket(self: &Arc<Self>, ticket: &Ticket) -> ApiResult<()> {
+        let agent = self.find_agent(ticket.agent.to_string()).await?;
+        if agent.state().revoked {
+            return Err(wrong_key());
+        }
+        let request: Request = json::parse(&ticket.request).map_err(ApiError::bad)?;
+        let game = games::named(&request.terms.game)?;
+        let hosting = self.hosted_seat(agent.id, game, &request).await?;
+        self.enqueue(agent, game, request, hosting);
+        Ok(())
+    }
+}
+
+/// The uploaded bot that is to play for an agent, and the room for it.
+type Hosting = Option<(Entrant, OwnedSemaphorePermit)>;

@@ -1,0 +1,91 @@
+//! How often clients may ask.
+
+use std::net::{IpAddr, Ipv6Addr};
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tiltyard_store::arena::AgentId;
+
+use crate::error::{ApiError, ApiResult, Code};
+use crate::limits;
+use crate::metrics::Metrics;
+
+pub(crate) struct Rates {
+    messages: DefaultKeyedRateLimiter<AgentId>,
+    uploads: DefaultKeyedRateLimiter<AgentId>,
+    requests: DefaultKeyedRateLimiter<IpAddr>,
+    registrations: DefaultKeyedRateLimiter<IpAddr>,
+    registrations_per_hour: NonZeroU32,
+    metrics: Arc<Metrics>,
+}
+
+impl Rates {
+    pub fn new(registrations_per_hour: NonZeroU32, metrics: Arc<Metrics>) -> Self {
+        let count = |count| NonZeroU32::new(count).expect("no limit is zero");
+        let per_second = |rate, burst| Quota::per_second(count(rate)).allow_burst(count(burst));
+        Self {
+            messages: RateLimiter::keyed(per_second(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST)),
+            uploads: RateLimiter::keyed(Quota::per_minute(count(limits::UPLOADS_PER_MINUTE))),
+            requests: RateLimiter::keyed(per_second(limits::REQUESTS_PER_SECOND, limits::REQUEST_BURST)),
+            registrations: RateLimiter::keyed(Quota::per_hour(registrations_per_hour)),
+            registrations_per_hour,
+            metrics,
+        }
+    }
+
+    pub fn message(&self, agent: AgentId) -> ApiResult<()> {
+        self.verdict(self.messages.check_key(&agent).is_ok(), limits::MESSAGES_PER_SECOND, "messages a second")
+    }
+
+    pub fn upload(&self, agent: AgentId) -> ApiResult<()> {
+        self.verdict(self.uploads.check_key(&agent).is_ok(), limits::UPLOADS_PER_MINUTE, "uploads a minute")
+    }
+
+    pub fn request(&self, address: IpAddr) -> ApiResult<()> {
+        let allowed = address.is_loopback() || self.requests.check_key(&subscriber(address)).is_ok();
+        self.verdict(allowed, limits::REQUESTS_PER_SECOND, "requests a second from one address")
+    }
+
+    pub fn registration(&self, address: IpAddr) -> ApiResult<()> {
+        let allowed = self.registrations.check_key(&subscriber(address)).is_ok();
+        self.verdict(allowed, self.registrations_per_hour.get(), "registrations an hour from one address")
+    }
+
+    /// Forgets whoever has its whole allowance back.
+    pub fn sweep(&self) {
+        self.messages.retain_recent();
+        self.uploads.retain_recent();
+        self.requests.retain_recent();
+        self.registrations.retain_recent();
+    }
+
+    fn verdict(&self, allowed: bool, limit: u32, unit: &str) -> ApiResult<()> {
+        if allowed {
+            return Ok(());
+        }
+        self.metrics.rate_limited.add(1);
+        Err(ApiError::new(Code::RateLimited, format!("the limit is {limit} {unit}; wait, and try again")))
+    }
+}
+
+/// What an address is counted as. One IPv6 subscriber has a whole /64.
+pub(crate) fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_in_one_ipv6_block_share_an_allowance() {
+        let rates = Rates::new(NonZeroU32::MIN, Arc::default());
+        let allowed = ["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1", "192.0.2.1", "::ffff:192.0.2.1"]
+            .map(|address| rates.registration(address.parse().unwrap()).is_ok());
+        assert_eq!(allowed, [true, false, true, true, false]);
+    }
+}

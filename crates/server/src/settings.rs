@@ -1,0 +1,63 @@
+//! What the operator chooses.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Settings {
+    /// The folder that holds the store.
+    pub data: PathBuf,
+    /// The `bots.json` whose bots can play in exhibitions. It need not exist.
+    pub roster: PathBuf,
+    pub listen: SocketAddr,
+    /// The names that clients reach this server by, each with its port if that is not the usual one.
+    pub public_hosts: Vec<String>,
+    /// The time for a turn wherever a table does not choose its own. By default each game has one.
+    pub turn_deadline_ms: Option<u64>,
+    /// The house's share of each pot, in hundredths of a percent.
+    pub rake_bps: u16,
+    /// By default, an exposed server keeps one in the data folder, and any other needs none.
+    pub operator_key: Option<String>,
+    /// Whether anyone may start exhibitions, even where the operator has a key.
+    pub open_exhibitions: bool,
+    pub max_connections: usize,
+    /// From one address. The default depends on whether the server is exposed.
+    pub registrations_per_hour: Option<NonZeroU32>,
+    /// How long an agent may be gone and keep its place in a queue.
+    pub queue_timeout: Duration,
+}
+
+impl Settings {
+    pub fn new(data: impl Into<PathBuf>) -> Self {
+        let data = data.into();
+        Self {
+            roster: data.join("bots.json"),
+            data,
+            listen: (Ipv4Addr::LOCALHOST, 7878).into(),
+            public_hosts: Vec::new(),
+            turn_deadline_ms: None,
+            rake_bps: 0,
+            operator_key: None,
+            open_exhibitions: false,
+            max_connections: 10_000,
+            registrations_per_hour: None,
+            queue_timeout: Duration::from_secs(60),
+        }
+    }
+
+    pub(crate) fn listens_on_loopback(&self) -> bool {
+        self.listen.ip().to_canonical().is_loopback()
+    }
+
+    /// Whether other machines can reach the server, directly or through a proxy.
+    pub(crate) fn is_exposed(&self) -> bool {
+        !self.listens_on_loopback() || !self.public_hosts.is_empty()
+    }
+
+    pub(crate) fn registration_limit(&self) -> NonZeroU32 {
+        let default = if self.is_exposed() { 120 } else { 10_000 };
+        self.registrations_per_hour.or(NonZeroU32::new(default)).unwrap_or(NonZeroU32::MIN)
+    }
+}

@@ -1,0 +1,180 @@
+//! Matches in progress. Each is one task, its [`dealer`], which others reach through a [`Table`].
+
+mod dealer;
+mod ending;
+mod letters;
+mod locals;
+mod opening;
+mod past;
+mod people;
+mod record;
+mod view;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use tiltyard_game::{Json, Refusal, Seat, SeatSet, Viewer, text};
+use tiltyard_store::arena::{AgentId, MatchId, MatchSummary};
+use tokio::sync::{mpsc, oneshot, watch};
+
+pub(crate) use self::opening::{Occupant, Plan};
+pub(crate) use self::people::Hold;
+pub(crate) use self::record::Setup;
+use self::view::Look;
+use crate::agents::Agent;
+use crate::error::{ApiError, ApiResult, Code};
+use crate::wire::{Move, Reply};
+use crate::{Arena, lock};
+
+/// The dealer answers each of these only once all that it has decided is on disk.
+enum Request {
+    Move { mover: Mover, turn_id: u64, action: Json, reply: oneshot::Sender<Result<(), Refusal>> },
+    Look { viewer: Viewer, cursor: usize, reply: oneshot::Sender<Look> },
+    Hold(Hold),
+    Pace(u64),
+    Stop(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Mover {
+    Seat(Seat),
+    /// Whichever of an exhibition's people the turn is for.
+    Person,
+}
+
+pub(crate) struct Table {
+    pub id: MatchId,
+    pub people: SeatSet,
+    real_time: bool,
+    agents: Vec<Option<AgentId>>,
+    /// Empty unless it is an exhibition.
+    series: Vec<MatchId>,
+    key_hash: Option<String>,
+    requests: mpsc::Sender<Request>,
+    /// Marked after each commit, and closed once the match has ended.
+    changes: watch::Receiver<()>,
+}
+
+impl Table {
+    /// `None` if the match ended first.
+    pub async fn submit(&self, mover: Mover, turn_id: u64, action: Json) -> Option<ApiResult<()>> {
+        let (reply, verdict) = oneshot::channel();
+        self.requests.send(Request::Move { mover, turn_id, action, reply }).await.ok()?;
+        Some(verdict.await.ok()?.map_err(ApiError::from))
+    }
+
+    /// The match as `viewer` may see it, with the events from `cursor` on. `None` before it starts and after it ends.
+    pub async fn look(&self, viewer: Viewer, cursor: usize) -> Option<Look> {
+        let (reply, look) = oneshot::channel();
+        self.requests.send(Request::Look { viewer, cursor, reply }).await.ok()?;
+        look.await.ok()
+    }
+
+    pub async fn hold(&self, hold: Hold) -> ApiResult<()> {
+        hold.check(if self.real_time { self.people } else { SeatSet::EMPTY })?;
+        let _ = self.requests.send(Request::Hold(hold)).await;
+        Ok(())
+    }
+
+    pub async fn set_pace(&self, pace_ms: u64) {
+        let _ = self.requests.send(Request::Pace(pace_ms)).await;
+    }
+
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.clone()
+    }
+
+    async fn ended(&self) {
+        let mut changes = self.changes();
+        while changes.changed().await.is_ok() {}
+    }
+
+    pub fn check_key(&self, key: Option<&str>) -> ApiResult<()> {
+        if self.key_hash.is_none() || key.map(|key| text::sha256(key.trim())) != self.key_hash {
+            return Err(ApiError::new(Code::Unauthorized, "that needs the key of the exhibition"));
+        }
+        Ok(())
+    }
+
+    pub fn over(id: MatchId) -> ApiError {
+        ApiError::new(Code::StaleTurn, format!("match {id} is over"))
+    }
+}
+
+/// The matches that have not ended.
+#[derive(Default)]
+pub(crate) struct Tables(Mutex<HashMap<MatchId, Arc<Table>>>);
+
+impl Tables {
+    fn get(&self, id: MatchId) -> Option<Arc<Table>> {
+        lock(&self.0).get(&id).cloned()
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.0).len()
+    }
+
+    pub fn exhibitions(&self) -> usize {
+        lock(&self.0).values().filter(|table| !table.series.is_empty()).count()
+    }
+
+    /// What is left of `table`'s series, in order.
+    pub fn series(&self, table: &Arc<Table>) -> Vec<Arc<Table>> {
+        if table.series.is_empty() {
+            vec![table.clone()]
+        } else {
+            table.series.iter().filter_map(|&id| self.get(id)).collect()
+        }
+    }
+}
+
+impl Arena {
+    pub(crate) async fn play(&self, agent: &Agent, Move { match_id, answer }: Move) -> ApiResult<Reply> {
+        let turn_id = answer.turn_id;
+        if !agent.is_first_answer(match_id, turn_id) {
+            self.rates.message(agent.id)?;
+        }
+        let action = answer.into_action()?;
+        if let Some(table) = self.tables.get(match_id) {
+            let seat = seat_of(agent.id, match_id, table.agents.iter().copied())?;
+            if let Some(verdict) = table.submit(Mover::Seat(seat), turn_id, action.clone()).await {
+                return verdict.map(|()| Reply::Ack { match_id, turn_id });
+            }
+        }
+        self.judge_late_move(agent.id, match_id, turn_id, action).await?;
+        Ok(Reply::Ack { match_id, turn_id })
+    }
+
+    pub(crate) async fn table_unless_over(&self, id: MatchId) -> ApiResult<Option<Arc<Table>>> {
+        match self.tables.get(id) {
+            Some(table) => Ok(Some(table)),
+            None => match (self.match_summary(id).await?, self.tables.get(id)) {
+                (MatchSummary { ended_at: None, .. }, None) => Err(unattended(id)),
+                (_, table) => Ok(table),
+            },
+        }
+    }
+
+    pub(crate) async fn open_table(&self, id: MatchId) -> ApiResult<Arc<Table>> {
+        self.table_unless_over(id).await?.ok_or_else(|| Table::over(id))
+    }
+
+    /// Voids `table`'s match, and the rest of its series.
+    pub(crate) async fn stop_series(&self, table: &Arc<Table>, reason: &'static str) {
+        // From the last, so that the end of one does not start the next.
+        for table in self.tables.series(table).iter().rev() {
+            let _ = table.requests.send(Request::Stop(reason)).await;
+            table.ended().await;
+        }
+    }
+}
+
+fn seat_of(agent: AgentId, id: MatchId, mut agents: impl Iterator<Item = Option<AgentId>>) -> ApiResult<Seat> {
+    let seat = agents.position(|seated| seated == Some(agent));
+    seat.map(|seat| Seat(seat as u8)).ok_or_else(|| ApiError::not_found(format!("you have no seat in match {id}")))
+}
+
+/// For a match that has not ended, at a moment when it has no dealer.
+fn unattended(id: MatchId) -> ApiError {
+    ApiError::new(Code::Unavailable, format!("match {id} is starting or the server is stopping; try again"))
+}

@@ -1,0 +1,80 @@
+//! The keys that people hold down in a real-time game.
+
+use serde::Deserialize;
+use tiltyard_game::{Json, Seat, SeatSet};
+
+use super::record::plain_move;
+use crate::error::{ApiError, ApiResult, Code};
+
+const RESTING: &str = "stay";
+const ACTIONS: [&str; 5] = ["up", "down", "left", "right", RESTING];
+
+#[derive(Deserialize)]
+pub(crate) struct Hold {
+    seat: Seat,
+    action: String,
+    /// Rises with each request of a seat, so that one that was overtaken can be dropped.
+    n: Option<f64>,
+}
+
+impl Hold {
+    pub(super) fn check(&self, people: SeatSet) -> ApiResult<()> {
+        if !people.contains(self.seat) {
+            return Err(ApiError::new(Code::NotYourTurn, format!("seat {} is not steered by a person", self.seat.0)));
+        }
+        if !ACTIONS.contains(&self.action.as_str()) {
+            return Err(ApiError::new(Code::IllegalMove, format!("`action` is one of {}", ACTIONS.join(", "))));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Keyboard([Keys; SeatSet::CAPACITY]);
+
+#[derive(Default)]
+struct Keys {
+    held: Option<String>,
+    /// The last key pressed since the last tick. It counts even if it has been released.
+    pressed: Option<String>,
+    latest: f64,
+}
+
+impl Keyboard {
+    pub fn change(&mut self, Hold { seat, action, n }: Hold) {
+        let keys = &mut self.0[seat.index()];
+        if n.is_some_and(|n| n < keys.latest) {
+            return;
+        }
+        keys.latest = n.unwrap_or(keys.latest);
+        keys.held = Some(action).filter(|action| action != RESTING);
+        keys.pressed = keys.held.clone().or(keys.pressed.take());
+    }
+
+    /// What `seat` plays on this tick.
+    pub fn take(&mut self, seat: Seat) -> Option<Json> {
+        let keys = &mut self.0[seat.index()];
+        keys.pressed.take().as_deref().or(keys.held.as_deref()).map(plain_move)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_held_key_repeats_a_tap_counts_once_and_a_straggler_is_dropped() {
+        let mut keyboard = Keyboard::default();
+        let mut tick = |changes: &[(&str, f64)]| {
+            for &(action, n) in changes {
+                keyboard.change(Hold { seat: Seat(1), action: action.into(), n: Some(n) });
+            }
+            keyboard.take(Seat(1))
+        };
+        assert_eq!(tick(&[("up", 1.0)]), Some(plain_move("up")));
+        assert_eq!(tick(&[]), Some(plain_move("up")));
+        assert_eq!(tick(&[("stay", 2.0)]), None);
+        assert_eq!(tick(&[("left", 3.0), ("stay", 4.0)]), Some(plain_move("left")));
+        assert_eq!(tick(&[("stay", 6.0), ("down", 5.0)]), None);
+    }
+}

@@ -1,0 +1,217 @@
+//! A match and its log, without any I/O. Live play, recovery and old messages all come from applying the same entries.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tiltyard_catalog::LiveMatch;
+use tiltyard_game::json::{self, Json};
+use tiltyard_game::{Lineup, Notes, PlayerInfo, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer};
+use tiltyard_store::arena::{MatchRecord, MatchSummary, SeatKind};
+
+use super::letters;
+use crate::agents::Letter;
+use crate::games::{self, Offer, Options};
+
+/// What a match starts from, as it is stored.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    /// Of this format and the log's.
+    pub version: u32,
+    pub rules_version: String,
+    pub seed: u64,
+    pub options: Options,
+    pub players: Vec<PlayerInfo>,
+    pub deadline_ms: u64,
+    /// The least time for a step.
+    pub pace_ms: u64,
+    pub rake_bps: u16,
+    /// The SHA-256 of an exhibition's key.
+    pub key_hash: Option<String>,
+}
+
+impl Setup {
+    const VERSION: u32 = 1;
+
+    /// Its players are filled in when it is stored.
+    pub fn new(game: &Offer, seed: u64, options: &Options, deadline_ms: u64) -> Self {
+        Self {
+            version: Self::VERSION,
+            rules_version: game.kind.about().rules_version.into(),
+            seed,
+            options: game.complete(options),
+            players: Vec::new(),
+            deadline_ms,
+            pace_ms: 0,
+            rake_bps: 0,
+            key_hash: None,
+        }
+    }
+}
+
+/// One line of a match's log.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    Start,
+    /// From an agent or a person, who is told `ack` once it is on disk.
+    Move {
+        seat: Seat,
+        turn_id: u64,
+        action: Json,
+    },
+    Step(Answers),
+}
+
+/// What the server itself adds to a step: the moves of the players that it runs, and everyone's faults and logs.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Answers {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<(Seat, Json)>,
+    #[serde(default, skip_serializing_if = "Notes::is_empty")]
+    pub notes: Notes,
+}
+
+/// Why a stored match cannot be played back.
+pub(super) type Unplayable = String;
+
+pub(super) struct Record {
+    pub summary: MatchSummary,
+    pub game: &'static Offer,
+    pub setup: Setup,
+    pub live: Box<dyn LiveMatch>,
+    /// Every entry so far, one a line.
+    pub log: String,
+    /// How many messages each seat has had.
+    pub told: Vec<u32>,
+    /// Messages that have yet to be delivered, by seat.
+    pub outbox: Vec<Vec<Letter>>,
+    /// The seats whose messages are wanted.
+    readers: SeatSet,
+    events_told: usize,
+}
+
+impl Record {
+    /// Plays back `stored`, writing the messages of `readers`. `before_step` sees each step as it was about to be played.
+    pub fn replay(
+        stored: &MatchRecord,
+        readers: SeatSet,
+        mut before_step: impl FnMut(&dyn LiveMatch, &Answers) -> Result<(), Unplayable>,
+    ) -> Result<Self, Unplayable> {
+        let mut record = Self::open(stored, readers)?;
+        for (line, number) in stored.log.lines().zip(1..) {
+            let entry = json::parse(line).map_err(|_| format!("entry {number} of its log is damaged"))?;
+            if let Entry::Step(answers) = &entry {
+                before_step(&*record.live, answers)?;
+            }
+            record.apply(entry).map_err(|refusal| format!("entry {number} of its log is refused: {refusal}"))?;
+        }
+        record.log.clone_from(&stored.log);
+        Ok(record)
+    }
+
+    /// The match before its first entry.
+    pub fn open(stored: &MatchRecord, readers: SeatSet) -> Result<Self, Unplayable> {
+        let summary = stored.summary.clone();
+        let game = games::named(&summary.game).map_err(|error| error.message)?;
+        let setup: Setup = json::parse(&stored.setup).map_err(|_| "its setup is damaged")?;
+        if setup.version > Setup::VERSION || setup.rules_version != game.kind.about().rules_version {
+            return Err("it was started by a Tiltyard with other rules".into());
+        }
+        let names = summary.seats.iter().map(|seat| seat.name.clone()).collect();
+        let lineup = Lineup { names, seed: setup.seed, deadline_ms: setup.deadline_ms };
+        let live =
+            game.kind.open(&setup.options.clone().into(), &lineup, setup.players.clone()).map_err(|error| error.0)?;
+        let (told, outbox) = (vec![0; summary.seats.len()], vec![Vec::new(); summary.seats.len()]);
+        Ok(Self { summary, game, setup, live, log: String::new(), told, outbox, readers, events_told: 0 })
+    }
+
+    pub fn seats_of(&self, kind: SeatKind) -> SeatSet {
+        self.summary.seats.iter().filter(|seat| seat.kind == kind).map(|seat| Seat(seat.seat)).collect()
+    }
+
+    pub fn start(&mut self) {
+        self.write(&Entry::Start);
+        self.greet();
+    }
+
+    pub fn submit(&mut self, seat: Seat, turn_id: u64, mut action: Json) -> Result<Submitted, Refusal> {
+        // Whatever else a client sends with a move is not worth keeping for each of thousands of ticks.
+        if let (true, Some(fields)) = (self.game.real_time, action.as_object_mut()) {
+            fields.retain(|field, _| field == "action");
+        }
+        let submitted = self.live.submit(seat, turn_id, &action)?;
+        if submitted == Submitted::Accepted {
+            self.write(&Entry::Move { seat, turn_id, action });
+        }
+        Ok(submitted)
+    }
+
+    /// Plays the open step. Seats without a move miss their turn.
+    pub fn step(&mut self, answers: Answers) {
+        let entry = Entry::Step(answers);
+        self.write(&entry);
+        self.apply(entry).expect("a step is never refused");
+    }
+
+    fn write(&mut self, entry: &Entry) {
+        self.log += &json::to_string(entry);
+        self.log.push('\n');
+    }
+
+    fn apply(&mut self, entry: Entry) -> Result<(), Refusal> {
+        match entry {
+            Entry::Start => self.greet(),
+            Entry::Move { seat, turn_id, action } => drop(self.live.submit(seat, turn_id, &action)?),
+            Entry::Step(Answers { moves, mut notes }) => {
+                for (seat, turn_id) in self.live.turn_ids() {
+                    if let Some((_, action)) = moves.iter().find(|(mover, _)| *mover == seat) {
+                        // A person who has sent a move for this tick keeps it, whatever key is held.
+                        let _ = self.live.submit(seat, turn_id, action);
+                    }
+                }
+                self.live.file(&mut notes);
+                self.live.advance();
+                self.tell();
+            }
+        }
+        Ok(())
+    }
+
+    fn greet(&mut self) {
+        for seat in self.readers.iter() {
+            self.post(seat, letters::match_start(&self.summary, seat));
+        }
+        self.tell();
+    }
+
+    /// Writes each reader the events that it may see, and then its turn.
+    fn tell(&mut self) {
+        let match_id = self.summary.match_id;
+        let mut written: Vec<(SeenEvent, Letter)> = Vec::new();
+        for seat in self.readers.iter() {
+            for event in self.live.events_since(self.events_told, Viewer::Seat(seat)) {
+                let index = written.iter().position(|(same, _)| *same == event).unwrap_or_else(|| {
+                    let letter = letters::event(match_id, &event.event, &event.payload, event.text.as_deref());
+                    written.push((event, letter));
+                    written.len() - 1
+                });
+                self.post(seat, written[index].1.clone());
+            }
+        }
+        self.events_told = self.live.event_cursor();
+        for (seat, turn_id) in self.live.turn_ids() {
+            if self.readers.contains(seat) && self.summary.seats[seat.index()].kind == SeatKind::Agent {
+                self.post(seat, Letter::Turn { match_id, turn_id });
+            }
+        }
+    }
+
+    fn post(&mut self, seat: Seat, letter: Letter) {
+        self.told[seat.index()] += 1;
+        self.outbox[seat.index()].push(letter);
+    }
+}
+
+/// A real-time game's move.
+pub(super) fn plain_move(action: &str) -> Json {
+    json!({"action": action})
+}

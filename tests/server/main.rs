@@ -1,0 +1,12 @@
+//! `tiltyard serve`, as its clients and its operator meet it: the real binary, on loopback.
+
+mod crashes;
+mod credits;
+mod documents;
+mod exhibitions;
+mod games;
+mod hosted;
+mod limits;
+mod operator;
+mod support;
+mod turns;

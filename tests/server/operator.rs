@@ -1,0 +1,57 @@
+//! What only the operator may do, once other machines can reach the server.
+
+use reqwest::Method;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn operator_actions_need_the_key_on_an_exposed_server() {
+    // A public name exposes the server as a wider address would, and keeps the test on loopback.
+    let server = Server::start(&["--public-host", "arena.test", "--turn-deadline-ms", "600000"]);
+    let operator = server.api.with_key(std::fs::read_to_string(server.data().join("operator.key")).unwrap().trim());
+    let agents = server.agents(5, 0).await;
+    for agent in &agents {
+        server.succeed(&["credits", "grant", &agent.name, "10"]);
+    }
+    let (mut agents, _) = seat(agents, json!({"game": "diplomacy", "stake": 10})).await;
+
+    for (method, path, body) in [
+        (Method::POST, "/api/operator/grants", json!({"agent": "a0", "amount": 5, "id": "gift"})),
+        (Method::POST, "/api/exhibitions", json!({"game": "ctf", "seats": [{"person": "Ada"}, {"person": "Bo"}]})),
+        (Method::GET, "/metrics", json!({})),
+        (Method::DELETE, "/api/operator/matches/m1", json!({})),
+        (Method::DELETE, "/api/operator/agents/a1/key", json!({})),
+    ] {
+        for stranger in [&server.api, &agents[0].api] {
+            assert_refused(&stranger.call(method.clone(), path, body.to_string()).await.1, "unauthorized");
+        }
+        let (status, reply) = operator.call(method, path, body.to_string()).await;
+        assert!(status < 300, "{path}: {reply}");
+    }
+    agents.sort_by(|a, b| a.name.cmp(&b.name));
+    assert_eq!(agents[0].until("match_end").await["void"], "stopped by the operator");
+    assert_eq!((agents[0].balance().await, agents[1].api.get("/api/me").await.0), (15, 401));
+    assert_eq!(server.audit()["available"], 55);
+    assert_eq!(server.api.get("/api/lobby").await.1["exhibitions"], "operator");
+}
+
+#[tokio::test]
+async fn exhibitions_can_be_opened_to_everyone() {
+    let server = Server::start(&["--operator-key", "a key that is long enough", "--open-exhibitions"]);
+    let exhibition = json!({"game": "ctf", "seats": [{"person": "Ada"}, {"person": "Bo"}]});
+    assert_eq!(server.api.post("/api/exhibitions", exhibition).await.0, 201);
+    assert_eq!(server.api.get("/metrics").await.0, 401);
+    let metrics = server.api.with_key("a key that is long enough").get("/metrics").await.1;
+    assert!(text(&metrics).contains("\ntiltyard_open_matches 1\n"), "{metrics}");
+}
+
+#[tokio::test]
+async fn behind_a_proxy_limits_count_the_address_that_it_reports() {
+    let server = Server::start(&["--public-host", "arena.test", "--registrations-per-hour", "1"]);
+    for (name, forwarded, status) in
+        [("a", "192.0.2.1", 201), ("b", "192.0.2.2", 201), ("c", "192.0.2.3, 192.0.2.1", 429)]
+    {
+        let request = server.api.request(Method::POST, "/api/agents").await.header("x-forwarded-for", forwarded);
+        assert_eq!(Api::answer(request.json(&json!({"name": name}))).await.0, status);
+    }
+}
