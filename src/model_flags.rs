@@ -66,7 +66,7 @@ pub fn usage<'a>(calls: impl IntoIterator<Item = &'a ModelCall>, models: &Models
     let ModelUsage { calls, replies, illegal, input_tokens, output_tokens } = ModelUsage::of(calls);
     let cost = models.cost(model, input_tokens, output_tokens).map(|cost| format!(", costing {cost:.4}"));
     Some(format!(
-        "{}, {illegal} of {replies} replies refused, {input_tokens} tokens in and {output_tokens} out{}",
+        "{}, {illegal} of {replies} replies illegal, {input_tokens} tokens in and {output_tokens} out{}",
         text::counted(calls, "call"),
         cost.unwrap_or_default()
     ))

@@ -75,6 +75,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             }
         }
     });
+    if host.models().budget_spent() {
+        output::tell("The same command resumes.");
+    }
     fail_if(failed)
 }
 

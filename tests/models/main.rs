@@ -7,3 +7,4 @@ mod play;
 mod provider;
 #[path = "../../crates/llm/tests/llm/stand_in.rs"]
 mod stand_in;
+mod tournaments;

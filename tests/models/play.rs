@@ -1,5 +1,7 @@
 //! `match` with models in its seats.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
 
 use crate::common::{Yard, assert_says};
@@ -68,4 +70,23 @@ fn an_outage_voids_the_game_without_a_fault() {
     let line: Value = ran.stdout.parse().unwrap();
     assert!(line["voided"].as_str().unwrap().contains("the provider is unavailable"));
     assert_eq!((ran.code, &line["faults"]), (Some(1), &json!([])));
+}
+
+#[test]
+fn a_series_that_its_budget_stopped_resumes_without_paying_twice() {
+    let (yard, provider) = (Yard::new(), StandIn::start(Request::idle));
+    let series = format!("{ONE_MODEL} --years 2 --games 3 --jobs 1 --json");
+    let limited = format!("{series} --max-tokens-total 480");
+    run(&yard, &provider, &limited).fails(1, &["--max-tokens-total 480 is spent"]);
+    assert_eq!(provider.requests().len(), 3);
+    let resumed = run(&yard, &provider, &limited).ok();
+    assert_eq!(provider.requests().len(), 6);
+    assert_eq!(resumed, run(&yard, &provider, &series).ok());
+}
+
+#[test]
+fn games_that_wait_on_models_run_many_at_once_within_the_providers_limit() {
+    let provider = StandIn::start(|request| request.idle().after(Duration::from_millis(200)));
+    run(&Yard::new(), &provider, &format!("{ONE_MODEL} --years 1 --games 12 --llm-concurrency openai=4")).ok();
+    assert!((2..=4).contains(&provider.most_at_once()), "{}", provider.most_at_once());
 }

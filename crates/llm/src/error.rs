@@ -20,7 +20,7 @@ pub enum Error {
     BadRequest { model: Model, detail: String },
     #[error("{model}: the provider is unavailable ({detail})")]
     Outage { model: Model, detail: String },
-    #[error("--max-tokens-total {0} is spent; run the same command again to go on from here")]
+    #[error("--max-tokens-total {0} is spent")]
     BudgetSpent(u64),
     #[error("cannot start the client for {provider}: {detail}")]
     Setup { provider: Provider, detail: String },

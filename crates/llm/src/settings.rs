@@ -14,6 +14,8 @@ use crate::{Model, Provider};
 const HOSTED_CALLS_AT_ONCE: usize = 8;
 /// A server on one machine queues what it cannot run, and a call's time in that queue counts as the model's.
 const SELF_HOSTED_CALLS_AT_ONCE: usize = 2;
+/// Roughly what five models spend on ten years: 150 calls.
+const TOKENS_A_GAME: u64 = 750_000;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -65,10 +67,12 @@ impl Settings {
         self.concurrency.get(provider).map_or(default, |limit| limit.get().into())
     }
 
-    /// A game waits on one call at a time, so twice the largest limit keeps two providers busy.
+    /// A game waits on one call at a time, so twice the largest limit keeps two providers busy. A small budget allows
+    /// fewer, since it would otherwise run out with many games begun and none finished.
     pub(crate) fn games_at_once(&self) -> usize {
         let limits = self.concurrency.0.values().map(|limit| usize::from(limit.get()));
-        2 * limits.fold(HOSTED_CALLS_AT_ONCE, usize::max)
+        let affordable = self.max_tokens_total.map_or(u64::MAX, |tokens| tokens / TOKENS_A_GAME);
+        affordable.clamp(1, 2 * limits.fold(HOSTED_CALLS_AT_ONCE, usize::max) as u64) as usize
     }
 }
 
@@ -193,6 +197,12 @@ mod tests {
         }
         assert!("localhost:8080".parse::<BaseUrl>().is_err());
         assert_eq!("https://me:secret@box/v1?key=secret".parse::<BaseUrl>().unwrap().to_string(), "https://box");
+    }
+
+    #[test]
+    fn a_small_budget_is_spent_on_few_games_at_a_time() {
+        let at_once = |max_tokens_total| Settings { max_tokens_total, ..Settings::default() }.games_at_once();
+        assert_eq!([None, Some(0), Some(3_000_000), Some(u64::MAX)].map(at_once), [16, 1, 4, 16]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod series;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
+use anyhow::anyhow;
 use serde_json::json;
 use tiltyard_catalog::{Entrant, GameKind, GameSpec, shuffle_seats};
 use tiltyard_players::Spelling;
@@ -82,9 +83,9 @@ struct SeriesFlags {
     /// How many seeds to play: S, S+1 and so on
     #[arg(long, value_name = "G", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
-    /// How many games to play at once
-    #[arg(long, value_name = "J", default_value = "1")]
-    jobs: NonZeroU16,
+    /// How many games to play at once [default: 1, and up to 16 when a model plays]
+    #[arg(long, value_name = "J")]
+    jobs: Option<NonZeroU16>,
     /// Save the replay here. Several games are numbered, as in game-1.json; a folder gets a file for each
     #[arg(long, value_name = "PATH")]
     replay: Option<PathBuf>,
@@ -159,5 +160,9 @@ fn play_diplomacy(args: &DiplomacyArgs, context: &Context) -> anyhow::Result<()>
     };
     let count = args.series.games.into();
     let report = Report::new(&args.series, count, report::diplomacy_line);
-    series::play(&context.host(&args.sandbox, Some(&args.models)), count, args.series.jobs, &spec, report)
+    let host = context.host(&args.sandbox, Some(&args.models));
+    series::play(&host, count, args.series.jobs, &spec, report).map_err(|error| match host.models().budget_spent() {
+        true => anyhow!("{error:#}. The same command resumes, with --seed {first_seed}"),
+        false => error,
+    })
 }

@@ -16,14 +16,26 @@ const LEAD: usize = 8;
 pub fn play(
     host: &Host,
     count: u64,
-    jobs: NonZeroU16,
+    jobs: Option<NonZeroU16>,
     spec: &(impl Fn(u64) -> GameSpec + Sync),
     mut report: Report,
 ) -> anyhow::Result<()> {
     let first = spec(0);
     first.validate().map_err(wrong_call)?;
     host.preflight(&first.entrants)?;
-    let jobs = u64::from(jobs.get()).min(count);
+    let usual_jobs = if first.has_models() { host.models().games_at_once() as u64 } else { 1 };
+    let jobs = jobs.map_or(usual_jobs, |jobs| jobs.get().into()).min(count);
+    host.models().as_one_run(|| play_in_lanes(host, count, jobs, spec, &mut report))?;
+    report.finish()
+}
+
+fn play_in_lanes(
+    host: &Host,
+    count: u64,
+    jobs: u64,
+    spec: &(impl Fn(u64) -> GameSpec + Sync),
+    report: &mut Report,
+) -> anyhow::Result<()> {
     thread::scope(|scope| {
         // Thread k plays games k, k + jobs and so on, so taking from each in turn gives the games in order.
         let start_lane = |lane: u64| {
@@ -44,6 +56,5 @@ pub fn play(
         });
         host.stop();
         reported
-    })?;
-    report.finish()
+    })
 }

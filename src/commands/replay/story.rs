@@ -1,10 +1,10 @@
 //! A game in words. Every line that leaves here is safe for a terminal.
 
 use tiltyard_catalog::Error;
-use tiltyard_game::{Fault, FaultKind, Json, ModelUsage, Replay, SeatAnnex, SeatRecord, text};
+use tiltyard_game::{Fault, FaultKind, Json, Replay, SeatAnnex, SeatRecord, text};
 use tiltyard_llm::Models;
 
-use crate::output;
+use crate::{model_flags, output};
 
 /// The players, what happened in order, and the result.
 pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
@@ -117,19 +117,8 @@ pub fn faults(replay: &Replay) -> Vec<String> {
 /// A line for each seat that called a model.
 pub fn model_usage(replay: &Replay, models: &Models) -> Vec<String> {
     let line = |(seat, annex): (&SeatRecord, &SeatAnnex)| {
-        let model = &annex.calls.first()?.call.model;
-        let usage = ModelUsage::of(annex.calls.iter().map(|recorded| &recorded.call));
-        let cost = models.cost(model, usage.input_tokens, usage.output_tokens);
-        let line = format!(
-            "Seat {} ({}): {}, {:.0}% of replies illegal, {} tokens in and {} out{}",
-            seat.label(),
-            seat.player.name,
-            text::counted(annex.calls.len(), "call"),
-            100.0 * usage.illegal_share().unwrap_or_default(),
-            usage.input_tokens,
-            usage.output_tokens,
-            cost.map(|cost| format!(", costing {cost:.4}")).unwrap_or_default(),
-        );
+        let usage = model_flags::usage(annex.calls.iter().map(|recorded| &recorded.call), models)?;
+        let line = format!("Seat {} ({}): {usage}", seat.label(), seat.player.name);
         Some(text::printable(&line).into_owned())
     };
     annexes(replay).filter_map(line).collect()
