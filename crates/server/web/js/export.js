@@ -16,18 +16,19 @@ async function unpack(id) {
 }
 
 /**
- * Each of a seat's states is stored as the fields that differ from its last.
+ * A state's text is cut at every comma, and stored as the pieces that differ from the seat's last state.
  * @param {number} step
  * @param {number} seat
  */
 async function stateAt(step, seat) {
-  /** @type {{step: number, seat: number, changes: object}[]} */
+  /** @type {{step: number, seat: number, pieces: number, changes: Record<number, string>}[]} */
   const turns = await unpack('states');
-  const state = {};
+  /** @type {string[]} */
+  const pieces = [];
   for (const turn of turns) {
-    if (turn.seat === seat && turn.step <= step) Object.assign(state, turn.changes);
+    if (turn.seat === seat && turn.step <= step) Object.assign(pieces, turn.changes, { length: turn.pieces });
   }
-  return JSON.stringify(state);
+  return pieces.join(',');
 }
 
 /** @param {Element} main */

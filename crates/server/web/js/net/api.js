@@ -1,5 +1,7 @@
 // Requests to the server. A failure becomes an error whose message a page can show.
 
+import { asSentence } from '../ui/format.js';
+
 export class Refusal extends Error {
   /**
    * @param {string} message
@@ -25,7 +27,10 @@ export async function request(path, { method, json, body, key } = {}) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  throw new Refusal(refusal?.message ?? `The server answered with status ${response.status}.`, response.status);
+  throw new Refusal(
+    refusal?.message ? asSentence(refusal.message) : `The server answered with status ${response.status}.`,
+    response.status,
+  );
 }
 
 /**

@@ -46,7 +46,7 @@ export async function ctfSetupPage(main) {
   const caption = h('figcaption', { class: 'footnote muted small' });
   const preview = createPreview('ctf');
   const showPreview = onChange(() =>
-    preview.show({ seed: setup.seed, west: setup.west.length, east: setup.east.length }),
+    preview.show({ seed: setup.seed, size: Math.max(setup.west.length, setup.east.length) }),
   );
 
   /** @param {Partial<Setup>} change */

@@ -119,7 +119,7 @@ function hero() {
 function invitation(game) {
   const { pitch, play, start } = INVITATIONS[game];
   const preview = createPreview(game);
-  preview.show({ seed: 7, west: 4, east: 4 });
+  preview.show({ seed: 7, size: 4 });
   const trouble = h('div', { class: 'trouble' });
   const begin = (/** @type {boolean} */ playing) => async () => start(await loadBench(game), playing);
   const buttons = [

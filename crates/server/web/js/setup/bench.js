@@ -27,7 +27,7 @@ export async function loadBench(game) {
 
   return {
     house: house.map(({ id }) => id),
-    rosterError: roster_error,
+    rosterError: roster_error && `Only house players are on offer: ${roster_error}`,
 
     /** @param {string} seat */
     has: (seat) => seat === PERSON || Boolean(listed(seat) ?? pastedAs(seat)),

@@ -12,7 +12,7 @@ export function createPreview(game) {
   let life = new AbortController();
   return {
     element,
-    /** @param {{seed?: string | number, west?: number, east?: number}} setup */
+    /** @param {{seed?: string | number, size?: number}} setup */
     async show(setup) {
       life.abort();
       life = new AbortController();

@@ -34,6 +34,14 @@ export function ago(when) {
   return new Date(when).toLocaleDateString('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });
 }
 
+/**
+ * The server words its messages as phrases.
+ * @param {string} text
+ */
+export function asSentence(text) {
+  return capitalised(/[.!?]$/.test(text) ? text : `${text}.`);
+}
+
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
