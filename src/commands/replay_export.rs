@@ -1,8 +1,52 @@
+//! `tiltyard replay export`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use tiltyard_game::{Replay, files};
+
 use crate::context::Context;
+use crate::failure::wrong_call;
+use crate::input::Input;
+use crate::output;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(allow_missing_positional = true)]
+pub struct Args {
+    /// [default: standard input]
+    file: Option<PathBuf>,
+    /// The file to write. Its ending chooses the format
+    #[arg(value_name = "OUT.html|OUT.gif")]
+    out: PathBuf,
+}
 
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+enum Format {
+    Html,
+    Gif,
+}
+
+impl Format {
+    fn of(path: &Path) -> anyhow::Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("html" | "htm") => Ok(Self::Html),
+            Some("gif") => Ok(Self::Gif),
+            _ => Err(wrong_call(format!("cannot export to {}: its name must end in .html or .gif", path.display()))),
+        }
+    }
+
+    fn render(&self, replay: &Replay) -> anyhow::Result<Vec<u8>> {
+        Ok(match self {
+            Self::Html => tiltyard_server::export_html(replay)?.into_bytes(),
+            Self::Gif => tiltyard_picture::gif(replay)?,
+        })
+    }
+}
+
+pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
+    let format = Format::of(&args.out)?;
+    let mut input = Input::open(args.file.as_deref())?;
+    let bytes = format.render(&input.replay()?).with_context(|| input.name.display().to_string())?;
+    files::write(&args.out, &bytes)?;
+    output::tell(&format!("Wrote {} ({} KB).", args.out.display(), bytes.len().div_ceil(1000)));
+    Ok(())
 }

@@ -35,6 +35,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use arena::Arena;
 pub use server::{Server, StartError};
 pub use settings::Settings;
+pub use site::export_html;
 
 /// A panic in one request must not take every later one down with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

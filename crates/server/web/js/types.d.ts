@@ -81,6 +81,7 @@ export interface Board<Frame = PerGame> {
 
 export interface View<Frame = PerGame> {
   banner: HTMLElement;
+  /** Gives its width over its height as the CSS variable `--ratio`. */
   board: HTMLElement;
   /** Goes under the board. */
   legend: HTMLElement;

@@ -7,7 +7,7 @@ import { TEAM_NAMES, TEAMS } from './teams.js';
 /** @import { Agent, Frame, Scene } from './types.js' */
 
 /** @type {['captures' | 'flagPickups' | 'tags' | 'timesJailed', IconName, string][]} */
-const STATISTICS = [
+export const STATISTICS = [
   ['captures', 'crown', 'Captures'],
   ['flagPickups', 'flag', 'Flag pickups'],
   ['tags', 'bolt', 'Tags'],

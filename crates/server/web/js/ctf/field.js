@@ -52,6 +52,7 @@ export function createField(scene, signal) {
     canvas.height = terrain.height = cell * scene.height;
     brush = { context, cell, colours: themeColours(COLOURS) };
     paintTerrain({ ...brush, context: backdrop }, scene);
+    if (frame) glide = { from: [], to: layOut(frame.agents, cell), start: 0, ms: 0 };
     paint();
   }
 
@@ -101,7 +102,7 @@ export function createField(scene, signal) {
      */
     show(next, glideMs, events) {
       const start = performance.now();
-      glide = { from: tokensAt(start), to: layOut(next.agents), start, ms: glideMs };
+      glide = { from: tokensAt(start), to: layOut(next.agents, brush?.cell ?? 1), start, ms: glideMs };
       frame = next;
       if (glideMs > 0) addEffects(events);
       else effects.clear();

@@ -1,7 +1,8 @@
 import { crest } from '../ui/crest.js';
 import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
 import { eventsAt } from '../viewer/events.js';
-import { createCards } from './cards.js';
+import { createCards, STATISTICS } from './cards.js';
 import { createField } from './field.js';
 import { createScoreboard } from './scoreboard.js';
 
@@ -63,12 +64,13 @@ function legend() {
     ['east', 'East'],
     ['home', 'Home'],
     ['jail', 'Jail'],
-    ['neutral', 'Neutral column'],
+    ['neutral', 'Neutral'],
     ['carrier', 'Carrier'],
   ];
   return h(
     'ul',
     { class: 'legend', 'aria-label': 'Key to the field' },
     keys.map(([key, label]) => h('li', {}, h('span', { class: `swatch ${key}` }), label)),
+    STATISTICS.map(([, picture, label]) => h('li', {}, icon(picture), label)),
   );
 }

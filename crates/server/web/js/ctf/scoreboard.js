@@ -1,6 +1,6 @@
 import { crest } from '../ui/crest.js';
 import { h, setText } from '../ui/dom.js';
-import { lineUp } from '../ui/format.js';
+import { count, lineUp } from '../ui/format.js';
 import { opponent, TEAM_NAMES, TEAMS } from './teams.js';
 
 /** @import { Agent, Frame, Scene, Team } from './types.js' */
@@ -46,7 +46,7 @@ function createSide(team, agents) {
       const tags = frame.agents.filter(ours).reduce((sum, agent) => sum + agent.tags, 0);
       const carrying = frame.flags[opponent(team)].carrier !== null;
       setText(score, frame.score[team]);
-      setText(detail, `${TEAM_NAMES[team]} · ${carrying ? 'has the flag' : `${tags} ${tags === 1 ? 'tag' : 'tags'}`}`);
+      setText(detail, `${TEAM_NAMES[team]} · ${carrying ? 'has flag' : count(tags, 'tag')}`);
     },
   };
 }

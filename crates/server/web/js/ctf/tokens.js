@@ -10,15 +10,16 @@ const LEAST_RADIUS = 8;
 /**
  * Each seat's token, or null for an agent in transit. Agents that share a cell fan out around it.
  * @param {Agent[]} agents
+ * @param {number} cell The side of a cell, in the canvas's pixels.
  * @returns {(Token | null)[]}
  */
-export function layOut(agents) {
+export function layOut(agents, cell) {
   return agents.map((agent) => {
     if (agent.x === null || agent.y === null) return null;
     const crowd = agents.filter(({ x, y }) => x === agent.x && y === agent.y);
     if (crowd.length === 1) return { agent, x: agent.x, y: agent.y, size: 1 };
     const angle = Math.PI * (1.25 + (2 * crowd.indexOf(agent)) / crowd.length);
-    const reach = 0.22 + 0.08 * crowd.length;
+    const reach = ((0.26 + 0.07 * crowd.length) * tokenWidth(cell)) / cell;
     return { agent, x: agent.x + reach * Math.cos(angle), y: agent.y + reach * Math.sin(angle), size: 0.82 };
   });
 }
@@ -41,6 +42,11 @@ export function paintPieces(brush, frame, tokens, ringed) {
   }
 }
 
+/** @param {number} cell */
+function tokenWidth(cell) {
+  return Math.max(cell, 2 * LEAST_RADIUS * devicePixelRatio);
+}
+
 /**
  * Moves the origin to the middle of a cell, with a token's width as the unit.
  * @param {Brush} brush
@@ -48,7 +54,7 @@ export function paintPieces(brush, frame, tokens, ringed) {
  * @param {number} size
  */
 function focus({ context, cell }, { x, y }, size) {
-  const unit = size * Math.max(cell, 2 * LEAST_RADIUS * devicePixelRatio);
+  const unit = size * tokenWidth(cell);
   context.setTransform(unit, 0, 0, unit, (x + 0.5) * cell, (y + 0.5) * cell);
   return unit;
 }

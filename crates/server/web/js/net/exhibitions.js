@@ -1,16 +1,23 @@
 // Games that this browser starts, and the keys that let it control them.
 
 import { recall, remember } from '../ui/storage.js';
+import { api } from './api.js';
 import { asOperator } from './operator.js';
+
+/** @import { Match } from '../types.js' */
 
 /**
  * @typedef {object} Ticket
  * @property {string[]} matches
  * @property {string} key
  * @property {string} setup The address of the page that starts such a game again.
+ * @property {number} created_at Ids start again in a new store, and this tells its matches from the old.
  */
 
 const TICKETS_KEPT = 30;
+
+/** The games of a series are made within this time of each other. */
+const SERIES_SPREAD_MS = 5000;
 
 /** The least time for a step, in milliseconds, at each speed. */
 export const PACES = new Map([
@@ -37,13 +44,16 @@ export const SPEED_NAMES = [
 export async function startExhibition(exhibition, speed, setup) {
   const json = { ...exhibition, pace_ms: PACES.get(exhibition.game)?.[speed] };
   const { matches, key } = await asOperator('/api/exhibitions', { json });
-  remember('tickets', [{ matches, key, setup }, ...tickets()].slice(0, TICKETS_KEPT));
+  const { created_at } = await api(`/api/matches/${matches[0]}`);
+  remember('tickets', [{ matches, key, setup, created_at }, ...tickets()].slice(0, TICKETS_KEPT));
   location.assign(`/matches/${matches[0]}#live`);
 }
 
-/** @param {string} id */
-export function ticketFor(id) {
-  return tickets().find(({ matches }) => matches.includes(id));
+/** @param {Match} match */
+export function ticketFor({ match_id, created_at }) {
+  return tickets().find(
+    (ticket) => ticket.matches.includes(match_id) && Math.abs(ticket.created_at - created_at) < SERIES_SPREAD_MS,
+  );
 }
 
 /** @returns {Ticket[]} */

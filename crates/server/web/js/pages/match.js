@@ -54,7 +54,7 @@ function nameOf(match) {
 async function showLive(main, match) {
   const life = new AbortController();
   const top = seriesPanel(await seriesOf(match), match);
-  const live = watch(match, { key: ticketFor(match.match_id)?.key, top, signal: life.signal });
+  const live = watch(match, { key: ticketFor(match)?.key, top, signal: life.signal });
   setTitle(`Live: ${nameOf(match)}`);
   fill(main, viewerHead(titleOf(match.game), matchFacts(match), null), live.element);
   const ended = await live.ended;
@@ -69,7 +69,7 @@ async function showLive(main, match) {
  */
 async function showOver(main, match, atEnd) {
   setTitle(nameOf(match));
-  const setup = ticketFor(match.match_id)?.setup ?? `/play/${match.game}`;
+  const setup = ticketFor(match)?.setup ?? `/play/${match.game}`;
   const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
   const voided = match.void_reason !== null && notice(`This game was voided: ${match.void_reason}`, 'gold');
   const top = seriesOf(match).then((games) => [seriesPanel(games, match), payoutsPanel(match, atEnd)]);

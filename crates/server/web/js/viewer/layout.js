@@ -25,7 +25,8 @@ export function createLayout(game, view, parts) {
     view.legend,
   );
   const side = h('div', { class: 'side' }, h('div', { class: 'side-column' }, parts.top, view.aside, panels.element));
-  const element = h('div', { class: 'viewer', 'data-game': game }, stage, side);
+  const ratio = view.board.style.getPropertyValue('--ratio');
+  const element = h('div', { class: 'viewer', 'data-game': game, '--ratio': ratio }, stage, side);
   if (document.fullscreenEnabled) {
     const toggle = () => (document.fullscreenElement ? document.exitFullscreen() : document.body.requestFullscreen());
     parts.controls.append(iconButton('expand', 'Full screen', toggle));

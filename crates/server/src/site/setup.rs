@@ -1,0 +1,69 @@
+//! What the pages that set up a game ask for.
+
+use axum::extract::State;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tiltyard_catalog::GameKind;
+use tiltyard_game::{Lineup, PlayerInfo, PlayerKind};
+
+use super::Shared;
+use crate::error::{ApiError, ApiResult};
+use crate::http::extract::{Exhibitor, Json, Path, Query, Source};
+
+#[derive(Deserialize)]
+pub(super) struct Opening {
+    #[serde(default)]
+    seed: u64,
+    /// Seats on each side.
+    #[serde(default)]
+    size: usize,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Named {
+    name: String,
+}
+
+/// The house players, the default first, and the roster's bots. A broken roster leaves the house players.
+pub(super) async fn players(State(arena): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
+    let game = game(&name)?;
+    let mut house = game.house_players();
+    house.sort_by_key(|player| player.entrant.name != game.about().default_house);
+    let roster = arena.roster().await;
+    let entries = roster.iter().flat_map(|roster| roster.entries()).filter(|entry| entry.game() == name);
+    Ok(Json(json!({
+        "house": house.iter().map(|player| json!({"id": player.entrant.name, "note": player.note})).collect::<Value>(),
+        "roster": entries
+            .map(|bot| json!({"id": bot.id, "name": bot.name, "lab": bot.lab, "color": bot.color, "note": bot.note}))
+            .collect::<Value>(),
+        "roster_error": roster.as_ref().err().map(|error| &error.message),
+    })))
+}
+
+/// The board before the first move, for a preview.
+pub(super) async fn opening(Path(name): Path<String>, Query(opening): Query<Opening>) -> ApiResult<Json<Value>> {
+    let game = game(&name)?;
+    let about = game.about();
+    let seats = about.sides * opening.size.clamp(1, about.max_team_size);
+    let names = vec![about.default_house.to_owned(); seats];
+    let players = vec![PlayerInfo::new(about.default_house, PlayerKind::House); seats];
+    let lineup = Lineup { names, seed: opening.seed, deadline_ms: about.default_deadline.as_millis() as u64 };
+    let start = game.open(&Value::Null, &lineup, players).map_err(ApiError::bad)?;
+    Ok(Json(json!({"scene": start.scene(), "frame": start.frame()})))
+}
+
+pub(super) async fn check(
+    State(arena): Shared,
+    _: Exhibitor,
+    Path(game): Path<String>,
+    Query(bot): Query<Named>,
+    Source(source): Source,
+) -> ApiResult<Json<Value>> {
+    let check = arena.check_bot(&game, &bot.name, source).await?;
+    let report = check.to_string();
+    Ok(Json(json!({"passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report})))
+}
+
+fn game(name: &str) -> ApiResult<&'static dyn GameKind> {
+    tiltyard_catalog::game(name).map_err(ApiError::not_found)
+}
