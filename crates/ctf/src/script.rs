@@ -24,17 +24,20 @@ impl Scripted for Ctf {
 
     fn input(turn: &Turn<Self>, _: Duration) -> (Vec<i32>, String) {
         let View { setup, position, .. } = &turn.view;
-        let mut words = Vec::with_capacity(9 + 10 * position.agents().len());
+        let mut words = Vec::with_capacity(9 + 11 * position.agents().len());
         words.push(position.tick as i32);
         for team in Team::BOTH {
             let (flag, carrier) = (position.flag_cell(setup, team), position.carrier[team]);
             words.extend([position.score[team] as i32, flag.x.into(), flag.y.into(), carrier.map_or(NULL, i32::from)]);
         }
         for (index, agent) in position.agents().iter().enumerate() {
+            let status =
+                [position.is_carrying(index).into(), agent.is_jailed().into(), agent.jail_ticks(), agent.respawn_in()];
+            let counts = [agent.tags, agent.captures, agent.times_jailed, agent.flag_pickups];
+            words.push(stamp(status, counts));
             words.extend(agent.cell().map_or([NULL; 2], |cell| [cell.x.into(), cell.y.into()]));
-            words.extend([position.is_carrying(index), agent.is_jailed()].map(i32::from));
-            words.extend([agent.jail_ticks(), agent.respawn_in()].map(i32::from));
-            words.extend([agent.tags, agent.captures, agent.times_jailed, agent.flag_pickups].map(u32::cast_signed));
+            words.extend(status.map(i32::from));
+            words.extend(counts.map(u32::cast_signed));
         }
         (words, String::new())
     }
@@ -64,6 +67,13 @@ impl Scripted for Ctf {
             trial("last tick", &on_both_teams(|setup, position| position.tick = setup.max_ticks - 1)),
         ]
     }
+}
+
+/// Changes whenever anything about an agent does, other than its cell. Counts only grow, so their sum stands for them.
+fn stamp([carrying, jailed, jail_ticks, respawn_in]: [u8; 4], counts: [u32; 4]) -> i32 {
+    let total = counts.into_iter().fold(0, u32::wrapping_add) % (1 << 20);
+    let status = u32::from(jail_ticks) << 4 | u32::from(respawn_in << 2 | jailed << 1 | carrying);
+    (total << 10 | status).cast_signed()
 }
 
 /// A game to try a bot in. The bot is the first agent of its team.

@@ -24,111 +24,136 @@
 const WEST_AT = 1;
 const EAST_AT = 5;
 const AGENTS_AT = 9;
-const AGENT_WORDS = 10;
+const AGENT_WORDS = 11;
 
-const { apply } = Reflect;
-const { slice } = Array.prototype;
+// A context lasts one game, which is too short for this code to repay optimising. So it is written for V8's baseline
+// compiler, where each property stored has a price, and a literal inside another literal is copied by the slow path.
 
 /** @param {Zone} zone */
-function zoneBuilder({ home, jail, half }) {
-  const [{ x: x0, y: y0 }, , , , { x: x1, y: y1 }, , , , { x: x2, y: y2 }] = home;
-  const [{ x: jx0, y: jy0 }, , , { x: jx1, y: jy1 }] = jail;
-  return () => ({
-    home: [
-      { x: x0, y: y0 },
-      { x: x1, y: y0 },
-      { x: x2, y: y0 },
-      { x: x0, y: y1 },
-      { x: x1, y: y1 },
-      { x: x2, y: y1 },
-      { x: x0, y: y2 },
-      { x: x1, y: y2 },
-      { x: x2, y: y2 },
-    ],
-    jail: [
-      { x: jx0, y: jy0 },
-      { x: jx1, y: jy0 },
-      { x: jx0, y: jy1 },
-      { x: jx1, y: jy1 },
-    ],
-    half,
-  });
-}
-
-/**
- * @param {Int32Array} words
- * @param {Member & {at: number}} member
- */
-function agent(words, { id, team, name, at }) {
-  const isPlaced = words[at] >= 0;
-  return {
-    id,
-    team,
-    name,
-    x: isPlaced ? words[at] : null,
-    y: isPlaced ? words[at + 1] : null,
-    carrying: words[at + 2] === 1,
-    jailed: words[at + 3] === 1,
-    jailTicks: words[at + 4],
-    respawnIn: words[at + 5],
-    tags: words[at + 6],
-    captures: words[at + 7],
-    timesJailed: words[at + 8],
-    flagPickups: words[at + 9],
+function zoneBuilder({ home: homeCells, jail: jailCells, half }) {
+  const [{ x: x0, y: y0 }, , , , { x: x1, y: y1 }, , , , { x: x2, y: y2 }] = homeCells;
+  const [{ x: x3, y: y3 }, , , { x: x4, y: y4 }] = jailCells;
+  return () => {
+    const h0 = { x: x0, y: y0 };
+    const h1 = { x: x1, y: y0 };
+    const h2 = { x: x2, y: y0 };
+    const h3 = { x: x0, y: y1 };
+    const h4 = { x: x1, y: y1 };
+    const h5 = { x: x2, y: y1 };
+    const h6 = { x: x0, y: y2 };
+    const h7 = { x: x1, y: y2 };
+    const h8 = { x: x2, y: y2 };
+    const j0 = { x: x3, y: y3 };
+    const j1 = { x: x4, y: y3 };
+    const j2 = { x: x3, y: y4 };
+    const j3 = { x: x4, y: y4 };
+    const home = [h0, h1, h2, h3, h4, h5, h6, h7, h8];
+    const jail = [j0, j1, j2, j3];
+    return { home, jail, half };
   };
 }
 
 /**
- * @param {Int32Array} words
- * @param {(Member & {at: number})[]} members
+ * @param {Member} member
+ * @param {number} at
  */
-function agents(words, members) {
-  const list = apply(slice, members, []);
-  for (let index = 0; index < list.length; index++) list[index] = agent(words, members[index]);
-  return list;
+function agentBuilder({ id, team, name }, at) {
+  const read = (/** @type {Int32Array} */ words) => ({
+    id,
+    team,
+    name,
+    x: words[at + 1] < 0 ? null : words[at + 1],
+    y: words[at + 2] < 0 ? null : words[at + 2],
+    carrying: words[at + 3] === 1,
+    jailed: words[at + 4] === 1,
+    jailTicks: words[at + 5],
+    respawnIn: words[at + 6],
+    tags: words[at + 7],
+    captures: words[at + 8],
+    timesJailed: words[at + 9],
+    flagPickups: words[at + 10],
+  });
+  /** @type {ReturnType<typeof read>} */
+  let last;
+  let stamp = -1;
+  return (/** @type {Int32Array} */ words) => {
+    // While its stamp stays the same an agent has at most moved, and a copy is far cheaper than a new literal.
+    if (words[at] !== stamp) {
+      stamp = words[at];
+      last = read(words);
+    }
+    const agent = { ...last };
+    if (agent.x !== null) {
+      agent.x = words[at + 1];
+      agent.y = words[at + 2];
+    }
+    return agent;
+  };
+}
+
+/**
+ * @param {((words: Int32Array) => unknown)[]} builders At most four.
+ * @returns {(words: Int32Array) => unknown[]}
+ */
+function listBuilder(builders) {
+  const [a, b, c, d] = builders;
+  /** @type {((words: Int32Array) => unknown[])[]} */
+  const byLength = [
+    () => [],
+    (words) => [a(words)],
+    (words) => [a(words), b(words)],
+    (words) => [a(words), b(words), c(words)],
+    (words) => [a(words), b(words), c(words), d(words)],
+  ];
+  return byLength[builders.length];
+}
+
+/**
+ * @param {Cell} stand
+ * @param {number} at
+ * @param {(string | number)[]} ids
+ */
+function flagBuilder({ x, y }, at, ids) {
+  return (/** @type {Int32Array} */ words) => {
+    const home = { x, y };
+    const carrier = words[at + 3];
+    return { x: words[at + 1], y: words[at + 2], carrier: carrier < 0 ? null : ids[carrier], home };
+  };
 }
 
 /** @param {{opening: Opening, ids: (string | number)[]}} setup */
 module.exports = function createAdapter({ opening, ids }) {
-  const { maxTicks, capturesToWin, width, height, grid, border, team, flags } = opening;
-  const locate = (/** @type {Member} */ { id, team, name }) => ({
-    id,
-    team,
-    name,
-    at: AGENTS_AT + AGENT_WORDS * ids.indexOf(id),
-  });
-  const you = locate(opening.you);
-  const teammates = opening.teammates.map(locate);
-  const enemies = opening.enemies.map(locate);
+  const { maxTicks, capturesToWin, width, height, border, team } = opening;
+  const builder = (/** @type {Member} */ member) =>
+    agentBuilder(member, AGENTS_AT + AGENT_WORDS * ids.indexOf(member.id));
+  const grid = Array.prototype.slice.bind(opening.grid);
+  const you = builder(opening.you);
+  const teammates = listBuilder(opening.teammates.map(builder));
+  const enemies = listBuilder(opening.enemies.map(builder));
+  const westFlag = flagBuilder(opening.flags.west.home, WEST_AT, ids);
+  const eastFlag = flagBuilder(opening.flags.east.home, EAST_AT, ids);
   const westZone = zoneBuilder(opening.zones.west);
   const eastZone = zoneBuilder(opening.zones.east);
 
-  /**
-   * @param {Int32Array} words
-   * @param {number} at
-   * @param {Cell} home
-   */
-  const flag = (words, at, home) => ({
-    x: words[at + 1],
-    y: words[at + 2],
-    carrier: words[at + 3] < 0 ? null : ids[words[at + 3]],
-    home: { x: home.x, y: home.y },
-  });
-
-  return (/** @type {Int32Array} */ words) => ({
-    tick: words[0],
-    maxTicks,
-    capturesToWin,
-    width,
-    height,
-    grid: apply(slice, grid, []),
-    border,
-    you: agent(words, you),
-    team,
-    teammates: agents(words, teammates),
-    enemies: agents(words, enemies),
-    flags: { west: flag(words, WEST_AT, flags.west.home), east: flag(words, EAST_AT, flags.east.home) },
-    zones: { west: westZone(), east: eastZone(), border },
-    score: { west: words[WEST_AT], east: words[EAST_AT] },
-  });
+  return (/** @type {Int32Array} */ words) => {
+    const flags = { west: westFlag(words), east: eastFlag(words) };
+    const zones = { west: westZone(), east: eastZone(), border };
+    const score = { west: words[WEST_AT], east: words[EAST_AT] };
+    return {
+      tick: words[0],
+      maxTicks,
+      capturesToWin,
+      width,
+      height,
+      grid: grid(),
+      border,
+      you: you(words),
+      team,
+      teammates: teammates(words),
+      enemies: enemies(words),
+      flags,
+      zones,
+      score,
+    };
+  };
 };
