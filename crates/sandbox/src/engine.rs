@@ -36,20 +36,21 @@ pub(crate) struct Engine {
     pub runtime: Runtime,
     pub executable: PathBuf,
     pub arguments: Vec<String>,
+    /// All of it: no key or option of the user's reaches a child.
+    pub environment: Vec<(&'static str, String)>,
     pub confinement: Confinement,
 }
 
 impl Engine {
     pub fn new(runtime: Runtime, executable: PathBuf, arguments: Vec<String>) -> Self {
-        Self { confinement: Confinement::new(&executable), runtime, executable, arguments }
+        // Dates read the same everywhere. Node refuses to start if OpenSSL's own file is there but cannot be read.
+        let environment = vec![("TZ", "UTC".into()), ("OPENSSL_CONF", "/dev/null".into())];
+        Self { confinement: Confinement::new(&executable), runtime, executable, arguments, environment }
     }
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(&self.executable);
-        command.args(&self.arguments).current_dir("/");
-        // No key or option of the user's reaches a child, and dates read the same everywhere. Node refuses to start if
-        // OpenSSL's own file is there but cannot be read.
-        command.env_clear().env("TZ", "UTC").env("OPENSSL_CONF", "/dev/null");
+        command.args(&self.arguments).current_dir("/").env_clear().envs(self.environment.clone());
         self.confinement.apply_to(&mut command);
         command
     }

@@ -10,8 +10,15 @@ use std::time::{Duration, Instant};
 use crate::engine::{Engine, Runtime};
 use crate::pool::Pool;
 use crate::process::Process;
+use crate::program;
 
-const HOST: &str = include_str!("../js/node-host.js");
+const MODULES: [(&str, &str); 3] = [
+    ("host", include_str!("../js/node/host.js")),
+    ("realm", include_str!("../js/node/realm.js")),
+    ("script", include_str!("../js/node/script.js")),
+];
+/// The child's main program comes in its environment, which keeps the list of processes readable.
+const RUN_MAIN: &str = "require('node:vm').runInThisContext(process.env.TILTYARD_SANDBOX)(require)";
 /// The versions that have `vm.constants.DONT_CONTEXTIFY`, without which bots run three times slower.
 pub(crate) const SUITABLE: &str = "Node 20.18, 22.8 or later";
 const QUESTION_LIMIT: Duration = Duration::from_secs(20);
@@ -28,10 +35,7 @@ const REQUIRED_FLAGS: [&str; 5] = [
 
 /// These only save time, so a Node that does not know one starts without it.
 fn tuning_flags(major: u32) -> Vec<String> {
-    if let Ok(flags) = std::env::var("SBX_FLAGS") {
-        return flags.split_whitespace().map(String::from).collect();
-    }
-    let mut flags = vec!["--min-semi-space-size=16", "--max-semi-space-size=16", "--single-threaded-gc"];
+    let mut flags = vec!["--min-semi-space-size=4", "--max-semi-space-size=16", "--single-threaded-gc"];
     if major < 22 {
         flags.extend(["--interrupt-budget=1000000", "--no-turbo-inlining"]);
     }
@@ -45,10 +49,17 @@ pub(crate) fn start(pool: &Pool) -> Result<(Engine, Process), String> {
     let shown = executable.display().to_string();
     let major = suitable_major(&version).ok_or_else(|| format!("{shown} is version {version}"))?;
     let mut arguments = tuning_flags(major);
-    arguments.extend(REQUIRED_FLAGS.into_iter().chain(["--eval", HOST]).map(String::from));
+    arguments.extend(REQUIRED_FLAGS.into_iter().chain(["--eval", RUN_MAIN]).map(String::from));
     let mut engine = Engine::new(Runtime::Node(version), executable, arguments);
+    engine.environment.push(("TILTYARD_SANDBOX", main_program()));
     let process = launch(pool, &mut engine).map_err(|said| format!("{shown} did not start ({})", gist(&said)))?;
     Ok((engine, process))
+}
+
+fn main_program() -> String {
+    let modules = program::bundle(&MODULES);
+    let built_in = "for (const name of ['node:fs', 'node:vm']) loaded[name] = builtIn(name);";
+    format!("'use strict'; (builtIn) => {{ {modules} {built_in} require('./host.js'); }}")
 }
 
 fn launch(pool: &Pool, engine: &mut Engine) -> Result<Process, String> {

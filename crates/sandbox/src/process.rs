@@ -210,7 +210,7 @@ impl Process {
         if self.slept > SLEEP_LIMIT.max(limit) {
             return Err(Trouble::Slept);
         }
-        Ok(used > limit && (used > limit + HOARDING_GRACE || self.growth() < MEMORY_CAP / 4))
+        Ok(used > limit && (used > limit + HOARDING_GRACE || self.growth() < MEMORY_CAP / 8))
     }
 
     /// The CPU time used since the last reading.

@@ -3,16 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 /// The built-ins that the prelude uses. It takes them before a bot can declare a `Map` or a `Set` of its own.
-const BUILT_INS: &str = "Array, ArrayBuffer, BigInt, Boolean, DataView, Date, Error, Int32Array, JSON, Map, Math, \
+const BUILT_INS: &str = "Array, ArrayBuffer, BigInt, Boolean, DataView, Date, Error, Function, Int32Array, JSON, Map, Math, \
     Number, Object, Promise, RangeError, Reflect, RegExp, Set, String, Symbol, TypeError, Uint8Array, WeakRef, globalThis";
 
 const MODULES: [(&str, &str); 6] = [
-    ("seat", include_str!("../js/seat.js")),
-    ("globals", include_str!("../js/globals.js")),
-    ("console", include_str!("../js/console.js")),
-    ("inspect", include_str!("../js/inspect.js")),
-    ("clone", include_str!("../js/clone.js")),
-    ("encoding", include_str!("../js/encoding.js")),
+    ("seat", include_str!("../js/prelude/seat.js")),
+    ("globals", include_str!("../js/prelude/globals.js")),
+    ("console", include_str!("../js/prelude/console.js")),
+    ("inspect", include_str!("../js/prelude/inspect.js")),
+    ("clone", include_str!("../js/prelude/clone.js")),
+    ("encoding", include_str!("../js/prelude/encoding.js")),
 ];
 
 /// One bot, ready to play one kind of game.
@@ -37,7 +37,7 @@ pub struct Program {
 pub(crate) struct Scripts {
     pub file_name: String,
     pub source: String,
-    /// A script whose value is the function that `js/seat.js` exports.
+    /// A script whose value is the function that `js/prelude/seat.js` exports.
     pub prelude: String,
 }
 
@@ -57,19 +57,25 @@ impl Program {
             self.libraries.iter().map(|(name, _)| format!("{name}: () => require('./{name}.js'),")).collect();
         let game = format!("module.exports = {{ choices: {:?}, libraries: {{ {loaders} }} }};", self.choices);
         let supplied = [("game", game.as_str()), ("adapter", self.adapter)];
-        let modules: String = (MODULES.iter().chain(&supplied).chain(self.libraries))
-            .map(|(name, source)| format!("'./{name}.js': (module) => {{\n{source}\n}},\n"))
-            .collect();
+        let modules = bundle(MODULES.iter().chain(&supplied).chain(self.libraries));
         format!(
             "'use strict';
             ((global) => {{
               const {{ {BUILT_INS} }} = global;
-              const modules = {{ {modules} }};
-              const loaded = {{ __proto__: null }};
-              const evaluate = (run, module = {{ exports: {{}} }}) => (run(module), module.exports);
-              const require = (path) => (loaded[path] ??= evaluate(modules[path]));
-              return require('./seat.js');
+              return (...given) => {{ {modules} return require('./seat.js')(...given); }};
             }})(globalThis)"
         )
     }
+}
+
+/// Statements that declare `modules`, `loaded`, and a `require` that evaluates each of these CommonJS modules once.
+pub(crate) fn bundle<'a>(modules: impl IntoIterator<Item = &'a (&'a str, &'a str)>) -> String {
+    let wrap = |(name, source): &(&str, &str)| format!("'./{name}.js': (module) => {{\n{source}\n}},\n");
+    let modules: String = modules.into_iter().map(wrap).collect();
+    format!(
+        "const modules = {{ {modules} }};
+        const loaded = {{ __proto__: null }};
+        const evaluate = (run, module = {{ exports: {{}} }}) => (run(module), module.exports);
+        const require = (path) => (loaded[path] ??= evaluate(modules[path]));"
+    )
 }

@@ -56,7 +56,7 @@ pub(crate) struct Served {
     pub slept: Duration,
 }
 
-/// The outcomes that `js/seat.js` reports.
+/// The outcomes that `js/prelude/seat.js` reports.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {

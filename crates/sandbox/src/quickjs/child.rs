@@ -1,4 +1,4 @@
-//! The main program of a QuickJS child: what `js/node-host.js` is to Node, with one runtime for each seat.
+//! The main program of a QuickJS child: what `js/node/host.js` is to Node, with one runtime for each seat.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -29,8 +29,8 @@ enum Answer {
 }
 
 struct Seat {
-    /// Declared first, because it must be dropped before its runtime.
-    turn: Persistent<Function<'static>>,
+    /// What `js/prelude/seat.js` gave. Declared first, because it must be dropped before its runtime.
+    functions: Persistent<Object<'static>>,
     context: Context,
 }
 
@@ -104,19 +104,19 @@ impl Host {
             },
         };
         let context = Context::custom::<BuiltIns>(&new_runtime()?)?;
-        let (turn, report) = context.with(|ctx| -> rquickjs::Result<_> {
+        let (functions, report) = context.with(|ctx| -> rquickjs::Result<_> {
             bytecode::allow_blocking(&ctx);
             let origin = Instant::now();
             let clock = Function::new(ctx.clone(), move || origin.elapsed().as_secs_f64() * 1000.0)?;
             let seat: Object = prelude.run(&ctx)?.get::<Function>()?.call((setup, seed, clock))?;
             let report = match bot.run(&ctx) {
                 Ok(_) => seat.get::<_, Function>("ready")?.call(())?,
-                Err(_) => seat.get::<_, Function>("failed")?.call((ctx.catch(),))?,
+                Err(_) => report_error(&seat)?.get()?,
             };
             drain_jobs(&ctx);
-            Ok((Persistent::save(&ctx, seat.get::<_, Function>("turn")?), report))
+            Ok((Persistent::save(&ctx, seat), report))
         })?;
-        self.seats[index] = Some(Seat { turn, context });
+        self.seats[index] = Some(Seat { functions, context });
         Ok(report)
     }
 }
@@ -125,11 +125,18 @@ impl Seat {
     fn turn(&self, words: &[i32], text: &str) -> rquickjs::Result<Answer> {
         self.context.with(|ctx| {
             let words = TypedArray::<i32>::new_copy(ctx.clone(), words)?;
-            let answer: Value = self.turn.clone().restore(&ctx)?.call((words, text))?;
+            let seat = self.functions.clone().restore(&ctx)?;
+            // The prelude catches what it can, but QuickJS lets no script catch a failed allocation.
+            let answer = seat.get::<_, Function>("turn")?.call((words, text)).or_else(|_| report_error(&seat))?;
             drain_jobs(&ctx);
             answer.as_int().map_or_else(|| answer.get().map(Answer::Report), |choice| Ok(Answer::Choice(choice)))
         })
     }
+}
+
+fn report_error<'js>(seat: &Object<'js>) -> rquickjs::Result<Value<'js>> {
+    let error = seat.ctx().catch();
+    seat.get::<_, Function>("failed")?.call((error,))
 }
 
 fn new_runtime() -> rquickjs::Result<Runtime> {

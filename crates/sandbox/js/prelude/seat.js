@@ -7,8 +7,10 @@ const installGlobals = require('./globals.js');
 
 const { apply } = Reflect;
 const { parse, stringify } = JSON;
-const { indexOf } = Array.prototype;
+const { bind } = Function.prototype;
 const { slice, toWellFormed } = String.prototype;
+
+const indexOfChoice = /** @type {unknown[]} */ (choices).indexOf.bind(choices);
 
 const MAX_ANSWER_CHARS = 65536;
 const MAX_MESSAGE_CHARS = 500;
@@ -20,6 +22,15 @@ const MAX_STACK_CHARS = 4000;
  * @param {number} limit
  */
 const quote = (text, limit) => stringify(apply(toWellFormed, apply(slice, `${text}`, [0, limit]), []));
+
+/**
+ * An object's `move`, bound to it.
+ * @param {any} object
+ */
+function method(object) {
+  const move = object?.move;
+  return typeof move === 'function' ? apply(bind, move, [object]) : undefined;
+}
 
 /** @param {unknown} value */
 function sketch(value) {
@@ -76,10 +87,8 @@ module.exports = function createSeat(setup, seed, hostClock) {
   const log = createConsole();
   installGlobals(seed, hostClock, log.console);
 
-  /** @type {Function} */
+  /** @type {(state: unknown) => unknown} */
   let move;
-  /** @type {unknown} */
-  let receiver;
 
   /** @param {string} outcome */
   const report = (outcome) => `{"outcome":${outcome},"log":${quote(log.take(), Infinity)}}`;
@@ -91,11 +100,7 @@ module.exports = function createSeat(setup, seed, hostClock) {
   function ready() {
     try {
       const exported = global.module?.exports;
-      if (typeof exported === 'function') move = exported;
-      else {
-        receiver = typeof exported?.move === 'function' ? exported : global;
-        move = /** @type {any} */ (receiver).move;
-      }
+      move = typeof exported === 'function' ? exported : (method(exported) ?? method(global));
       return report(typeof move === 'function' ? '"loaded"' : `{"exported":${sketch(exported)}}`);
     } catch (error) {
       return failed(error);
@@ -111,11 +116,11 @@ module.exports = function createSeat(setup, seed, hostClock) {
   function turn(words, text) {
     let value;
     try {
-      value = apply(move, receiver, [state(words, text)]);
+      value = move(state(words, text));
     } catch (error) {
       return failed(error);
     }
-    const choice = apply(indexOf, choices, [value]);
+    const choice = indexOfChoice(value);
     if (choice < 0) return report(returned(value));
     return log.pending === '' ? choice : report(`{"choice":${choice}}`);
   }

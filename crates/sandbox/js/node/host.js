@@ -1,9 +1,11 @@
 // The main program of a Node child: it serves the pipe protocol of src/wire.rs, with one context for each seat.
 // It never returns to the event loop, so nothing of a bot's can run between requests.
 const { readSync, writeSync } = require('node:fs');
-const vm = require('node:vm');
+const Realm = require('./realm.js');
+const { compile, compileAsFunction, run } = require('./script.js');
 
-/** @typedef {ReturnType<typeof import('./seat.js')>} Seat */
+/** @typedef {import('node:vm').Script} Script */
+/** @typedef {ReturnType<typeof import('../prelude/seat.js')>} Seat */
 
 const START = 0;
 const LOAD = 1;
@@ -11,10 +13,6 @@ const REPORT = -1;
 const SLICE_MS = 2;
 const HEADER_WORDS = 2;
 const MAX_SEATS = 16;
-
-// Node would otherwise read the stack of whatever a bot throws, which runs the bot's getters from this realm.
-const QUIETLY = { displayErrors: false };
-const NO_CODE_GENERATION = { codeGeneration: { strings: false, wasm: false } };
 
 /** Runs promise callbacks until none is left. @type {() => void} */
 const drainJobs = Reflect.get(process, '_tickCallback').bind(process);
@@ -27,10 +25,16 @@ const reply = new Int32Array(HEADER_WORDS + 2 * MAX_SEATS);
 
 /** @type {{fileName: string, source: string, prelude: string}} */
 let program;
-/** @type {vm.Script} */
+/** @type {Script} */
 let prelude;
-/** @type {vm.Script | undefined} */
-let bot;
+/** @type {Script | undefined} */
+let script;
+/** Null if the bot cannot be run as a function. @type {Script | null | undefined} */
+let asFunction;
+/** Contexts that are ready for another game. @type {Realm[]} */
+const spare = [];
+/** @type {Realm[]} */
+let used = [];
 /** @type {Seat[]} */
 let seats = [];
 
@@ -74,18 +78,6 @@ function send(count, text) {
 }
 
 /**
- * @param {string} source
- * @param {string} filename
- */
-function compile(source, filename) {
-  const importModuleDynamically = () => {
-    // An Error made here would hand the bot an object of this realm.
-    throw 'import() is not available to bots';
-  };
-  return new vm.Script(source, { filename, importModuleDynamically });
-}
-
-/**
  * The report for a file that does not parse. Node starts the error's stack with `FILE:LINE`.
  * @param {Error} error
  */
@@ -100,16 +92,18 @@ function unparsable({ name, message, stack = '' }) {
  */
 function load(index, setup) {
   try {
-    bot ??= compile(program.source, program.fileName);
+    script ??= compile(program.source, program.fileName);
   } catch (error) {
     return unparsable(/** @type {Error} */ (error));
   }
-  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, NO_CODE_GENERATION);
-  /** @type {Seat} */
-  const seat = prelude.runInContext(context)(setup, words[0], now);
+  const realm = spare.pop() ?? new Realm(prelude);
+  const seat = realm.createSeat(setup, words[0], now);
+  used.push(realm);
   seats[index] = seat;
+  if (asFunction === undefined) asFunction = compileAsFunction(program.source, program.fileName, realm.global) ?? null;
   try {
-    bot.runInContext(context, QUIETLY);
+    if (asFunction) realm.runAsFunction(asFunction);
+    else run(script, realm.global);
   } catch (error) {
     return seat.failed(error);
   }
@@ -140,6 +134,8 @@ function serve(text) {
 
 /** @param {string} text The program, or nothing if this process has it already. */
 function start(text) {
+  spare.push(...used.filter((realm) => realm.recycle()).reverse());
+  used = [];
   seats = [];
   if (text !== '') {
     program = JSON.parse(text);

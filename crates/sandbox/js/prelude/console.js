@@ -1,6 +1,6 @@
 // A seat's `console`. It never throws, and once the log is full it does no work.
 
-const MAX_LOG_CHARS = 32000;
+const MAX_LOG_CHARS = 16000;
 const MAX_LINE_CHARS = 1000;
 
 const PRINTING = [

@@ -28,7 +28,7 @@ function generator(seed) {
  */
 function install(name, descriptor) {
   // Without a prototype, nothing that a bot adds to Object.prototype can pass for part of the descriptor.
-  const bare = { __proto__: null, configurable: true, ...descriptor };
+  const bare = { __proto__: null, configurable: true, enumerable: false, ...descriptor };
   defineProperty(globalThis, name, bare);
 }
 
@@ -94,7 +94,7 @@ function createQueueMicrotask({ error }) {
  */
 module.exports = function installGlobals(seed, hostClock, console) {
   const exports = {};
-  Math.random = generator(seed);
+  defineProperty(Math, 'random', { value: generator(seed), writable: true, enumerable: false });
   define('self', globalThis);
   define('window', globalThis);
   define('module', { exports });
