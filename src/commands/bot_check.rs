@@ -1,8 +1,53 @@
+//! `tiltyard bot check`.
+
+use std::sync::Arc;
+
+use tiltyard_catalog::{Bot, GameKind};
+use tiltyard_game::json;
+
 use crate::context::Context;
+use crate::failure::{fail_if, wrong_call};
+use crate::game_flags::{SandboxFlags, game_name};
+use crate::input::Input;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Bot files, or ids from the roster [default: standard input]
+    #[arg(value_name = "BOT")]
+    bots: Vec<String>,
+    #[arg(long, default_value = "ctf", value_parser = game_name())]
+    game: &'static dyn GameKind,
+    /// Print one line of JSON for each bot
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+}
 
-pub fn run(_args: Args, _context: &Context) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(mut args: Args, context: &Context) -> anyhow::Result<()> {
+    if args.bots.is_empty() {
+        args.bots.push("-".into());
+    }
+    // All are read first, so that a slip in the last name does not wait for the others' checks.
+    let bots = args.bots.iter().map(|spelling| read(spelling, args.game, context)).collect::<Result<Vec<_>, _>>()?;
+    let host = context.host(&args.sandbox, None);
+    let mut failed = false;
+    for (index, bot) in bots.iter().enumerate() {
+        let check = args.game.check(&host, bot)?;
+        failed |= !check.passed();
+        match (args.json, index) {
+            (true, _) => say!("{}", json::to_string(&check)),
+            (false, 0) => say!("{check}"),
+            (false, _) => say!("\n{check}"),
+        }
+    }
+    fail_if(failed)
+}
+
+fn read(spelling: &str, game: &dyn GameKind, context: &Context) -> anyhow::Result<Arc<Bot>> {
+    if spelling == "-" {
+        return Ok(Arc::new(Bot::new("stdin.js", Input::open(None)?.text(Bot::MAX_BYTES)?)));
+    }
+    let bot = context.entrant(game, spelling)?.bot().cloned();
+    bot.ok_or_else(|| wrong_call(format!("{spelling} is not a JavaScript bot, so there is nothing to check")))
 }
