@@ -26,7 +26,10 @@ fn main() {
     let submissions: Vec<_> = boards.iter().map(submit).collect();
 
     let agreeing = boards.iter().zip(&submissions).filter(|(board, theirs)| same_moves(&map, board, theirs)).count();
-    println!("{} boards; the same moves succeed on {agreeing} (the two depart on supports by design)", boards.len());
+    println!(
+        "{} boards; the same moves succeed on {agreeing} (our rules differ on two kinds of support)",
+        boards.len()
+    );
 
     let rounds = [(); ROUNDS].map(|()| {
         let ours = rate(&boards, |(units, orders)| {

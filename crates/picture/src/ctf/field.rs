@@ -66,7 +66,10 @@ impl Field {
             self.draw_trail(canvas, agent.team, [agent].into_iter().chain(past));
         }
         for (team, flag) in frame.flags.both().into_iter().filter(|(_, flag)| flag.carrier.is_none()) {
-            self.draw_flag(canvas, self.centre(flag.home).shifted(-0.4 * self.token(), 0.9 * self.token()), team);
+            // Raised when someone stands on it, so that it still shows.
+            let is_covered = frame.agents.iter().any(|agent| agent.cell() == Some(flag.home));
+            let foot = Point::new(-0.4, if is_covered { -0.4 } else { 0.9 }) * self.token();
+            self.draw_flag(canvas, self.centre(flag.home) + foot, team);
         }
         for (index, agent) in frame.agents.iter().enumerate() {
             let Some(cell) = agent.cell() else { continue };

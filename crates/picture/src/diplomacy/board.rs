@@ -83,9 +83,12 @@ impl<'a> Board<'a> {
                     draw_move(canvas, from, end, succeeded, POWERS[*seat]);
                 }
                 (Some(target), to) => {
-                    let end = match to {
-                        Some(to) => self.lane_middle(self.post(target), self.post(to)),
-                        None => self.post(target).towards(from, 1.6 * self.shield()),
+                    let (from, end) = match to {
+                        Some(to) => (from, self.lane_middle(self.post(target), self.post(to))),
+                        None => {
+                            let (from, target) = self.lane(from, self.post(target));
+                            (from, target.towards(from, 1.6 * self.shield()))
+                        }
                     };
                     let end =
                         if succeeded { end } else { from.towards(end, (end - from).length().min(1.5 * self.radius)) };

@@ -55,12 +55,12 @@ pub(super) fn vary(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dic
     put_idlers_to_work(map, own, orders, dice)
 }
 
-/// An army that holds, or whose support has become void, loses nothing by supporting a neighbour instead.
+/// An army that holds, walks into its own side or gives void support does better to support a neighbour.
 fn put_idlers_to_work(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dice) -> Orders {
     for unit in own {
         let is_idle = match orders.get(unit) {
             Order::Hold => true,
-            Order::Move { .. } => false,
+            Order::Move { to } => own.contains(to) && orders.get(to).destination().is_none_or(|exit| exit == unit),
             Order::Support { target, to } => orders.get(target).destination() != to,
         };
         if is_idle {

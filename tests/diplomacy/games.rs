@@ -1,0 +1,78 @@
+//! Whole games with house players, JavaScript bots and other maps.
+
+use serde_json::json;
+
+use crate::common::{Yard, assert_says};
+
+#[test]
+fn a_game_is_ranked_recorded_and_told_with_its_reasons() {
+    let yard = Yard::new();
+    let command = "match diplomacy tactician diplomat greedy random diplomat --seed 3 --json";
+    let game = yard.run(&format!("{command} --replay game.json")).json();
+    assert_eq!(game, yard.run(command).json());
+    assert_eq!((&game["seed"], &game["faults"]), (&json!(3), &json!([])));
+    assert_eq!((&game["ranking"][0]["rank"], &game["ranking"][0]["seat"]), (&json!(1), &game["winners"][0]));
+    yard.run("replay verify game.json").ok();
+    assert_says(
+        &yard.run("replay show game.json").ok(),
+        &["Year 1 of 10", "(bounced: ", "Peace this year", "Centres: "],
+    );
+}
+
+/// Every later release must still play this file to the same end.
+#[test]
+fn a_replay_of_the_first_rules_version_verifies() {
+    assert_says(&Yard::new().run("replay verify @/replays/diplomacy-0.2.json").ok(), &["wins"]);
+}
+
+#[test]
+fn the_starter_bot_passes_its_check_and_plays_on_both_engines() {
+    let yard = Yard::new();
+    yard.run("bot new mine.js --game diplomacy").ok();
+    assert_says(&yard.run("bot check mine.js --game diplomacy").ok(), &["civil disorder", "no armies"]);
+    let play = |runtime| {
+        yard.run(&format!("match diplomacy mine.js mine.js random diplomat random --seed 1 --json --runtime {runtime}"))
+            .json()
+    };
+    let game = play("node");
+    assert_eq!(game["faults"], json!([]));
+    assert_eq!(game, play("quickjs"));
+}
+
+#[test]
+fn a_bot_whose_orders_are_illegal_is_told_why_and_falls_into_civil_disorder() {
+    let yard = Yard::new();
+    let source = "module.exports = ({visible_state: s}) => s.phase === 'negotiation' ? {action: 'pass'} \
+                  : {action: 'orders', orders: [{unit: 'Napels', type: 'hold'}]};";
+    yard.write("lost.js", source);
+    assert_says(&yard.run("bot check lost.js --game diplomacy").fails(1, &[]).stdout, &["NAP (Naples)"]);
+    let game =
+        yard.run("match diplomacy lost.js lost.js lost.js lost.js lost.js --seed 1 --json --replay game.json").json();
+    assert_eq!((&game["faults"][0]["kind"], &game["faults"][0]["count"]), (&json!("invalid"), &json!(3)));
+    assert_says(&yard.run("replay show game.json").ok(), &["civil disorder", "NAP (Naples)"]);
+}
+
+#[test]
+fn the_prompt_holds_the_interface_the_rules_and_the_map() {
+    let yard = Yard::new();
+    let (prompt, rules) = (yard.run("bot prompt --game diplomacy").ok(), yard.run("diplomacy rules").ok());
+    assert_says(&prompt, &["module.exports", &rules, "Ravenna"]);
+}
+
+#[test]
+fn another_map_is_played_and_a_broken_one_is_refused_by_name() {
+    let yard = Yard::new();
+    let ring = yard.run("diplomacy map").ok();
+    yard.write("moon.json", ring.replace("The Ring", "The Moon").replace("NAP", "TYC").replace("Naples", "Tycho"));
+    let command = "match diplomacy tactician greedy greedy greedy diplomat --seed 1 --years 2 --map moon.json";
+    yard.run(&format!("{command} --replay game.json")).ok();
+    let board = r#"{"units": {"tycho": 0}, "orders": []}"#;
+    assert_eq!(yard.feed("diplomacy adjudicate --map moon.json", board).json()["units"], json!({"TYC": 0}));
+
+    yard.write("moon.json", ring.replacen("\"VAL\",", "", 1));
+    assert_says(&yard.run(command).stderr, &["moon.json", "\"The Ring\" is asymmetric: VAL borders RHO"]);
+    yard.write("moon.json", ring.replace("\"Green\"", "null"));
+    assert_says(&yard.run(command).stderr, &["moon.json", "lacks homes for Green"]);
+    // The replay carries its own map.
+    assert_says(&yard.run("replay show game.json").ok(), &["The Moon", "TYC"]);
+}
