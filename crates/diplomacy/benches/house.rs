@@ -12,7 +12,7 @@ fn main() {
     let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000);
 
     println!("One player among four of another, {games} games with seats rotated (even is 20%)");
-    let pairings = [("greedy", "random"), ("tactician", "greedy"), ("diplomat", "greedy"), ("diplomat", "tactician")];
+    let pairings = [("greedy", "random"), ("tactician", "greedy"), ("diplomat", "tactician")];
     for (player, field) in pairings {
         println!("  {player:9} among {field:9} {:5.1}%", 100.0 * tables::share_among(player, field, games));
     }

@@ -15,7 +15,7 @@ const SPRING_ROUNDS: usize = 300;
 
 /// A position in the unit square for each region, in map order.
 pub(crate) fn layout(map: &Map) -> Vec<Point> {
-    let points = two_rings(map).unwrap_or_else(|| fit(springs(map)));
+    let points = two_rings(map).unwrap_or_else(|| fit(level(springs(map))));
     points.into_iter().map(|point| point.map(|axis| ((axis + 0.5) * 1000.0).round() / 1000.0)).collect()
 }
 
@@ -106,6 +106,15 @@ fn relax(mut points: Vec<Point>, wanted: impl Fn(usize, usize) -> f64) -> Vec<Po
         }
     }
     points
+}
+
+/// Turns the points so that their longest axis lies flat.
+fn level(points: Vec<Point>) -> Vec<Point> {
+    let mean = sum(points.iter().copied()).map(|axis| axis / points.len() as f64);
+    let offsets = || points.iter().map(|[x, y]| [x - mean[0], y - mean[1]]);
+    let [across, skew] = sum(offsets().map(|[x, y]| [x * x - y * y, 2.0 * x * y]));
+    let (sin, cos) = (skew.atan2(across) / 2.0).sin_cos();
+    offsets().map(|[x, y]| [x * cos + y * sin, y * cos - x * sin]).collect()
 }
 
 /// Centres the points on the origin and scales them to a width or height of one.

@@ -72,6 +72,7 @@ fn the_diplomat_answers_plain_sentences() {
         ("let's not attack each other", "Agreed: peace"),
         ("No attacks this year, OK?", "Agreed: peace"),
         ("Nice to meet you. Can you support my move from Ravenna to Naples?", "No. I have no army free for that."),
+        ("Help me into NAP", "No. I have no army free for that."),
         ("please support RAV -> BRE", "No. I have other plans for that region."),
         ("I'll support your move from Bern to Nantes", "Agreed: I will move from Bern to Nantes with your support."),
         ("¿Qué tal? İstanbul 🕊", "Sorry, I did not follow that."),

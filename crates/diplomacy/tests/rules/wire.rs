@@ -107,7 +107,7 @@ fn the_rules_page_names_every_field_of_the_state_and_of_each_event() {
         assert!(RULES.contains(&format!("`{field}`")), "{field}");
     }
     for seen in game.into_events() {
-        let row = RULES.lines().rfind(|line| line.starts_with(&format!("| `{}` |", seen.event))).unwrap();
+        let row = RULES.lines().rfind(|line| line.starts_with(&format!("| `{}` ", seen.event))).unwrap();
         for field in seen.payload.as_object().unwrap().keys().filter(|&field| field != "year") {
             assert!(row.contains(&format!("`{field}`")), "{field} of {}", seen.event);
         }
