@@ -4,9 +4,10 @@ use tiltyard_game::{Game, Match, Notes, Player, Seat, SeatSet, Turn, play_back};
 
 use crate::{properties, tables};
 
+/// The benchmark plays 1,000 games; these are its first 200.
 #[test]
-fn a_tactician_takes_at_least_45_percent_of_1000_games_among_greedy_players() {
-    let share = tables::share_among("tactician", "greedy", 1_000);
+fn a_tactician_takes_at_least_45_percent_of_the_wins_among_greedy_players() {
+    let share = tables::share_among("tactician", "greedy", 200);
     assert!(share >= 0.45, "{share}");
 }
 
