@@ -19,7 +19,7 @@ const IMAGINED_UNITS: f64 = 4.0;
 /// This close to its peak (17 Elo points) the log-posterior is a parabola, to within half a point.
 const PARABOLIC_WITHIN: f64 = 0.1;
 
-/// A figure on the Elo scale with its 95% interval.
+/// A figure with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,

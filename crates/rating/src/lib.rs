@@ -31,3 +31,9 @@ const ELO_PER_UNIT: f64 = 400.0 / std::f64::consts::LN_10;
 pub fn expected_score(lead: f64) -> f64 {
     1.0 / (1.0 + (-lead / ELO_PER_UNIT).exp())
 }
+
+/// The inverse of [`expected_score`]. It is infinite for a score of 0 or 1.
+pub fn lead_for_score(score: f64) -> f64 {
+    let score = score.clamp(0.0, 1.0);
+    ELO_PER_UNIT * (score / (1.0 - score)).ln()
+}

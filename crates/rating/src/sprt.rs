@@ -5,6 +5,11 @@
 //! mean that fits the scores best. For pairs of games that is the pentanomial test of chess engine testing. It needs
 //! no variance, so it also ends when every score is the same.
 
+use crate::Estimate;
+
+/// Half the 95th percentile of chi-squared with one degree of freedom.
+const DESCENT_95: f64 = 1.920_729;
+
 /// What a test decides between, and how often it may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hypotheses {
@@ -60,6 +65,14 @@ impl Sprt {
         [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()]
     }
 
+    /// The mean score, with a 95% interval that takes no account of when the test stopped.
+    pub fn mean_score(&self) -> Option<Estimate> {
+        let units: f64 = self.scores.iter().map(|(_, count)| count).sum();
+        let value = self.scores.iter().map(|(score, count)| score * count).sum::<f64>() / units;
+        let end = |outside| boundary(value, outside, |mean| mean == value || -self.log_likelihood(mean) < DESCENT_95);
+        (units > 0.0).then(|| Estimate { value, low: end(0.0), high: end(1.0) })
+    }
+
     fn count(&mut self, score: f64) {
         match self.scores.iter_mut().find(|(seen, _)| *seen == score) {
             Some((_, count)) => *count += 1.0,
@@ -80,16 +93,21 @@ impl Sprt {
         (self.better_ruled_out && self.worse_ruled_out).then_some(Verdict::Even)
     }
 
-    /// Of the best distribution on 0 to 1 with this mean, up to a constant. That distribution divides each score's
+    /// Of the best distribution on 0 to 1 with this mean, against the best of all. That distribution divides each score's
     /// observed share by `1 + tilt * (score - mean)`, and puts any share left over on 0 or 1.
     fn log_likelihood(&self, mean: f64) -> f64 {
         let terms = || self.scores.iter().map(|&(score, count)| (score - mean, count));
-        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
-        for _ in 0..32 {
-            let tilt = (low + high) / 2.0;
-            let slope: f64 = terms().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum();
-            *(if slope > 0.0 { &mut low } else { &mut high }) = tilt;
-        }
-        -terms().map(|(gap, count)| count * (gap * (low + high) / 2.0).ln_1p()).sum::<f64>()
+        let slope = |tilt: f64| terms().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum::<f64>();
+        let tilt = boundary(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| slope(tilt) > 0.0);
+        -terms().map(|(gap, count)| count * (gap * tilt).ln_1p()).sum::<f64>()
     }
+}
+
+/// The point between `inside` and `outside` at which `is_inside` turns false, by bisection.
+fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..32 {
+        let middle = (inside + outside) / 2.0;
+        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    (inside + outside) / 2.0
 }

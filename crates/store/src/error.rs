@@ -23,6 +23,8 @@ pub enum Error {
     Foreign,
     #[error("the disk that holds the store is full; free some space and try again")]
     Full,
+    #[error("cannot write to the store or read it ({0}); check that its disk has room and may be written to")]
+    Disk(rusqlite::Error),
     #[error("{0}")]
     Io(std::io::Error),
     #[error("the store failed: {0}")]
@@ -35,6 +37,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged(error.to_string()),
             Some(ErrorCode::DiskFull) => Self::Full,
+            Some(ErrorCode::SystemIoFailure | ErrorCode::ReadOnly | ErrorCode::CannotOpen) => Self::Disk(error),
             _ => Self::Sqlite(error),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use tiltyard_catalog::{Entrant, Host, Source};
 use tiltyard_game::text::{counted, printable};
@@ -13,6 +14,9 @@ use crate::{Error, Invalid, Means, Played, local};
 
 /// Fitting takes time in step with the cube of this.
 const MOST_ENTRANTS: usize = 1000;
+
+/// Whether a move comes does not matter here, and the time that a program takes to start is not counted.
+const PROBE_DEADLINE: Duration = Duration::from_millis(500);
 
 /// Parts `entrants` into those that load, in the same order, and the rest, which join `invalid`.
 pub(crate) fn admit(
@@ -86,7 +90,7 @@ fn load_all(host: &Host, terms: &Terms, entrants: &[Entrant]) -> Result<Vec<(usi
     if host.is_stopped() { Err(Error::Interrupted) } else { Ok(problems?.concat()) }
 }
 
-/// Seats `entrant` in a game that is never played.
+/// Seats `entrant` in a game that is never played. A program shows that it runs only when asked for a move.
 fn load(host: &Host, terms: &Terms, entrant: &Entrant) -> Result<Option<String>, Abort> {
     if matches!(entrant.source, Source::House { .. } | Source::Llm(_)) {
         return Ok(None);
@@ -96,8 +100,11 @@ fn load(host: &Host, terms: &Terms, entrant: &Entrant) -> Result<Option<String>,
     let game =
         terms.game.open(&spec.options, &spec.lineup(terms.game), players).map_err(|error| Abort::Stop(error.0))?;
     let mut notes = Notes::default();
-    let mut player = terms.game.local_player(host, entrant, None)?;
+    let mut player = terms.game.local_player(host, entrant, Some(PROBE_DEADLINE))?;
     player.join(&game.places(SeatSet::only(Seat(0))), &mut notes)?;
+    if let (Source::Exec(_), Some(turn)) = (&entrant.source, game.turn(Seat(0))) {
+        player.answer(&[turn], &mut notes)?;
+    }
     player.leave(&mut notes);
     Ok(notes.faults().find(|(_, kind, _)| *kind == FaultKind::Load).map(|(.., message)| message.to_owned()))
 }

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use tiltyard_game::{Json, Replay};
-use tiltyard_rating::Fit;
 use tiltyard_store::{Error, Result, Store, StoredGame, StoredTournament};
 
 use crate::definition::{Definition, Format, Invalid};
@@ -80,7 +79,23 @@ pub fn tournaments(store: &Store, before: Option<i64>, limit: u32) -> Result<Vec
 
 /// Reads every result of a tournament and fits the ratings.
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
-    Ok(report_and_fit(store, tournament)?.map(|(report, _)| report))
+    let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
+    let (tally, games, voided) = tally(store, tournament)?;
+    let fit = tally.fit();
+    let ranked = |filler: bool| {
+        let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
+        tally.rank(&fit, entries.map(|(id, entry)| Candidate { id, name: &entry.player.name, price: entry.price }))
+    };
+    let (ids, standings): (Vec<usize>, Vec<Standing>) = ranked(false).into_iter().unzip();
+    Ok(Some(Report {
+        tournament: summary(&stored),
+        games,
+        voided,
+        invalid: stored.definition.invalid.clone(),
+        standings,
+        fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
+        head_to_head: ids.iter().map(|&a| ids.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
+    }))
 }
 
 /// Up to `limit` of a tournament's games in which all of `names` played, from position `from` on.
@@ -111,29 +126,8 @@ pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
     replay.map(Some).map_err(|error| Error::Damaged(format!("game {game}: {error}")))
 }
 
-pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<(Report, Fit)> {
-    report_and_fit(store, tournament)?.ok_or_else(|| Error::Damaged(format!("tournament {tournament} is gone")))
-}
-
-fn report_and_fit(store: &Store, tournament: i64) -> Result<Option<(Report, Fit)>> {
-    let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
-    let (tally, games, voided) = tally(store, tournament)?;
-    let fit = tally.fit();
-    let ranked = |filler: bool| {
-        let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
-        tally.rank(&fit, entries.map(|(id, entry)| Candidate { id, name: &entry.player.name, price: entry.price }))
-    };
-    let (ids, standings): (Vec<usize>, Vec<Standing>) = ranked(false).into_iter().unzip();
-    let report = Report {
-        tournament: summary(&stored),
-        games,
-        voided,
-        invalid: stored.definition.invalid.clone(),
-        standings,
-        fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
-        head_to_head: ids.iter().map(|&a| ids.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
-    };
-    Ok(Some((report, fit)))
+pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<Report> {
+    report(store, tournament)?.ok_or_else(|| Error::Damaged(format!("tournament {tournament} is gone")))
 }
 
 /// Also counts the rated games and the void ones.

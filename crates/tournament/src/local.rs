@@ -114,3 +114,15 @@ pub(crate) fn retrying<T>(mut attempt: impl FnMut() -> Result<T, Abort>) -> Resu
     }
     attempt()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_failure_of_this_machine_is_tried_again() {
+        let run = |mut outcomes: Vec<Result<u8, Abort>>| (retrying(|| outcomes.remove(0)), outcomes.len());
+        assert_eq!(run(vec![Err(Abort::Host("busy".into())), Ok(1), Ok(2)]), (Ok(1), 1));
+        assert_eq!(run(vec![Err(Abort::Stop("spent".into())), Ok(1)]), (Err(Abort::Stop("spent".into())), 1));
+    }
+}

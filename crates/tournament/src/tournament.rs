@@ -56,7 +56,7 @@ impl Tournament {
         if rated == games {
             means.store.finish_tournament(id, &plan.definition, games)?;
         }
-        Ok((history::just_run(means.store, id)?.0, run))
+        Ok((history::just_run(means.store, id)?, run))
     }
 }
 

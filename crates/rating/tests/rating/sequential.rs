@@ -53,3 +53,14 @@ fn wins_and_losses_alone_give_walds_ratio() {
     assert_eq!(test.observe([1.0; 7].into_iter().chain([0.0; 3])), None);
     assert!((test.log_ratios()[0] - (7.0 * 1.2f64.ln() + 3.0 * 0.8f64.ln())).abs() < 1e-9);
 }
+
+/// With no loss in 10, the interval starts at the chance `p` for which `-2 ln(p^10)` is 3.84.
+#[test]
+fn a_perfect_score_has_an_interval() {
+    let mut test = Sprt::new(Hypotheses { margin: 0.1, alpha: 0.05, beta: 0.05 });
+    assert_eq!(test.mean_score(), None);
+    test.observe([1.0; 10]);
+    let score = test.mean_score().unwrap();
+    assert_eq!((score.value, score.high), (1.0, 1.0));
+    assert!((score.low - (-0.192_073f64).exp()).abs() < 1e-5, "{score:?}");
+}

@@ -25,6 +25,7 @@ use crate::venue::{Delivery, Fate, Venue};
 
 /// How often the workers are counted, and the server is checked for lost games.
 const TEND_EVERY: Duration = Duration::from_secs(1);
+const WITHDRAW_WITHIN: Duration = Duration::from_secs(3);
 
 /// Games queued beyond what the workers can hold. It is small, so that tournaments which share workers take turns.
 const SPARE_GAMES: usize = 16;
@@ -75,7 +76,7 @@ impl Drop for Coordinator {
         let Some(session) = self.session.take() else { return };
         // If this fails, the workers play a few games for nothing, and the next run finds their results.
         self.runtime.block_on(async move {
-            timeout(TEND_EVERY, session.mailbox.queue.withdraw(&session.mailbox.tournament)).await.ok();
+            timeout(WITHDRAW_WITHIN, session.mailbox.queue.withdraw(&session.mailbox.tournament)).await.ok();
             drop(session);
         });
     }

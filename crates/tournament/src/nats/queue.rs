@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use async_nats::connection::State;
 use async_nats::jetstream::consumer::{AckPolicy, PullConsumer, pull};
-use async_nats::jetstream::context::AccountErrorKind;
 use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, RetentionPolicy, Stream};
 use async_nats::jetstream::{self, Context};
-use async_nats::{Client, HeaderMap};
-use futures_util::TryStreamExt;
+use async_nats::{Client, HeaderMap, RequestErrorKind};
+use futures_util::{StreamExt, TryStreamExt};
+use tiltyard_game::Json;
 
 use super::Server;
 use crate::Error;
@@ -58,17 +58,23 @@ pub(super) struct Queue {
 impl Queue {
     pub(super) async fn open(server: &Server, client_name: &str, build: String) -> Result<Self, Error> {
         let client = server.connect(client_name).await?;
-        let jetstream = jetstream::new(client.clone());
-        let address = &server.address;
-        match jetstream.query_account().await {
-            Ok(_) => Ok(Self { client, jetstream, build }),
-            Err(error) if matches!(error.kind(), AccountErrorKind::TimedOut | AccountErrorKind::Other) => {
-                Err(Error::Nats(format!("JetStream does not answer at {address} ({error}); may this user reach it?")))
+        // The library's own `query_account` cannot read the answer of a 2.9 server.
+        let is_enabled = match client.request("$JS.API.INFO", "".into()).await {
+            Ok(answer) => serde_json::from_slice::<Json>(&answer.payload).is_ok_and(|info| info["error"].is_null()),
+            Err(error) if error.kind() == RequestErrorKind::NoResponders => false,
+            Err(error) => {
+                let advice = "check that this user may use the subjects $JS.> and _INBOX.>";
+                return Err(Error::Nats(format!(
+                    "JetStream does not answer at {} ({error}); {advice}",
+                    server.address
+                )));
             }
-            Err(_) => Err(Error::Nats(format!(
-                "JetStream is not enabled on the NATS server at {address}; start it with `nats-server -js`"
-            ))),
+        };
+        if !is_enabled {
+            let advice = "start it with `nats-server -js`, and if it has accounts, enable JetStream for this one";
+            return Err(Error::Nats(format!("JetStream is not enabled at {}; {advice}", server.address)));
         }
+        Ok(Self { jetstream: jetstream::new(client.clone()), client, build })
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -165,27 +171,37 @@ impl Queue {
     /// The positions of the games that wait, are being played, or have a result waiting. A worker sends its result
     /// before it lets go of the job, so looking at the jobs first misses none.
     pub(super) async fn under_way(&self, tournament: &str) -> Result<HashSet<u32>, Failure> {
-        let mut positions = HashSet::new();
-        for (stream, filter) in self.filters(tournament) {
-            let mut subjects = self.stream(stream).await?.info_with_subjects(filter).await?;
-            while let Some((subject, _)) = subjects.try_next().await? {
-                positions.extend(Ticket::of(&subject).map(|ticket| ticket.position));
-            }
+        let workers = self.stream(JOBS).await?.consumer_info(&self.build).await?;
+        // Jobs that the workers' consumer has passed over are still in the stream, but will never be played.
+        let is_idle = workers.num_pending == 0 && workers.num_ack_pending == 0;
+        let mut subjects = Vec::new();
+        if !is_idle {
+            subjects = self.subjects(JOBS, self.job_subject(tournament, "*")).await?;
         }
-        Ok(positions)
+        subjects.extend(self.subjects(RESULTS, result_subject(tournament, "*")).await?);
+        Ok(subjects.iter().filter_map(|subject| Some(Ticket::of(subject)?.position)).collect())
     }
 
-    /// Takes a tournament's games off the server.
+    /// Takes a tournament's games off the server, one by one. On NATS 2.9.10, purging them by subject makes the
+    /// workers' consumer skip every other tournament's games too.
     pub(super) async fn withdraw(&self, tournament: &str) -> Result<(), Failure> {
-        for (stream, filter) in self.filters(tournament) {
-            self.stream(stream).await?.purge().filter(filter).await?;
+        for (name, filter) in [(JOBS, self.job_subject(tournament, "*")), (RESULTS, result_subject(tournament, "*"))] {
+            let stream = &self.stream(name).await?;
+            let delete = |subject: String| async move {
+                // A message that cannot be deleted has just been finished with.
+                if let Ok(message) = stream.get_last_raw_message_by_subject(&subject).await {
+                    stream.delete_message(message.sequence).await.ok();
+                }
+            };
+            futures_util::stream::iter(self.subjects(name, filter).await?).for_each_concurrent(32, delete).await;
         }
         self.stream(RESULTS).await?.delete_consumer(tournament).await?;
         Ok(())
     }
 
-    fn filters(&self, tournament: &str) -> [(&'static str, String); 2] {
-        [(JOBS, self.job_subject(tournament, "*")), (RESULTS, result_subject(tournament, "*"))]
+    async fn subjects(&self, stream: &str, filter: String) -> Result<Vec<String>, Failure> {
+        let subjects = self.stream(stream).await?.info_with_subjects(filter).await?;
+        Ok(subjects.map_ok(|(subject, _)| subject).try_collect().await?)
     }
 
     fn job_subject(&self, tournament: &str, position: impl std::fmt::Display) -> String {

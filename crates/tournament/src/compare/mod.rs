@@ -1,0 +1,127 @@
+//! Plays two versions until it is known which is better.
+
+mod answer;
+mod judge;
+
+use std::sync::Arc;
+
+use serde_json::json;
+use tiltyard_catalog::Entrant;
+use tiltyard_rating::{Hypotheses, Sprt, expected_score};
+
+pub use self::answer::{Answer, Verdict};
+use self::judge::Judge;
+use crate::definition::Definition;
+use crate::history::{self, Report};
+use crate::plan::{Plan, Terms};
+use crate::schedule::Schedule;
+use crate::tournament::MOST_GAMES;
+use crate::{Error, Format, Invalid, Means, Run, admission, run};
+
+pub struct Comparison {
+    pub terms: Terms,
+    pub new: Entrant,
+    pub old: Entrant,
+    /// Opponents for both. With none, the two play each other.
+    pub field: Vec<Entrant>,
+    /// Opponents already known to be out.
+    pub invalid: Vec<Invalid>,
+    /// The smallest difference that matters, in Elo points.
+    pub margin: f64,
+    /// The chance of calling one of two equals better or worse.
+    pub alpha: f64,
+    /// The chance of missing a difference as large as the margin.
+    pub beta: f64,
+    /// Where the test gives up. It is rounded down to whole pairs, or whole rounds of the field.
+    pub max_games: u32,
+}
+
+impl Comparison {
+    pub fn run(mut self, mut means: Means) -> Result<(Answer, Report, Run), Error> {
+        self.check_numbers()?;
+        self.tell_apart()?;
+        let (plan, step) = self.plan(&means)?;
+        let mut judge = Judge::new(&plan, Sprt::new(self.hypotheses()), step);
+        let (id, run) = run::run(&plan, &mut means, &mut |position, result| judge.hear(position, result))?;
+
+        let answer = Answer::new(&self, &judge);
+        if judge.verdict.is_some() || judge.is_at_cap() {
+            // Games that were played ahead of the verdict are left out, so that it does not depend on --jobs.
+            let definition = Definition { conclusion: Some(answer.sentence.clone()), ..plan.definition.clone() };
+            means.store.finish_tournament(id, &definition, judge.judged)?;
+        }
+        Ok((answer, history::just_run(means.store, id)?, run))
+    }
+
+    fn check_numbers(&self) -> Result<(), Error> {
+        let limits = [
+            ("the margin", self.margin, 1.0, 800.0),
+            ("alpha", self.alpha, 0.000_001, 0.4),
+            ("beta", self.beta, 0.000_001, 0.4),
+            ("the most games", self.max_games.into(), 2.0, MOST_GAMES.into()),
+        ];
+        match limits.into_iter().find(|(_, value, least, most)| !(least..=most).contains(&value)) {
+            Some((what, value, least, most)) => {
+                Err(Error::Usage(format!("{what} must be from {least} to {most}, not {value}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Two versions of one file have one name, and the field is often the folder that they are in.
+    fn tell_apart(&mut self) -> Result<(), Error> {
+        let versions = [&self.new, &self.old];
+        if !self.field.is_empty() && self.field.iter().all(|opponent| versions.contains(&opponent)) {
+            return Err(Error::Usage("the field holds nobody but the two versions".into()));
+        }
+        self.field.retain(|opponent| !versions.contains(&opponent));
+        let is_taken =
+            |name: &String| versions.into_iter().chain(&self.field).filter(|other| other.name == *name).count() > 1;
+        if versions.iter().any(|version| is_taken(&version.name)) {
+            self.new.name += " (new)";
+            self.old.name += " (old)";
+        }
+        Ok(())
+    }
+
+    /// Also returns how many games are played between two looks at the evidence.
+    fn plan(&self, means: &Means) -> Result<(Arc<Plan>, u32), Error> {
+        let terms = self.terms.completed()?;
+        let mut opponents = self.field.clone();
+        opponents.sort_by(|a, b| a.name.cmp(&b.name));
+        let entrants = [self.new.clone(), self.old.clone()].into_iter().chain(opponents).collect();
+        let mut field = admission::admit(means, &terms, entrants, self.invalid.clone())?;
+        if !field.entrants.iter().take(2).eq([&self.new, &self.old]) {
+            return Err(admission::refusal("a comparison needs both versions to play", &field.invalid));
+        }
+        let has_field = !self.field.is_empty() || !self.invalid.is_empty();
+        if has_field && field.ranked == 2 {
+            return Err(admission::refusal("a field needs an opponent that can play", &field.invalid));
+        }
+        if !has_field {
+            field.fill_tables(&terms);
+        }
+
+        let design = if has_field { Schedule::against_field } else { Schedule::duel };
+        let schedule = |rounds| design(field.names(), terms.seed, rounds, terms.sides());
+        let round = schedule(1).games() as u32;
+        // Stopping within a round would favour the opponents who come first.
+        let step = if has_field { round } else { 2 };
+        let games = self.max_games / step * step;
+        if games == 0 {
+            return Err(Error::Usage(format!("one round of this field takes {round} games; allow at least that many")));
+        }
+        let (schedule, variant) = (schedule(games.div_ceil(round)), json!([self.margin, self.alpha, self.beta]));
+        Ok((Plan::new(&means.host, terms, field, (Format::Comparison, variant), schedule, games)?, step))
+    }
+
+    /// How much of a lead shows in a unit's score. Against a field, each version plays only half of its games.
+    fn sensitivity(&self) -> f64 {
+        if self.field.is_empty() { 1.0 } else { 0.5 }
+    }
+
+    fn hypotheses(&self) -> Hypotheses {
+        let margin = self.sensitivity() * (expected_score(self.margin) - 0.5);
+        Hypotheses { margin, alpha: self.alpha, beta: self.beta }
+    }
+}

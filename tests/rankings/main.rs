@@ -1,0 +1,16 @@
+//! Tournaments, comparisons and workers, through the real binary.
+
+mod bad_input;
+mod cluster;
+#[path = "../common/mod.rs"]
+mod common;
+mod compare;
+mod models;
+mod output;
+mod queue_failures;
+mod resuming;
+#[path = "../../crates/llm/tests/llm/stand_in.rs"]
+mod stand_in;
+mod support;
+mod warden;
+mod workers;

@@ -1,0 +1,138 @@
+//! Tournaments over a real NATS server give the standings of a local run, whatever is killed on the way.
+
+use serde_json::{Value, json};
+
+use crate::cluster::Cluster;
+use crate::common::{Yard, assert_says};
+use crate::support::{SMALL, dawdler, stored, wait_for_games, wait_until, yard_with_bots};
+
+fn locally(yard: &Yard, command: &str) -> Value {
+    yard.run(&format!("{command} --data local")).json()
+}
+
+#[test]
+fn a_killed_worker_server_and_coordinator_lose_nothing() {
+    let (yard, mut cluster) = (yard_with_bots(), Cluster::start());
+    let command = format!("tournament ctf bots {SMALL} --rounds 25 --json");
+    let remote = format!("{command} --lease 2");
+    let (mut coordinator, doomed) = (cluster.coordinator(&yard, &remote), cluster.worker("--jobs 2"));
+    wait_for_games(&yard, 5);
+    drop(doomed);
+    cluster.wait_for_deliveries(|_, in_hand| in_hand > 0);
+
+    let _worker = cluster.worker("--jobs 1");
+    wait_for_games(&yard, stored(&yard, "games") + 5);
+    cluster.kill_server();
+    coordinator.wait_to_say("lost the NATS server");
+    cluster.start_server();
+    wait_for_games(&yard, stored(&yard, "games") + 5);
+    drop(coordinator);
+
+    let kept = stored(&yard, "games");
+    let output = cluster.coordinator(&yard, &remote).finish().json();
+    assert_eq!(output["standings"], locally(&yard, &command)["standings"]);
+    assert_eq!(json!([output["games"], output["played"], stored(&yard, "replays")]), json!([150, 150 - kept, 150]));
+    assert!(kept < 150, "the coordinator was killed before the end");
+}
+
+#[test]
+fn a_game_longer_than_the_lease_is_played_once() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    yard.write("slow.js", dawdler(100));
+    let workers = [cluster.worker("--jobs 2"), cluster.worker("--jobs 2")];
+    // Forty moves of a tenth of a second are twice the lease, and there are idle slots to take the games again.
+    cluster.coordinator(&yard, &format!("tournament ctf slow.js guard {SMALL} --rounds 1 --lease 2")).finish().ok();
+    cluster.wait_for_deliveries(|all, _| {
+        assert_eq!(all, 2);
+        true
+    });
+    for worker in workers {
+        worker.interrupt().fails(0, &["Stopped after"]);
+    }
+}
+
+#[test]
+fn a_restarted_coordinator_takes_the_results_that_came_meanwhile() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    let command = format!("tournament ctf bots {SMALL} --rounds 1 --json");
+    let mut coordinator = cluster.coordinator(&yard, &command);
+    coordinator.wait_to_say("no workers can take these games; waiting for `tiltyard worker --nats nats://127.0.0.1:");
+    drop(coordinator);
+
+    let worker = cluster.worker("");
+    wait_until(|| "six results".into(), || cluster.messages_in("TILTYARD_RESULTS") == 6);
+    assert_eq!(cluster.coordinator(&yard, &command).finish().json()["games"], 6);
+    worker.interrupt().fails(0, &["Stopped after 6 games"]);
+}
+
+#[test]
+fn a_server_that_lost_its_data_is_sent_the_games_again() {
+    let (yard, mut cluster) = (yard_with_bots(), Cluster::start());
+    let coordinator = cluster.coordinator(&yard, &format!("tournament ctf bots {SMALL} --rounds 8 --json"));
+    let _worker = cluster.worker("--jobs 1");
+    wait_for_games(&yard, 1);
+    cluster.kill_server();
+    std::fs::remove_dir_all(cluster.folder.path().join("store")).unwrap();
+    cluster.start_server();
+    let ran = coordinator.finish();
+    assert_says(&ran.stderr, &["sending again"]);
+    assert_eq!(ran.json()["games"], 48);
+}
+
+#[test]
+fn a_tournament_that_leaves_takes_only_its_own_games() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    let command = "tournament diplomacy greedy random --years 1 --rounds 1";
+    let [leaving, staying] = [1, 2].map(|seed| cluster.coordinator(&yard, &format!("{command} --seed {seed}")));
+    wait_until(|| "ten jobs".into(), || cluster.messages_in("TILTYARD_JOBS") == 10);
+    leaving.interrupt().fails(130, &[]);
+    let worker = cluster.worker("");
+    assert!(!staying.finish().fails(0, &[]).stderr.contains("sending again"));
+    worker.interrupt().fails(0, &["Stopped after 5 games"]);
+}
+
+#[test]
+fn tournaments_and_comparisons_share_workers_and_leave_nothing_behind() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    let _workers = [cluster.worker("--jobs 1"), cluster.worker("--jobs 1")];
+    let commands = [
+        format!("tournament ctf bots squad {SMALL} --rounds 1 --json"),
+        format!("compare ctf bots/ada.js bots/cy.js {SMALL} --margin 300 --json"),
+        "tournament diplomacy greedy random --years 2 --rounds 1 --json".to_owned(),
+    ];
+    let running = commands.each_ref().map(|command| cluster.coordinator(&yard, command));
+    for (command, coordinator) in commands.iter().zip(running) {
+        let (remote, local) = (coordinator.finish().json(), locally(&yard, command));
+        assert_eq!((&remote["standings"], &remote["sentence"]), (&local["standings"], &local["sentence"]));
+    }
+    assert_eq!(cluster.messages_in("TILTYARD_JOBS"), 0);
+}
+
+#[test]
+fn ctrl_c_hands_a_workers_games_back_and_withdraws_a_coordinators() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    yard.write("slow.js", dawdler(100));
+    let coordinator = cluster.coordinator(&yard, "tournament ctf slow.js guard --size 1 --rounds 1 --lease 3600");
+    let first = cluster.worker("--jobs 2");
+    cluster.wait_for_deliveries(|all, _| all == 2);
+    first.interrupt().fails(0, &["Stopped after 0 games"]);
+    let _second = cluster.worker("--jobs 2");
+    cluster.wait_for_deliveries(|all, _| all == 4);
+
+    assert_says(&coordinator.interrupt().fails(130, &["interrupted"]).stdout, &["0 of 2 games"]);
+    assert_eq!(cluster.messages_in("TILTYARD_JOBS"), 0);
+}
+
+#[test]
+fn a_worker_of_another_runtime_takes_no_games_and_says_why() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    let mut misfit = cluster.worker("--runtime quickjs --name old-box");
+    let mut coordinator = cluster.coordinator(&yard, &format!("tournament ctf bots {SMALL} --rounds 1 --runtime node"));
+    misfit.wait_to_say("taking no games from a tournament: the runtime is quickjs");
+    coordinator.wait_to_say("worker old-box takes no games: the runtime is quickjs");
+    coordinator.wait_to_say("no workers can take these games");
+
+    let _fit = cluster.worker("--runtime node");
+    coordinator.finish().ok();
+    misfit.interrupt().fails(0, &["Stopped after 0 games"]);
+}
