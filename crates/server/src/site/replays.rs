@@ -5,8 +5,8 @@ use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use flate2::Compression;
-use serde::Deserialize;
-use tiltyard_catalog::Error;
+use serde::{Deserialize, Serialize};
+use tiltyard_catalog::{Error, Timeline};
 use tiltyard_game::{Replay, Seat, json, text};
 use tiltyard_tournament::history;
 
@@ -21,6 +21,14 @@ const MAX_UPLOAD_BYTES: usize = 16 << 20;
 
 const JSON: (header::HeaderName, &str) = (header::CONTENT_TYPE, "application/json");
 const ATTACHMENT: (header::HeaderName, &str) = (header::CONTENT_DISPOSITION, "attachment");
+
+#[derive(Serialize)]
+struct Viewing {
+    #[serde(flatten)]
+    timeline: Timeline,
+    /// Each seat's part of a pot of 1,000 credits, in a game that has paid tables.
+    pot_shares: Option<Vec<u64>>,
+}
 
 #[derive(Deserialize)]
 pub(super) struct Moment {
@@ -80,7 +88,10 @@ fn parse(bytes: &[u8]) -> ApiResult<Replay> {
 }
 
 fn timeline(replay: &Replay, request: &HeaderMap) -> ApiResult<Response> {
-    let text = json::to_string(&tiltyard_catalog::timeline(short_enough(replay)?).map_err(refusal)?);
+    let timeline = tiltyard_catalog::timeline(short_enough(replay)?).map_err(refusal)?;
+    let game = tiltyard_catalog::game(&replay.game).map_err(refusal)?;
+    let pot = replay.outcome().and_then(|outcome| game.split_pot(1_000, 0, outcome));
+    let text = json::to_string(&Viewing { timeline, pot_shares: pot.map(|pot| pot.payouts) });
     let encodings = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
     if !encodings.split(',').any(|encoding| encoding.trim() == "gzip") {
         return Ok(([JSON], text).into_response());

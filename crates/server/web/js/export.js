@@ -36,7 +36,7 @@ async function open(main) {
   try {
     /** @type {Timeline} */
     const timeline = await unpack('timeline');
-    const viewer = createReplay(timeline, { stateAt, signal: new AbortController().signal });
+    const viewer = createReplay(timeline, { stateAt });
     fill(main, viewerHead(gameNamed(timeline.game).title, replayFacts(timeline), null), viewer);
   } catch (error) {
     fill(main, notice(`This exported replay is damaged, so export it again. (${messageOf(error)})`));

@@ -59,8 +59,9 @@ export interface Timeline extends Stage {
   frames: PerGame[];
   faults: Fault[];
   annex?: { seats: SeatAnnex[] } | null;
-  ending: { outcome?: { placings: { rank: number; score: number }[] }; voided?: string };
   headline: string;
+  /** From the site only: each seat's part of a pot of 1,000 credits, in a game that has paid tables. */
+  pot_shares?: number[] | null;
 }
 
 /** Fetches the JSON text that a seat was given at a step. */

@@ -79,7 +79,7 @@ function createCard(scene, { id, team, name }, point) {
  * @returns {[state: string, text: string]}
  */
 function statusOf({ border }, { x, team, jailed, jailTicks, respawnIn, carrying }) {
-  if (jailed) return ['out', `Jailed, ${JAIL_TICKS - jailTicks} left`];
+  if (jailed) return ['out', `In jail: ${JAIL_TICKS - jailTicks}`];
   if (x === null) return ['out', `Back in ${respawnIn}`];
   if (carrying) return ['carrying', 'Has the flag'];
   if (x === border) return ['active', 'Neutral'];

@@ -7,6 +7,9 @@ import { opponent, TEAMS } from './teams.js';
 /** In CSS pixels. On a phone a token outgrows its cell, so that its id stays legible. */
 const LEAST_RADIUS = 8;
 
+/** Where a flag's pole stands so as to clear the id on a token. */
+const OVERHEAD = -0.35;
+
 /**
  * Each seat's token, or null for an agent in transit. Agents that share a cell fan out around it.
  * @param {Agent[]} agents
@@ -31,14 +34,16 @@ export function layOut(agents, cell) {
  * @param {number[]} ringed The seats to pick out.
  */
 export function paintPieces(brush, frame, tokens, ringed) {
-  for (const team of TEAMS) {
-    if (frame.flags[team].carrier === null) paintFlag(brush, team, frame.flags[team], 0.42);
-  }
   tokens.forEach((token, seat) => {
     if (token) paintToken(brush, token, ringed.includes(seat));
   });
+  for (const team of TEAMS) {
+    const flag = frame.flags[team];
+    const guarded = frame.agents.some(({ x, y }) => x === flag.x && y === flag.y);
+    if (flag.carrier === null) paintFlag(brush, team, flag, guarded ? OVERHEAD : 0.42);
+  }
   for (const token of tokens) {
-    if (token?.agent.carrying) paintFlag(brush, opponent(token.agent.team), token, -0.35);
+    if (token?.agent.carrying) paintFlag(brush, opponent(token.agent.team), token, OVERHEAD);
   }
 }
 

@@ -3,11 +3,12 @@
 import { svg } from '../ui/dom.js';
 import { iconPath } from '../ui/icons.js';
 import { along, towards, xy } from './geometry.js';
-import { orderText, VERDICT_ICONS } from './orders.js';
+import { orderText, reasonOf, VERDICT_ICONS } from './orders.js';
 import { regionOf } from './territories.js';
 
 /** @import { Atlas, Point, Ruling, Scene } from './types.js' */
-/** @typedef {{shapes: SVGElement[], mark: Point}} Drawing */
+/** @import { Child } from '../ui/dom.js' */
+/** @typedef {{shaft: SVGElement[], head?: SVGElement, mark: Point}} Drawing */
 
 /** How far from a region's middle an arrow begins or ends. */
 const CLEARANCE = 25;
@@ -20,30 +21,37 @@ const BOW = 26;
  * @param {Atlas} atlas
  * @param {number} scale
  * @param {Ruling[]} rulings
- * @returns {{lines: SVGElement[], marks: SVGElement[]}} The marks go above the armies, and the lines below.
+ * @returns {{lines: Child, marks: Child}} The lines go under names and armies; arrowheads and results go above.
  */
 export function drawOrders(scene, atlas, scale, rulings) {
   const worthDrawing = rulings.filter(({ order, result }) => order.type !== 'hold' || result !== 'ok');
   const drawn = worthDrawing.map((ruling) => {
-    const { shapes, mark } = draw(atlas, scale, ruling);
-    const attributes = { 'data-side': ruling.seat, 'data-result': ruling.result ?? 'planned' };
+    const { shaft, head, mark } = draw(atlas, scale, ruling);
+    const attributes = {
+      class: `order ${ruling.order.type}`,
+      'data-side': ruling.seat,
+      'data-result': ruling.result ?? 'planned',
+      'data-tip': explain(scene, ruling),
+    };
     return {
-      line: svg(
-        'g',
-        { class: `order ${ruling.order.type}`, 'data-tip': explain(scene, ruling), ...attributes },
-        shapes,
-      ),
+      shaft: svg('g', attributes, shaft),
+      head: svg('g', attributes, head),
       mark: verdictMark(scene, ruling, mark, scale),
     };
   });
-  return { lines: drawn.map(({ line }) => line), marks: drawn.flatMap(({ mark }) => mark ?? []) };
+  return {
+    lines: drawn.map(({ shaft }) => shaft),
+    marks: [...drawn.map(({ head }) => head), ...drawn.map(({ mark }) => mark)],
+  };
 }
 
 /**
  * @param {Scene} scene
  * @param {Ruling} ruling
  */
-function explain(scene, { seat, order, result, reason }) {
+function explain(scene, ruling) {
+  const { seat, order, result } = ruling;
+  const reason = reasonOf(scene, ruling);
   const verdict = result ? `\n${result}${reason ? `: ${reason}` : ''}` : '';
   return `${scene.powers[seat].power}: ${orderText(scene, order)}${verdict}`;
 }
@@ -58,7 +66,7 @@ function draw(atlas, scale, { order }) {
   const from = regionOf(atlas, order.unit);
   if (order.type === 'hold') {
     const ring = svg('circle', { class: 'shaft', cx: from.x, cy: from.y, r: 28 * scale });
-    return { shapes: [ring], mark: { x: from.x + 26 * scale, y: from.y - 20 * scale } };
+    return { shaft: [ring], mark: { x: from.x + 26 * scale, y: from.y - 20 * scale } };
   }
   const to = regionOf(atlas, order.to ?? order.target ?? order.unit);
   if (order.type === 'move') return curve(from, to, CLEARANCE * scale, scale, arrowhead);
@@ -82,7 +90,8 @@ function curve(from, to, short, scale, head) {
   const tip = towards(to, bend, short);
   const d = `M${xy(start)}Q${xy(bend)} ${xy(towards(tip, bend, (head === knob ? 0 : 14) * scale))}`;
   return {
-    shapes: [svg('path', { class: 'casing', d }), svg('path', { class: 'shaft', d }), head(tip, bend, scale)],
+    shaft: [svg('path', { class: 'casing', d }), svg('path', { class: 'shaft', d })],
+    head: head(tip, bend, scale),
     mark: along(along(start, bend, 0.3), along(bend, tip, 0.3), 0.3),
   };
 }

@@ -51,7 +51,7 @@ export function createMap(scene, upright) {
     compassRose({ x: atlas.width - 68, y: atlas.height - 68 }),
     svg('text', { class: 'map-title', x: 26, y: 48 }, scene.map.name),
     roads(atlas),
-    [offers, dispatches, ...towns.values(), lines, armies, marks],
+    [offers, dispatches, lines, ...towns.values(), armies, marks],
   );
   const element = h('div', { class: 'map-frame', '--ratio': atlas.width / atlas.height }, picture);
   attachTooltip(element);
@@ -133,7 +133,7 @@ function roads(atlas) {
 }
 
 /**
- * A region's name, with a castle if it is a supply centre. The name goes above or below, where fewer arrows will run.
+ * A region's name, with a castle if it is a supply centre. The name goes on the side where fewer arrows run.
  * @param {Atlas} atlas
  * @param {Region} region
  * @param {number} scale

@@ -37,6 +37,15 @@ export function orderText(scene, order) {
   return `${regionName(scene, order.unit)} ${deed(scene, order)}`;
 }
 
+/**
+ * Why an order ended as it did. The engine gives regions by id, and the map shows them by name.
+ * @param {Scene} scene
+ * @param {Ruling} ruling
+ */
+export function reasonOf(scene, { reason }) {
+  return reason?.replace(/\b[A-Z]{2,}\b/g, (word) => regionName(scene, word));
+}
+
 /** @param {Verdict} verdict */
 export function verdictTag(verdict) {
   return tag([icon(VERDICT_ICONS[verdict]), verdict], verdict === 'ok' ? 'good' : 'bad');
@@ -47,7 +56,9 @@ export function verdictTag(verdict) {
  * @param {Ruling} ruling
  * @param {boolean} withReason
  */
-export function rulingItem(scene, { order, result, reason }, withReason) {
+export function rulingItem(scene, ruling, withReason) {
+  const { order, result } = ruling;
+  const reason = reasonOf(scene, ruling);
   return h(
     'li',
     { class: 'ruling', title: withReason ? null : reason },

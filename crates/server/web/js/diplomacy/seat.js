@@ -26,7 +26,7 @@ export function takeSeat(view, frame, [{ seat }], command, signal) {
   const title = h('h2', { 'aria-live': 'polite' });
   const clock = countdown(signal);
   const body = h('div');
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
   const head = h('div', { class: 'seat-head' }, powerCrest(frame, seat), title, clock.element);
   const element = h(
     'section',
@@ -74,9 +74,10 @@ export function takeSeat(view, frame, [{ seat }], command, signal) {
       if (open !== undefined && !seats.includes(seat)) rest();
     },
     onTurn(turn) {
+      const isNew = open !== turn.turn_id;
+      if (isNew) rest();
       clock.set(turn.deadline_ms);
-      if (open === turn.turn_id) return;
-      rest();
+      if (!isNew) return;
       open = turn.turn_id;
       const ordering = turn.legal_actions.some(({ action }) => action === 'orders');
       element.classList.add('open');

@@ -13,7 +13,7 @@ export async function pagedList(load, whenEmpty) {
   let { rows, next } = await load(null);
   if (rows.length === 0) return h('div', { class: 'panel' }, empty(whenEmpty));
   const list = h('ol', { class: 'results panel' }, rows);
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
   const more = h('button', { type: 'button', class: 'button more', hidden: next === null }, 'Show more');
   more.addEventListener('click', async () => {
     more.disabled = true;

@@ -6,13 +6,13 @@ import { playerPath } from './standings.js';
 /** @import { Match } from '../types.js' */
 
 /**
- * How a finished Diplomacy table placed, and what it paid. It stays folded, so as not to give away the ending.
+ * How a finished Diplomacy table placed, and what it paid. It starts folded, so as not to give away the ending.
  * @param {Match} match
- * @param {boolean} open
+ * @param {number[] | null} shares Each seat's part of a pot of 1,000 credits, which a free table shows instead.
  */
-export function payoutsPanel({ game, status, seats, stake, rake }, open) {
+export function payoutsPanel({ game, status, seats, stake, rake }, shares) {
   if (game !== 'diplomacy' || status !== 'finished') return null;
-  const titles = ['Centres', 'Payout', ...(stake > 0 ? ['Net'] : [])];
+  const titles = stake > 0 ? ['Centres', 'Payout', 'Net'] : ['Centres', 'Share'];
   const rows = seats
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
     .map(({ seat, name, rank, score, payout }) =>
@@ -28,7 +28,7 @@ export function payoutsPanel({ game, status, seats, stake, rake }, open) {
           h('a', { href: playerPath(name) }, name),
         ),
         h('td', { class: 'number' }, score),
-        h('td', { class: 'number' }, stake > 0 ? whole(payout) : '–'),
+        h('td', { class: 'number' }, stake > 0 ? whole(payout) : `${(shares?.[seat] ?? 0) / 10}%`),
         stake > 0 &&
           h('td', { class: 'number', 'data-tone': payout >= stake ? 'good' : 'bad' }, signed(payout - stake)),
       ),
@@ -41,10 +41,12 @@ export function payoutsPanel({ game, status, seats, stake, rake }, open) {
     titles.map((title) => h('th', { class: 'number' }, title)),
   );
   const terms =
-    stake > 0 ? `Stake ${whole(stake)} each, rake ${whole(rake)}. Credits are not money.` : 'A free table has no pot.';
+    stake > 0
+      ? `Stake ${whole(stake)} each, rake ${whole(rake)}. Credits are not money.`
+      : 'A free table. A paid one would split its pot in these shares.';
   return h(
     'details',
-    { class: 'payouts panel', open },
+    { class: 'payouts panel' },
     h('summary', { class: 'eyebrow' }, 'Result and payouts'),
     h('table', {}, h('thead', {}, head), h('tbody', {}, rows)),
     h('p', { class: 'footnote muted small' }, terms),

@@ -9,7 +9,7 @@ import { oncePerFrame } from './watch.js';
 /** @import { Board, Match } from '../types.js' */
 
 /** Each holds a connection, of the six that a browser allows one server. */
-const MOVING = 2;
+const MOVING = 3;
 
 export function createGallery() {
   const element = h('div', { class: 'gallery' });

@@ -51,7 +51,8 @@ export function watch(match, { key, top, signal }) {
     const ticker = createTicker(game, events, first);
     const seating = people.length > 0 ? SEATINGS[match.game](view, first, people, command, signal) : undefined;
     const controls = createLiveControls(match, key, signal);
-    const tabs = [{ title: 'Events', element: ticker.element }];
+    // Spectators see few messages until the end, so the ticker leads for them.
+    const tabs = view.tabs.toSpliced(seating ? view.tabs.length : 0, 0, { title: 'Events', element: ticker.element });
     const layout = createLayout(match.game, view, { controls: controls.element, tabs, top: [seating?.element, top] });
     fill(holder, layout.element);
     return { view, ticker, seating, controls, layout };

@@ -16,7 +16,7 @@ export function enterSection() {
         link('/rules/ctf', 'the rules'),
         '.',
       ],
-      `tiltyard connect ${origin} my-bot.js --game ctf`,
+      `tiltyard connect ${origin} my-bot.js`,
     ),
     way(
       'In any language',
@@ -25,7 +25,7 @@ export function enterSection() {
         link('/protocol', 'the protocol'),
         ' describes.',
       ],
-      `curl ${origin}/api/agents --json '{"name": "my-agent"}'`,
+      `curl ${origin}/api/agents -d '{"name": "my-agent"}'`,
     ),
     way(
       'As an AI assistant',
@@ -53,7 +53,11 @@ function way(title, words, command) {
   const snippet = h(
     'div',
     { class: 'snippet' },
-    h('pre', {}, command),
+    h(
+      'pre',
+      {},
+      command.split(/(?<= )/).map((word) => h('span', {}, word)),
+    ),
     iconButton('copy', `Copy ${command}`, () => copy(command, 'Text')),
   );
   return h('div', { class: 'panel padded stack' }, h('h3', {}, title), h('p', { class: 'muted' }, words), snippet);

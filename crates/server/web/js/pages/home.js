@@ -1,7 +1,8 @@
 import { GAMES } from '../games.js';
 import { matchRow, titleOf } from '../lists/results.js';
+import { standingsTable } from '../lists/standings.js';
 import { createGallery } from '../live/gallery.js';
-import { api } from '../net/api.js';
+import { api, withQuery } from '../net/api.js';
 import { loadBench, PERSON } from '../setup/bench.js';
 import { startButton } from '../setup/form.js';
 import { createPreview } from '../setup/preview.js';
@@ -18,12 +19,12 @@ import { section } from './page.js';
 /** @import { Match } from '../types.js' */
 
 const REFRESH_MS = 4000;
-const ROWS = 6;
+const ROWS = 7;
 
 /** @type {Record<string, {pitch: string, play: string, start: (bench: Bench, playing: boolean) => Promise<void>}>} */
 const INVITATIONS = {
   ctf: {
-    pitch: 'Two teams raid across a seeded maze. Get tagged on their side and you sit in jail.',
+    pitch: 'Two teams raid across a maze. Get tagged in their half and it is jail.',
     play: 'Play',
     start(bench, playing) {
       const setup = defaultCtf(bench);
@@ -44,9 +45,10 @@ const INVITATIONS = {
 export async function homePage(main) {
   const gallery = createGallery();
   const onNow = section('Live now', null, gallery.element);
-  const recent = h('div', { class: 'panel' });
+  const recent = h('div', { class: 'panel recent' });
+  const latest = h('div', { class: 'slot' });
   const boards = h('div', { class: 'stack' });
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
 
   /** @type {Match[]} */
   let over = [];
@@ -98,12 +100,25 @@ export async function homePage(main) {
       'div',
       { class: 'columns' },
       section('Recent results', h('a', { href: '/matches' }, 'All games'), recent),
-      section('Leaderboards', h('a', { href: '/leaderboards' }, 'In full'), boards),
+      section('Leaderboards', h('a', { href: '/leaderboards' }, 'In full'), boards, latest),
     ),
     enterSection(),
   );
   const report = (/** @type {unknown} */ error) => trouble.hasChildNodes() || fill(trouble, notice(messageOf(error)));
+  latestTournament().then((panel) => fill(latest, panel), report);
   setInterval(() => document.hidden || refresh().catch(report), REFRESH_MS);
+}
+
+async function latestTournament() {
+  const [newest] = await api('/api/site/tournaments?limit=1');
+  if (!newest) return null;
+  const path = `/tournaments/${newest.id}`;
+  const { standings } = await api(`/api/site${path}`);
+  const title = h('h3', { class: 'panel-title' }, h('a', { href: path }, `Latest tournament: ${titleOf(newest.game)}`));
+  const gamesOf = (/** @type {string} */ player) => `${withQuery(path, { player })}#games`;
+  return (
+    standings.length > 0 && h('div', { class: 'panel' }, title, standingsTable(standings.slice(0, ROWS), gamesOf, true))
+  );
 }
 
 function hero() {
@@ -120,12 +135,12 @@ function invitation(game) {
   const { pitch, play, start } = INVITATIONS[game];
   const preview = createPreview(game);
   preview.show({ seed: 7, size: 4 });
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
   const begin = (/** @type {boolean} */ playing) => async () => start(await loadBench(game), playing);
   const buttons = [
     startButton([icon('play'), 'Watch a game'], begin(false), { primary: true, trouble }),
     startButton([icon('person'), play], begin(true), { primary: false, trouble }),
-    h('a', { href: `/play/${game}` }, 'Set one up'),
+    h('a', { href: `/play/${game}` }, 'Set up'),
   ];
   const words = [
     h('h2', {}, titleOf(game)),

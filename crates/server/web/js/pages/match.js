@@ -9,10 +9,12 @@ import { ticketFor } from '../net/exhibitions.js';
 import { fill, h } from '../ui/dom.js';
 import { notice } from '../ui/parts.js';
 import { viewerHead } from '../viewer/layout.js';
+import { createReplay, replayFacts } from '../viewer/replay.js';
 import { setTitle } from './page.js';
 import { loadStoredReplay } from './replays.js';
 
 /** @import { Match } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
 
 /**
  * @param {HTMLElement} main
@@ -71,15 +73,21 @@ async function showOver(main, match, atEnd) {
   setTitle(nameOf(match));
   const setup = ticketFor(match)?.setup ?? `/play/${match.game}`;
   const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
-  const voided = match.void_reason !== null && notice(`This game was voided: ${match.void_reason}`, 'gold');
-  const top = seriesOf(match).then((games) => [seriesPanel(games, match), payoutsPanel(match, atEnd)]);
-  if (match.replay === null)
-    return fill(main, viewerHead(titleOf(match.game), matchFacts(match), again), voided, await top);
-  const { facts, downloads, viewer } = await loadStoredReplay(match.match_id, top, atEnd);
-  fill(
-    main,
-    viewerHead(titleOf(match.game), [matchFacts({ ...match, status: 'finished' }), facts], [downloads, again]),
-    voided,
-    viewer,
-  );
+  const head = (/** @type {Child} */ facts, /** @type {Child} */ actions) =>
+    viewerHead(titleOf(match.game), [matchFacts(match), facts], [actions, again]);
+  const [games, stored] = await Promise.all([seriesOf(match), match.replay && loadStoredReplay(match.match_id)]);
+  if (!stored) {
+    const voided = notice(`The game was voided: ${match.void_reason}.`, 'gold');
+    return fill(main, head(null, null), voided, seriesPanel(games, match));
+  }
+
+  const { timeline, stateAt, downloads } = stored;
+  const payouts = payoutsPanel(match, timeline.pot_shares ?? null);
+  const viewer = createReplay(timeline, {
+    stateAt,
+    start: atEnd ? timeline.frames.length - 1 : undefined,
+    top: [seriesPanel(games, match), payouts],
+    onEnd: () => payouts?.toggleAttribute('open', true),
+  });
+  fill(main, head(replayFacts(timeline), downloads), viewer);
 }

@@ -28,7 +28,7 @@ export async function playerPage(main, id) {
   const figures = [
     ...ratings.map((row) =>
       figure(
-        boardName(row),
+        `${boardName(row)} rating`,
         Math.round(row.rating),
         `Rank ${row.rank}; 95% interval ${Math.round(row.low)} to ${Math.round(row.high)}`,
       ),

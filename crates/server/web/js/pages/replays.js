@@ -11,38 +11,30 @@ import { createReplay, replayFacts } from '../viewer/replay.js';
 import { pageHead, setTitle } from './page.js';
 
 /** @import { StateSource, Timeline } from '../types.js' */
-/** @import { Child } from '../ui/dom.js' */
 
 const MAX_FILE_BYTES = 16 << 20;
 
-/**
- * @param {string} id A match such as `m7`, or a tournament's game such as `g12`.
- * @param {Promise<Child>} [top] What goes above the viewer's cards.
- * @param {boolean} [atEnd]
- */
-export async function loadStoredReplay(id, top, atEnd = false) {
+const DOWNLOADS = [
+  ['json', 'Replay', 'The replay file'],
+  ['html', 'HTML', 'This viewer as one file that works offline'],
+];
+
+/** @param {string} id A match such as `m7`, or a tournament's game such as `g12`. */
+export async function loadStoredReplay(id) {
   const base = `/api/site/replays/${encodeURIComponent(id)}`;
-  /** @type {[Timeline, Child]} */
-  const [timeline, above] = await Promise.all([api(`${base}/timeline`), top]);
+  /** @type {Timeline} */
+  const timeline = await api(`${base}/timeline`);
   /** @type {StateSource} */
   const stateAt = async (step, seat) => (await request(withQuery(`${base}/state`, { step, seat }))).text();
-  const start = atEnd ? timeline.frames.length - 1 : undefined;
-  const download = (/** @type {string} */ label, /** @type {string} */ route, /** @type {string} */ title) =>
+  const downloads = DOWNLOADS.map(([ending, label, title]) =>
     h(
       'a',
-      { class: 'button compact', href: `${base}/${route}`, download: `${id}.${route}`, title },
+      { class: 'button compact', href: `${base}/${ending}`, download: `${id}.${ending}`, title },
       icon('download'),
       label,
-    );
-  return {
-    timeline,
-    facts: replayFacts(timeline),
-    downloads: [
-      download('Replay', 'json', 'The replay file'),
-      download('HTML', 'html', 'This viewer as one file that works offline'),
-    ],
-    viewer: createReplay(timeline, { stateAt, signal: new AbortController().signal, start, top: above }),
-  };
+    ),
+  );
+  return { timeline, stateAt, downloads };
 }
 
 /**
@@ -50,26 +42,26 @@ export async function loadStoredReplay(id, top, atEnd = false) {
  * @param {string} id
  */
 export async function tournamentGamePage(main, id) {
-  const { timeline, facts, downloads, viewer } = await loadStoredReplay(`g${id}`);
+  const { timeline, stateAt, downloads } = await loadStoredReplay(`g${id}`);
   setTitle(`Tournament game ${id}`);
-  fill(main, viewerHead(titleOf(timeline.game), facts, downloads), viewer);
+  fill(main, viewerHead(titleOf(timeline.game), replayFacts(timeline), downloads), createReplay(timeline, { stateAt }));
 }
 
 /** @param {HTMLElement} main */
 export function replayFilePage(main) {
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
 
   /** @param {File} file */
   async function open(file) {
     try {
-      if (file.size > MAX_FILE_BYTES) throw new Error('It is over 16 MB. `tiltyard replay export` opens larger ones.');
+      if (file.size > MAX_FILE_BYTES) throw new Error('It is over 16 MB. “tiltyard replay export” opens larger ones.');
       const body = await file.arrayBuffer();
       /** @type {Timeline} */
       const timeline = await api('/api/site/timeline', { body });
       /** @type {StateSource} */
       const stateAt = async (step, seat) =>
         (await request(withQuery('/api/site/state', { step, seat }), { body })).text();
-      const viewer = createReplay(timeline, { stateAt, signal: new AbortController().signal });
+      const viewer = createReplay(timeline, { stateAt });
       const another = h('a', { class: 'button compact', href: '/replay' }, 'Open another');
       setTitle(file.name);
       fill(main, viewerHead(titleOf(timeline.game), replayFacts(timeline), another), viewer);

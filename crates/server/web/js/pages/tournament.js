@@ -18,6 +18,12 @@ import { tournamentFacts } from './tournaments.js';
 
 const PAGE = 20;
 
+const REASONS = new Map([
+  ['time', 'at the tick limit'],
+  ['captures', 'by captures'],
+  ['years', 'after the last year'],
+]);
+
 /**
  * @param {HTMLElement} main
  * @param {string} id
@@ -81,7 +87,7 @@ function gameRow(game, row) {
   const faults = row.sides.reduce((sum, side) => sum + side.faults, 0);
   const facts = [
     faults > 0 && tag(count(faults, 'fault'), 'bad'),
-    row.void ? tag('Void', 'bad') : tag(row.reason.replace('_', ' ')),
+    row.void ? tag('Void', 'bad') : tag(REASONS.get(row.reason) ?? row.reason.replace('_', ' ')),
     `Seed ${row.seed}`,
   ];
   const sides = row.void ? row.sides.map(({ name }) => ({ name, rank: null, score: null })) : row.sides;

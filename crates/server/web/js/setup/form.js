@@ -88,7 +88,7 @@ export function startButton(label, start, { primary, trouble }) {
  * @param {() => Promise<unknown>} start
  */
 export function settingsPanel(fields, start) {
-  const trouble = h('div', { class: 'trouble' });
+  const trouble = h('div', { class: 'slot' });
   const button = startButton([icon('play'), 'Start'], start, { primary: true, trouble });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();

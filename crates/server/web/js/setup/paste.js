@@ -20,7 +20,7 @@ const NAME_CHARS = 40;
 export function pastePanel(game, example, places) {
   const name = h('input', { class: 'input', value: 'my-bot', maxlength: NAME_CHARS, spellcheck: 'false' });
   const source = h('textarea', { class: 'input code', rows: 6, spellcheck: 'false', placeholder: example });
-  const outcome = h('div', { class: 'stack trouble' });
+  const outcome = h('div', { class: 'stack slot' });
   let latest = 0;
 
   async function check() {

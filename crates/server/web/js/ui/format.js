@@ -1,9 +1,9 @@
 /**
- * A team's names, each once: "squad", or "squad, Ada".
+ * A team's names, each once: "squad", or "squad + Ada".
  * @param {string[]} names
  */
 export function lineUp(names) {
-  return [...new Set(names)].join(', ');
+  return [...new Set(names)].join(' + ');
 }
 
 /** @param {number} value */
@@ -39,7 +39,7 @@ export function ago(when) {
  * @param {string} text
  */
 export function asSentence(text) {
-  return capitalised(/[.!?]$/.test(text) ? text : `${text}.`);
+  return capitalised(/[.!?]$/.test(text) ? text : `${text}.`).replace(/`([^`]*)`/g, '“$1”');
 }
 
 /** @param {string} text */

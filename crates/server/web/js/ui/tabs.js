@@ -43,14 +43,10 @@ export function tabs(items, onSelect) {
   }
 
   mark();
-  return {
-    element: h(
-      'div',
-      { class: 'tabs panel' },
-      h('div', { class: 'tab-list', role: 'tablist', onkeydown }, buttons),
-      panels,
-    ),
-    select,
-    selected: () => selected,
-  };
+  return h(
+    'div',
+    { class: 'tabs panel' },
+    h('div', { class: 'tab-list', role: 'tablist', onkeydown }, buttons),
+    panels,
+  );
 }

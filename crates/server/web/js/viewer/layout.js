@@ -15,7 +15,7 @@ import { tabs } from '../ui/tabs.js';
  */
 export function createLayout(game, view, parts) {
   const ribbon = h('p', { class: 'ribbon', role: 'status' });
-  const panels = tabs([...view.tabs, ...parts.tabs], parts.onTab);
+  const panels = tabs(parts.tabs, parts.onTab);
   const stage = h(
     'section',
     { class: 'stage panel', 'aria-label': 'The game' },
@@ -24,7 +24,7 @@ export function createLayout(game, view, parts) {
     parts.controls,
     view.legend,
   );
-  const side = h('div', { class: 'side' }, h('div', { class: 'side-column' }, parts.top, view.aside, panels.element));
+  const side = h('div', { class: 'side' }, h('div', { class: 'side-column' }, parts.top, view.aside, panels));
   const ratio = view.board.style.getPropertyValue('--ratio');
   const element = h('div', { class: 'viewer', 'data-game': game, '--ratio': ratio }, stage, side);
   if (document.fullscreenEnabled) {

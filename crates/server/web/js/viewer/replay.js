@@ -16,9 +16,11 @@ import { createTransport, linkedStep } from './transport.js';
 /**
  * Opens at the moment that the address names, else at `start`, else plays from the beginning.
  * @param {Timeline} timeline
- * @param {{stateAt: StateSource, signal: AbortSignal, start?: number, top?: Child}} options
+ * @param {{stateAt: StateSource, start?: number, top?: Child, onEnd?: () => void}} options
  */
-export function createReplay(timeline, { stateAt, signal, start, top }) {
+export function createReplay(timeline, { stateAt, start, top, onEnd }) {
+  // A replay lasts as long as its page.
+  const { signal } = new AbortController();
   const { frames, events } = timeline;
   const game = gameNamed(timeline.game);
   const last = frames.length - 1;
@@ -30,11 +32,12 @@ export function createReplay(timeline, { stateAt, signal, start, top }) {
   const view = game.createView(timeline, frames[0], signal);
   const ticker = createTicker(game, events, frames[0], playhead.seek);
   const inspector = createInspector(game, timeline, { stateAt, nameOf, seek: playhead.seek });
-  const transport = createTransport(playhead, { last, nameOf, moments: momentsOf(game, timeline) }, signal);
+  const transport = createTransport(playhead, { last, nameOf, moments: momentsOf(game, timeline) });
   const layout = createLayout(timeline.game, view, {
     top,
     controls: transport.element,
     tabs: [
+      ...view.tabs,
       { title: 'Events', element: ticker.element },
       { title: timeline.faults.length > 0 ? 'Inspect ⚠︎' : 'Inspect', element: inspector.element },
     ],
@@ -51,6 +54,7 @@ export function createReplay(timeline, { stateAt, signal, start, top }) {
     inspector.show(step);
     transport.show(step);
     layout.announce(step === last ? timeline.headline : '');
+    if (step === last) onEnd?.();
   }
 
   /** @param {boolean} playing */
@@ -58,8 +62,7 @@ export function createReplay(timeline, { stateAt, signal, start, top }) {
     transport.showPlaying(playing);
   }
 
-  addEventListener('hashchange', () => playhead.seek(linkedStep() ?? playhead.step()), { signal });
-  signal.addEventListener('abort', playhead.pause);
+  addEventListener('hashchange', () => playhead.seek(linkedStep() ?? playhead.step()));
   const first = linkedStep() ?? start;
   showPlaying(false);
   playhead.seek(first ?? 0);
@@ -68,8 +71,8 @@ export function createReplay(timeline, { stateAt, signal, start, top }) {
 }
 
 /** @param {Timeline} timeline */
-export function replayFacts({ seed, ending }) {
-  return [tag('Replay'), tag(`Seed ${seed}`), ending.voided !== undefined && tag('Void', 'bad')];
+export function replayFacts({ seed }) {
+  return [tag('Replay'), tag(`Seed ${seed}`)];
 }
 
 /**

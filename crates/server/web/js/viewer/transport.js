@@ -13,9 +13,8 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 /**
  * @param {ReturnType<typeof createPlayhead>} playhead
  * @param {{last: number, moments: Moment[], nameOf: (step: number) => string}} track
- * @param {AbortSignal} signal
  */
-export function createTransport(playhead, { last, moments, nameOf }, signal) {
+export function createTransport(playhead, { last, moments, nameOf }) {
   const by = (/** @type {number} */ steps) => () => playhead.seek(playhead.step() + steps);
   const toEarlier = () => playhead.seek(moments.findLast(({ step }) => step < playhead.step())?.step ?? 0);
   const toLater = () => playhead.seek(moments.find(({ step }) => step > playhead.step())?.step ?? last);
@@ -46,7 +45,7 @@ export function createTransport(playhead, { last, moments, nameOf }, signal) {
     ['Shift+ArrowLeft', toEarlier],
     ['Shift+ArrowRight', toLater],
   ]);
-  addEventListener('keydown', (event) => runShortcut(shortcuts, event), { signal });
+  addEventListener('keydown', (event) => runShortcut(shortcuts, event));
 
   return {
     element,
