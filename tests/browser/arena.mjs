@@ -1,0 +1,105 @@
+// A real server on a fresh store, and the system's Chromium.
+
+import assert from 'node:assert/strict';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import { chromium } from 'playwright-core';
+
+const PATIENCE_MS = 45_000;
+
+function findChromium() {
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const paths = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return paths.find(existsSync) ?? assert.fail('no chromium on PATH');
+}
+
+export class Arena {
+  folder = mkdtempSync(join(tmpdir(), 'tiltyard-browser-'));
+  #binary = resolve(process.env.TILTYARD_BIN ?? 'target/debug/tiltyard');
+  #options = { cwd: this.folder, env: { ...process.env, TILTYARD_DATA: 'data', TILTYARD_ROSTER: 'bots.json' } };
+  /** @type {import('node:child_process').ChildProcess | undefined} */
+  #server;
+  /** @type {import('playwright-core').Browser | undefined} */
+  #browser;
+  url = '';
+
+  async open() {
+    [this.#browser] = await Promise.all([chromium.launch({ executablePath: findChromium() }), this.serve()]);
+  }
+
+  async close() {
+    await Promise.all([this.#browser?.close(), this.kill()]);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Starts the server, at the same address if it has run before. */
+  async serve() {
+    const address = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const server = spawn(this.#binary, ['serve', '--listen', address], {
+      ...this.#options,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    this.#server = server;
+    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    this.url = /http:\/\/[\d.:]+/.exec(line)?.[0] ?? assert.fail('the server did not start');
+  }
+
+  async kill() {
+    if (this.#server?.kill('SIGKILL')) await once(this.#server, 'exit');
+  }
+
+  /**
+   * Runs the command line on the same store, and gives its output.
+   * @param {...(string | number)} args
+   */
+  async cli(...args) {
+    const options = { ...this.#options, maxBuffer: 64 << 20, timeout: PATIENCE_MS };
+    return (await promisify(execFile)(this.#binary, args.map(String), options)).stdout.trim();
+  }
+
+  /**
+   * @param {string} path
+   * @param {object} [body]
+   * @param {string} [key]
+   * @returns {Promise<any>}
+   */
+  async api(path, body, key) {
+    const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
+    const response = await fetch(this.url + path, {
+      method: body ? 'POST' : 'GET',
+      body: JSON.stringify(body),
+      headers,
+    });
+    assert.ok(response.ok, `${path}: ${await response.clone().text()}`);
+    return response.json();
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | Buffer} contents
+   */
+  write(name, contents) {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+    return path;
+  }
+
+  /** @param {import('playwright-core').BrowserContextOptions} options */
+  async newPage(options = {}) {
+    assert.ok(this.#browser, 'the arena is not open');
+    const context = await this.#browser.newContext({
+      baseURL: this.url,
+      viewport: { width: 1440, height: 900 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    return context.newPage();
+  }
+}

@@ -1,0 +1,179 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { Arena } from './arena.mjs';
+import { audit, button, MARKUP, PHONE, visit } from './support.mjs';
+
+const arena = new Arena();
+const roster = [
+  { id: 'idle', name: MARKUP, lab: MARKUP, note: MARKUP, color: 'red; background: url(/x)' },
+  { id: 'runner', color: '#008080' },
+];
+
+// Runs along the middle row, which never has a wall: out for the flag, and home with it.
+const RUNNER = "module.exports = ({ you, team }) => (you.carrying === (team === 'west') ? 'left' : 'right');";
+
+before(async () => {
+  arena.write('bots.json', JSON.stringify({ version: 1, bots: roster }));
+  arena.write('bots/idle.js', "module.exports = () => 'stay';");
+  arena.write('bots/runner.js', RUNNER);
+  await arena.open();
+});
+after(() => arena.close());
+
+const place = (page, id) => page.locator(`.agent[data-id=${id}] .agent-place`);
+const xOf = async (page, id) => Number.parseInt(await place(page, id).textContent(), 10);
+const tickOf = async (page) => Number(await page.locator('.score-clock strong').textContent());
+
+function untilTick(page, tick) {
+  return page.waitForFunction(
+    (tick) => Number(document.querySelector('.score-clock strong')?.textContent) >= tick,
+    tick,
+  );
+}
+
+/** Waits until an agent on the middle row has gone as far as `x`. */
+function untilAt(page, id, x) {
+  return place(page, id)
+    .filter({ hasText: new RegExp(`^${x}, 10$`) })
+    .waitFor();
+}
+
+async function start(page) {
+  await button(page, 'Start').click();
+  await page.locator('.viewer').waitFor();
+}
+
+test('from an empty store, one click starts a game of either kind', async (t) => {
+  const page = await visit(t, arena, '/');
+  await page.getByText('No game has finished yet').waitFor();
+  for (const [game, moving] of [
+    ['Capture the Flag', () => untilTick(page, 2)],
+    ['Diplomacy', () => page.locator('.power.to-move[data-side="1"]').waitFor()],
+  ]) {
+    await button(page.getByRole('region', { name: game }), 'Watch a game').click();
+    await moving();
+    await page.goto('/');
+    await page.locator('.live-card', { hasText: game }).getByRole('link').click();
+    await button(page, 'Stop').click();
+    await page.getByText('The game was voided').waitFor();
+    await page.goto('/');
+  }
+});
+
+test('an instant series ends with the engine’s result', async (t) => {
+  const flags = ['--west', 'squad,squad', '--east', 'rusher,rusher', '--seed', 4, '--games', 2, '--swap', '--json'];
+  const lines = (await arena.cli('match', 'ctf', ...flags)).split('\n');
+  const results = lines.slice(0, 3).map((line) => JSON.parse(line).result);
+  const sides = (game) => (game % 2 === 0 ? ['west', 'east'] : ['east', 'west']);
+  const wins = [0, 1].map((rival) => results.filter(({ winner }, game) => winner === sides(game)[rival]).length);
+  assert.ok(wins[0] > wins[1], 'squad should beat rusher');
+
+  const page = await visit(t, arena, '/play/ctf?west=squad,squad&east=rusher,rusher&seed=4&speed=instant&series=3');
+  await start(page);
+  await page.getByRole('heading', { name: `squad wins the series ${wins.join('–')}` }).waitFor();
+  assert.deepEqual(
+    await page.locator('.series-games strong').allTextContents(),
+    results.map(({ score }, game) =>
+      sides(game)
+        .map((team) => score[team])
+        .join('–'),
+    ),
+  );
+  const { score, tick } = results[2];
+  assert.deepEqual(await page.locator('.score').allTextContents(), [score.west, score.east].map(String));
+  assert.equal(await tickOf(page), tick);
+  await audit(page);
+});
+
+test('held keys move two people’s agents, and a reload mid-game recovers', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=@person&east=@person&seed=1&speed=fast');
+  await start(page);
+  await Promise.all([untilAt(page, 'w1', 3), untilAt(page, 'e1', 29)]);
+  await page.keyboard.down('a');
+  await page.keyboard.down('ArrowRight');
+  await Promise.all([untilAt(page, 'w1', 0), untilAt(page, 'e1', 32)]);
+  await page.keyboard.up('a');
+  await page.keyboard.up('ArrowRight');
+
+  const tick = await tickOf(page);
+  await page.reload();
+  await untilTick(page, tick + 1);
+  assert.deepEqual([await xOf(page, 'w1'), await xOf(page, 'e1')], [0, 32]);
+
+  await page.keyboard.press('d');
+  await place(page, 'w1').filter({ hasNotText: /^0,/ }).waitFor();
+  await untilTick(page, (await tickOf(page)) + 10);
+  const rested = await xOf(page, 'w1');
+  await untilTick(page, (await tickOf(page)) + 5);
+  assert.equal(await xOf(page, 'w1'), rested, 'a released key stops the agent');
+  assert.equal(await xOf(page, 'e1'), 32, 'one person’s keys do not move the other');
+  await audit(page);
+  await button(page, 'Stop').click();
+});
+
+test('the touch pad steers on a phone, and a lost connection is told and mended', async (t) => {
+  const options = { ...PHONE, colorScheme: 'dark', tolerated: /net::ERR_/ };
+  const page = await visit(t, arena, '/play/ctf?west=@person&east=idle&seed=1&speed=fast', options);
+  await start(page);
+  await page.locator('.pad .left').hover();
+  await page.mouse.down();
+  await untilAt(page, 'w1', 0);
+  await page.mouse.up();
+
+  await arena.kill();
+  const lost = page.getByText('The connection to the server was lost');
+  await lost.waitFor();
+  await audit(page);
+  const tick = await tickOf(page);
+  await arena.serve();
+  await lost.waitFor({ state: 'hidden' });
+  await untilTick(page, tick + 2);
+  await button(page, 'Stop').click();
+});
+
+test('the team builder keeps its set-up in the address, and the roster’s words as text', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=nobody&east=idle');
+  await page.getByText('“nobody” is neither in this arena').waitFor();
+  await page.getByText(`${MARKUP} · ${MARKUP}`).waitFor();
+  assert.equal(await page.locator('.dab').count(), 0, 'a colour that is none is dropped');
+
+  for (let seats = 1; seats < 4; seats++) await button(page, 'Add a seat to West').click();
+  assert.equal(await button(page, 'Add a seat to West').count(), 0);
+  await page.getByLabel('Seat w2', { exact: true }).selectOption('@person');
+  await page.getByLabel('Seat w4', { exact: true }).selectOption('runner');
+  await button(page, 'Remove seat w1').click();
+  await page.getByLabel('Seed').fill('42');
+  await page.getByLabel('Slow').check();
+  await page.getByLabel('5 games').check();
+  assert.equal(new URL(page.url()).search, '?west=@person,squad,runner&east=idle&seed=42&speed=slow&series=5');
+
+  await page.reload();
+  await page.locator('.preview canvas').waitFor();
+  const seats = await page.locator('.teams select').evaluateAll((all) => all.map(({ value }) => value));
+  assert.deepEqual(seats, ['@person', 'squad', 'runner', 'idle']);
+  assert.ok(await page.getByLabel('5 games').isChecked());
+  await audit(page);
+});
+
+test('a broken bot gets a plain message, and a dropped one that passes can play', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=idle&east=idle&seed=1&speed=instant');
+  await page.getByLabel('Or paste its source').fill('// A comment\nmodule.exports = (;');
+  await button(page, 'Check').click();
+  assert.match(await page.getByRole('alert').textContent(), /my-bot does not load: .*my-bot\.js:2/);
+  assert.equal(await button(page, 'Play it as West').count(), 0);
+
+  const utf16 = [...Buffer.from(`\ufeff${RUNNER}`, 'utf16le')];
+  const dataTransfer = await page.evaluateHandle((bytes) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(bytes)], 'my runner.js'));
+    return transfer;
+  }, utf16);
+  await page.dispatchEvent('.drop', 'drop', { dataTransfer });
+  await page.getByText('my-runner passed its check').waitFor();
+  await button(page, 'Play it as West').click();
+  await page.reload();
+  await start(page);
+  assert.equal(await page.locator('.score-names').first().textContent(), 'my-runner');
+  await page.locator('.ticker li').first().waitFor();
+  await audit(page);
+});
