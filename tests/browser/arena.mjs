@@ -37,10 +37,13 @@ export class Arena {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** Starts the server, at the same address if it has run before. */
-  async serve() {
+  /**
+   * Starts the server, at the same address if it has run before.
+   * @param {...string} flags
+   */
+  async serve(...flags) {
     const address = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const server = spawn(this.#binary, ['serve', '--listen', address], {
+    const server = spawn(this.#binary, ['serve', '--listen', address, ...flags], {
       ...this.#options,
       stdio: ['ignore', 'pipe', 'inherit'],
     });

@@ -177,3 +177,17 @@ test('a broken bot gets a plain message, and a dropped one that passes can play'
   await page.locator('.ticker li').first().waitFor();
   await audit(page);
 });
+
+test('a server with an operator’s key asks for it before it starts a game', async (t) => {
+  const key = 'the-key-of-this-test-server';
+  await arena.kill();
+  await arena.serve('--operator-key', key);
+  const page = await visit(t, arena, '/play/ctf?west=idle&east=idle', { tolerated: /status of 401/ });
+  await button(page, 'Start').click();
+  await page.getByLabel('Operator’s key').fill('wrong');
+  await page.keyboard.press('Enter');
+  await page.getByText('That key was refused').waitFor();
+  await page.getByLabel('Operator’s key').fill(key);
+  await button(page, 'Continue').click();
+  await untilTick(page, 1);
+});

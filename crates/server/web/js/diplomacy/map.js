@@ -49,7 +49,7 @@ export function createMap(scene, upright) {
     svg('path', { class: 'coast', d: coast }),
     ornaments(atlas, depth),
     compassRose({ x: atlas.width - 68, y: atlas.height - 68 }),
-    svg('text', { class: 'map-title', x: 26, y: 48 }, scene.map.name),
+    svg('text', { class: 'map-title', x: 26, y: atlas.height - 28 }, scene.map.name),
     roads(atlas),
     [offers, dispatches, lines, ...towns.values(), armies, marks],
   );
@@ -133,20 +133,35 @@ function roads(atlas) {
 }
 
 /**
- * A region's name, with a castle if it is a supply centre. The name goes on the side where fewer arrows run.
+ * A region's name, with a castle if it is a supply centre.
  * @param {Atlas} atlas
  * @param {Region} region
  * @param {number} scale
  */
 function town(atlas, region, scale) {
-  const slopes = region.adj.map((id) => towards(region, regionOf(atlas, id), 1).y - region.y);
-  const above = Math.max(...slopes) > 0.1 - Math.min(...slopes);
   return svg(
     'g',
     { class: region.centre ? 'town centre' : 'town', transform: `translate(${xy(region)}) scale(${scale})` },
     region.centre ? svg('path', { class: 'castle', d: CASTLE }) : svg('circle', { class: 'camp', r: 5 }),
-    svg('text', { y: above ? -27 : 42 }, region.name),
+    svg('text', placeForName(atlas, region), region.name),
   );
+}
+
+/**
+ * Above or below, whichever has fewer roads for arrows to follow. If both have one, it leans away from them.
+ * @param {Atlas} atlas
+ * @param {Region} region
+ */
+function placeForName(atlas, region) {
+  const ways = region.adj
+    .map((id) => towards(region, regionOf(atlas, id), 1))
+    .map(({ x, y }) => ({ x: x - region.x, y: y - region.y }));
+  ways.sort((a, b) => a.y - b.y);
+  // An island has no roads.
+  const [highest = { x: 0, y: 0 }, lowest = highest] = [ways.at(0), ways.at(-1)];
+  const above = lowest.y > 0.1 - highest.y;
+  const crossing = above ? highest : lowest;
+  return { x: Math.abs(crossing.y) > 0.6 ? -20 * Math.sign(crossing.x) : 0, y: above ? -27 : 42 };
 }
 
 /**

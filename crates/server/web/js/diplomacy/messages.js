@@ -38,16 +38,15 @@ export function createMessages(scene, events) {
     element,
     /** @param {GameEvent[]} past */
     show(past) {
+      const isOver = events.some(({ event }) => event === 'game_end');
+      const hidden = isOver ? '' : 'Those between other powers are shown once the game is over.';
       const sent = past.filter(isMessage).reverse();
       const items = sent.map((event, index) => [
         event.payload.year !== sent[index - 1]?.payload.year &&
           h('h2', { class: 'eyebrow' }, `Year ${event.payload.year}`),
         settled.get(event) ?? letterFor(event),
       ]);
-      fill(
-        element,
-        sent.length > 0 ? items : empty('No messages yet. Those between other powers are shown once the game is over.'),
-      );
+      fill(element, sent.length > 0 ? items : empty(`No messages so far. ${hidden}`));
     },
   };
 }
