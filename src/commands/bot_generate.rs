@@ -26,6 +26,7 @@ pub struct Args {
     /// The authors, each of which writes one bot
     #[arg(long, required = true, num_args = 1.., value_delimiter = ',', value_name = "PROVIDER/MODEL")]
     model: Vec<Model>,
+    /// The game that the bots are for
     #[arg(long, default_value = "ctf", value_parser = game_name())]
     game: &'static dyn GameKind,
     /// How often the faults that `bot check` finds go back to a model

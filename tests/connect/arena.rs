@@ -11,6 +11,8 @@ use tempfile::NamedTempFile;
 use crate::common::{Ran, Yard};
 
 const PATIENCE: Duration = Duration::from_secs(90);
+/// With deadlines that a busy machine cannot miss.
+const SERVE: &str = "serve --turn-deadline-ms 80000 --listen";
 
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
@@ -82,14 +84,14 @@ pub struct Arena {
 impl Arena {
     pub fn start() -> Self {
         let yard = Yard::new();
-        let server = Process::start(yard.command("serve --listen 127.0.0.1:0"));
+        let server = Process::start(yard.command(&format!("{SERVE} 127.0.0.1:0")));
         Self { url: server.says("Listening on "), server, yard }
     }
 
     /// Kills the server, and starts another on the same store and port.
     pub fn restart(&mut self) {
         self.server.kill();
-        self.server = Process::start(self.yard.command(&format!("serve --listen {}", &self.url["http://".len()..])));
+        self.server = Process::start(self.yard.command(&format!("{SERVE} {}", &self.url["http://".len()..])));
         self.server.says("Listening on ");
     }
 

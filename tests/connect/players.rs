@@ -55,7 +55,7 @@ fn a_model_a_program_a_bot_and_two_house_players_share_a_table() {
 #[test]
 fn bots_play_capture_the_flag_against_each_other() {
     let arena = Arena::start();
-    let table = arena.table("ctf", json!({"max_ticks": 40, "deadline_ms": 30_000}));
+    let table = arena.table("ctf", json!({"max_ticks": 40}));
     let ends = ["@/bots/workload/astar.js", "squad"].map(|bot| arena.connect(&format!("{bot} --table {table} --json")));
     let [end, _] = ends.map(|client| client.finish().json());
     assert_eq!(names(&end), ["astar", "squad"]);

@@ -24,7 +24,7 @@ fn asked(arena: &Arena) -> usize {
 /// A client that is thinking about the second of its three turns, and the arguments that started it.
 fn pondering(arena: &Arena) -> (Process, String) {
     arena.yard.write("ponderer.py", PONDERER);
-    let table = arena.table("diplomacy", json!({"years": 3, "negotiation_rounds": 0, "deadline_ms": 80_000}));
+    let table = arena.table("diplomacy", json!({"years": 3, "negotiation_rounds": 0}));
     let key = arena.register("ponderer");
     let arguments = format!("'exec:python3 ponderer.py' --key {key} --table {table} --fill house --json");
     let client = arena.connect(&arguments);

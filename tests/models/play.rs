@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::common::{Yard, assert_says};
-use crate::provider::run;
+use crate::provider::{run, run_traced};
 use crate::stand_in::{FORMATS, Reply, Request, StandIn};
 
 const ONE_MODEL: &str = "match diplomacy llm:openai/a greedy greedy greedy greedy --seed 1 --negotiation-rounds 0";
@@ -42,7 +42,7 @@ fn a_wrong_key_or_an_unknown_model_stops_before_the_first_game() {
     for format in FORMATS {
         for (reply, words) in [(Reply::WrongKey, "refused the key"), (Reply::UnknownModel, "unknown model")] {
             let provider = StandIn::raw(move |_| reply.clone());
-            let ran = run(&Yard::new(), &provider, &ONE_MODEL.replace("openai", format)).fails(1, &[words]);
+            let ran = run_traced(&Yard::new(), &provider, &ONE_MODEL.replace("openai", format)).fails(1, &[words]);
             assert!(ran.stdout.is_empty() && provider.requests().is_empty());
         }
     }

@@ -9,7 +9,7 @@ use crate::stand_in::StandIn;
 const KEYS: [&str; 3] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"];
 const KEY_START: &str = "made-up-key";
 
-pub fn command(yard: &Yard, provider: &StandIn, arguments: &str) -> Command {
+fn command(yard: &Yard, provider: &StandIn, arguments: &str) -> Command {
     let mut command = yard.command(&format!("{arguments} --llm-base-url {}", provider.url));
     command.envs(KEYS.map(|name| (name, format!("{KEY_START}-{name}"))));
     command
@@ -17,7 +17,15 @@ pub fn command(yard: &Yard, provider: &StandIn, arguments: &str) -> Command {
 
 /// Whatever else a test is about, it fails if a key is printed or stored.
 pub fn run(yard: &Yard, provider: &StandIn, arguments: &str) -> Ran {
-    let ran = Ran::from(command(yard, provider, arguments).output().unwrap());
+    checked(yard, &mut command(yard, provider, arguments))
+}
+
+pub fn run_traced(yard: &Yard, provider: &StandIn, arguments: &str) -> Ran {
+    checked(yard, command(yard, provider, arguments).env("TILTYARD_LOG", "trace"))
+}
+
+fn checked(yard: &Yard, command: &mut Command) -> Ran {
+    let ran = Ran::from(command.output().unwrap());
     assert!(!ran.stdout.contains(KEY_START) && !ran.stderr.contains(KEY_START), "{}{}", ran.stdout, ran.stderr);
     assert_no_key(&yard.path(""));
     ran

@@ -12,6 +12,8 @@ use genai::{ModelIden, ServiceTarget};
 use serde_json::Value;
 use tiltyard_game::text;
 use tokio::sync::Semaphore;
+use tracing::instrument::WithSubscriber;
+use tracing::subscriber::NoSubscriber;
 
 use super::failure::{Cause, Failure};
 use super::{Answer, Ending, Question, estimate_tokens};
@@ -59,7 +61,9 @@ impl Link {
     ) -> Result<Answer, Failure> {
         let started = Instant::now();
         let options = options(model, schema, max_tokens);
-        let response = self.client.exec_chat(self.target(model), request(question), Some(&options)).await;
+        let call = self.client.exec_chat(self.target(model), request(question), Some(&options));
+        // genai traces responses as they came, and an error may repeat the key.
+        let response = call.with_subscriber(NoSubscriber::new()).await;
         match response.map_err(Failure::from).and_then(|response| self.read(&response, question)) {
             Ok(answer) => Ok(Answer { time: started.elapsed(), ..answer }),
             Err(failure) if failure.cause == Cause::Filtered => {

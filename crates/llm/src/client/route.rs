@@ -13,7 +13,7 @@ use super::budget::Budget;
 use super::failure::{Cause, Failure};
 use super::link::Link;
 use super::{Answer, Ending, Question, lock};
-use crate::{Error, Model, Settings};
+use crate::{Error, Model, Provider, Settings};
 
 const MAX_BACKOFF: Duration = Duration::from_secs(60);
 /// A provider that asks for a longer wait than this is as good as down.
@@ -134,7 +134,7 @@ impl Route {
         if purpose == Purpose::Play {
             self.budget.reserve(reserved)?;
         }
-        let max_tokens = self.settings.max_reply_tokens.or((purpose == Purpose::Probe).then_some(PROBE_TOKENS));
+        let max_tokens = self.settings.max_reply_tokens.or(self.probe_tokens().filter(|_| purpose == Purpose::Probe));
         let schema = question.schema.filter(|_| with_schema);
         let result = match timeout(question.time, self.link.call(&self.model, question, schema, max_tokens)).await {
             Ok(result) => result.inspect(|_| _ = self.answers.fetch_add(1, Relaxed)),
@@ -142,6 +142,13 @@ impl Route {
         };
         self.budget.settle(reserved, result.as_ref().map_or(0, |answer| answer.input_tokens + answer.output_tokens));
         Ok(result)
+    }
+
+    /// Small models may ramble without a limit. Hosted ones may refuse a limit below their budget for thinking.
+    fn probe_tokens(&self) -> Option<NonZeroU32> {
+        let provider = self.model.provider();
+        let is_own_server = provider == Provider::OpenAi && self.settings.base_urls.get(provider).is_some();
+        (provider.is_self_hosted() || is_own_server).then_some(PROBE_TOKENS)
     }
 
     async fn slot(&self) -> Option<tokio::sync::SemaphorePermit<'_>> {

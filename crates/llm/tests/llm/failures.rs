@@ -113,6 +113,15 @@ fn a_preflight_is_made_once() {
 }
 
 #[test]
+fn a_preflight_leaves_room_for_thinking() {
+    let server = StandIn::raw(|request| match request.body["thinking"]["budget_tokens"].as_u64() {
+        Some(budget) if request.body["max_tokens"].as_u64() > Some(budget) => Reply::text("OK"),
+        _ => Reply::Error(400, "max_tokens must be greater than thinking.budget_tokens"),
+    });
+    Models::new(settings(&server)).preflight(&"anthropic/claude-sonnet-4-5-high".parse().unwrap()).unwrap();
+}
+
+#[test]
 fn each_provider_gets_its_own_key_and_no_key_comes_back() {
     for format in FORMATS {
         let server = StandIn::start(|request| {
