@@ -36,9 +36,12 @@ const REQUIRED_FLAGS: [&str; 5] = [
 /// These only save time, so a Node that does not know one starts without it.
 fn tuning_flags(major: u32) -> Vec<String> {
     let mut flags = vec!["--min-semi-space-size=4", "--max-semi-space-size=16", "--single-threaded-gc"];
-    if major < 22 {
-        flags.extend(["--interrupt-budget=1000000", "--no-turbo-inlining"]);
-    }
+    // Each seat's context compiles for itself, so optimising early costs more than it saves.
+    flags.extend(match major {
+        ..22 => ["--interrupt-budget=1000000", "--no-turbo-inlining"],
+        22 => ["--invocation-count-for-turbofan=30000", "--no-turbo-inlining"],
+        _ => ["--invocation-count-for-turbofan=30000", "--invocation-count-for-maglev=2000"],
+    });
     flags.into_iter().map(String::from).collect()
 }
 

@@ -7,6 +7,8 @@ use crate::{Clock, Error, MEMORY_CAP, Runtime, Settings, node};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Report {
+    /// Whether there is a runtime at all. Every other shortfall is only a warning.
+    pub can_play: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -39,11 +41,12 @@ impl Report {
 }
 
 pub(crate) fn on(started: Result<&Started, Error>, settings: Settings) -> Report {
+    let can_play = started.is_ok();
     let findings = match started {
         Ok(started) => vec![runtime(started), confinement(started), limits(started, settings.clock)],
         Err(error) => vec![Finding::lacking("runtime", error.to_string(), "No JavaScript bot can play until then")],
     };
-    Report { findings }
+    Report { can_play, findings }
 }
 
 fn runtime(Started { engine, no_node, .. }: &Started) -> Finding {

@@ -68,7 +68,6 @@ fn a_seat_that_is_rebuilt_differently_is_reported() {
     assert!(!game.moves()[0].contains('-'));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn waiting_costs_no_cpu_time_but_counts_on_the_wall_clock() {
     let source = "module.exports = () => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600), 'yes')";
@@ -83,7 +82,6 @@ fn waiting_costs_no_cpu_time_but_counts_on_the_wall_clock() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_seat_that_sleeps_for_ever_is_caught_by_the_backstop() {
     let source = "module.exports = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)";
@@ -102,7 +100,6 @@ fn a_seat_that_hoards_is_retired_and_its_teammates_play_on_unchanged() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn each_seat_of_each_game_has_the_whole_cap_and_no_more() {
     let holding = |megabytes| {

@@ -3,6 +3,7 @@
 mod faults;
 mod globals;
 mod isolation;
+#[cfg(target_os = "linux")]
 mod limits;
 
 use std::sync::Arc;
