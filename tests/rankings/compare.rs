@@ -23,11 +23,11 @@ fn it_ends_on_a_bot_that_always_loses() {
     yard.write("quick.js", runner(0.0));
     let answer = yard.run(&format!("compare ctf loser.js quick.js {SMALL} --json")).json();
     assert_eq!(outcome(&answer), json!(["worse", 56]));
-    assert_says(answer["sentence"].as_str().unwrap(), &["loser is worse than quick: -", "Elo at best"]);
+    assert_says(answer["sentence"].as_str().unwrap(), &["loser is worse than quick: -", "Elo or less"]);
 
     let reversed = yard.run(&format!("compare ctf quick.js loser.js {SMALL} --json")).json();
     assert_eq!((outcome(&reversed), &reversed["played"]), (json!(["better", 56]), &json!(0)));
-    assert_says(&yard.run("history show 2").ok(), &["quick is better than loser: at least +"]);
+    assert_says(&yard.run("history show 2").ok(), &["quick is better than loser: +", "Elo or more"]);
 }
 
 #[test]

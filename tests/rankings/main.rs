@@ -11,6 +11,7 @@ mod queue_failures;
 mod resuming;
 #[path = "../../crates/llm/tests/llm/stand_in.rs"]
 mod stand_in;
+mod stored;
 mod support;
 mod warden;
 mod workers;

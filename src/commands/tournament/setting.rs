@@ -142,7 +142,11 @@ impl Setting {
 }
 
 pub fn explain(error: Error) -> anyhow::Error {
-    if matches!(error, Error::Usage(_)) { wrong_call(error) } else { error.into() }
+    match error {
+        Error::Usage(_) => wrong_call(error),
+        Error::Interrupted => process::exit(INTERRUPTED_CODE),
+        _ => error.into(),
+    }
 }
 
 /// The first Ctrl-C or SIGTERM stops the games in good order. A second ends the program at once.

@@ -87,8 +87,8 @@ fn finding(comparison: &Comparison, verdict: Verdict, is_at_cap: bool) -> String
 fn size(lead: Option<f64>, low: Option<f64>, high: Option<f64>) -> String {
     match [lead, low, high].map(|figure| figure.map(|figure| figure.round() as i64)) {
         [Some(lead), Some(low), Some(high)] => format!(": {lead:+} Elo (95% interval {low:+} to {high:+})"),
-        [_, Some(low), _] => format!(": at least {low:+} Elo"),
-        [_, _, Some(high)] => format!(": {high:+} Elo at best"),
+        [_, Some(low), _] => format!(": {low:+} Elo or more"),
+        [_, _, Some(high)] => format!(": {high:+} Elo or less"),
         _ => String::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_catalog::{Bot, Entrant, GameSpec, Source};
@@ -13,6 +14,9 @@ use super::queue::Queue;
 
 /// A worker forgets its bots once their sources come to this much.
 const CACHE_BYTES: usize = 256 << 20;
+
+/// How long a coordinator takes to notice that the server has lost its bots, and to send them again.
+const RESENT_WITHIN: Duration = Duration::from_secs(3);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -94,11 +98,13 @@ impl Bots {
         if hash.len() != 64 || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return Err(malformed("is not named by a SHA-256"));
         }
-        let packed = queue
-            .bot(hash)
-            .await
-            .map_err(|_| Unplayable::ServerAway)?
-            .ok_or_else(|| malformed("is not on the server"))?;
+        let fetch = async || queue.bot(hash).await.map_err(|_| Unplayable::ServerAway);
+        let mut packed = fetch().await?;
+        if packed.is_none() {
+            tokio::time::sleep(RESENT_WITHIN).await;
+            packed = fetch().await?;
+        }
+        let packed = packed.ok_or_else(|| malformed("is not on the server"))?;
         let text = PackedReplay::from_bytes(packed).unpack().map_err(|_| malformed("cannot be unpacked"))?;
         let bot = Arc::new(Bot::new(file_name, String::from_utf8_lossy(&text)));
         if bot.hash != *hash {

@@ -1,10 +1,5 @@
 //! Tiltyard's streams and consumers. Queueing, leases and redelivery are JetStream's own.
-//!
-//! | Stream | Subject | Holds |
-//! | --- | --- | --- |
-//! | `TILTYARD_JOBS` | `tiltyard.jobs.BUILD.TOURNAMENT.POSITION` | A game, until a worker has sent its result |
-//! | `TILTYARD_RESULTS` | `tiltyard.results.TOURNAMENT.POSITION` | A replay, until the coordinator has stored it |
-//! | `TILTYARD_BOTS` | `tiltyard.bots.SHA256` | A bot's source |
+//! `docs/workers.md` lists their subjects.
 
 use std::collections::HashSet;
 use std::time::Duration;

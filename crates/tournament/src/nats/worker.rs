@@ -1,15 +1,16 @@
 //! A worker: takes games off the queue, plays them, and sends back their replays.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use async_nats::HeaderMap;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use tiltyard_catalog::Host;
+use tiltyard_catalog::{GameSpec, Host};
 use tiltyard_game::Abort;
-use tiltyard_game::text::{counted, printable};
+use tiltyard_game::text::{counted, printable, shorten};
 use tiltyard_store::PackedReplay;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinSet, spawn_blocking};
@@ -30,6 +31,9 @@ const ALONE_FROM_TRY: i64 = 3;
 const POLL: Duration = Duration::from_secs(2);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
 
+/// A name goes in the header of every result.
+const NAME_CHARS: usize = 80;
+
 /// Plays up to `jobs` games at once for any tournament, until `host` is stopped. Returns how many it played.
 ///
 /// It fails if the server cannot be used at the start, or if this machine cannot play. Unfinished games go back
@@ -40,12 +44,17 @@ pub fn work(host: &Host, server: &Server, name: &str, jobs: u16) -> Result<u64, 
         let queue = Queue::open(server, "tiltyard worker", build.fingerprint()).await?;
         let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
         let consumer = subscribe(&queue).await.map_err(failed)?;
-        let name = printable(name).into_owned();
+        let name = shorten(&printable(name), NAME_CHARS).into_owned();
         let ready = format!("worker {name} is ready at {}: {} at once, {build}", server.address, counted(jobs, "game"));
         tokio::spawn(roll::answer(&queue, &name, jobs, build).await.map_err(failed)?);
         tracing::info!("{ready}");
-        let worker = Worker { host: host.clone(), queue, name, bots: Bots::default() };
-        Arc::new(worker).run(consumer, jobs).await
+        let (bots, played, failure) = Default::default();
+        let worker = Arc::new(Worker { host: host.clone(), queue, name, bots, played, failure });
+        worker.run(consumer, jobs).await;
+        match worker.failure.get() {
+            Some(cause) => Err(Error::Host(format!("this machine cannot play: {cause}"))),
+            None => Ok(worker.played.load(Ordering::Relaxed)),
+        }
     })
 }
 
@@ -59,6 +68,9 @@ struct Worker {
     queue: Queue,
     name: String,
     bots: Bots,
+    played: AtomicU64,
+    /// Why this machine had to leave. One that stayed would use up the tries of game after game.
+    failure: OnceLock<String>,
 }
 
 /// What a worker makes of one job.
@@ -70,15 +82,9 @@ enum Reply {
 }
 
 impl Worker {
-    async fn run(self: Arc<Self>, mut consumer: PullConsumer, jobs: u16) -> Result<u64, Error> {
+    async fn run(self: &Arc<Self>, mut consumer: PullConsumer, jobs: u16) {
         let slots = Arc::new(Semaphore::new(jobs.into()));
         let mut games = JoinSet::new();
-        let mut played = Ok(0);
-        let count = |ended: Result<Result<bool, Error>, _>, played: &mut Result<u64, Error>| match (ended, played) {
-            (Ok(Ok(finished)), Ok(played)) => *played += u64::from(finished),
-            (Ok(Err(error)), played @ Ok(_)) => *played = Err(error),
-            _ => {}
-        };
         let stopped = async {
             while !self.host.is_stopped() {
                 sleep(Duration::from_millis(50)).await;
@@ -88,15 +94,12 @@ impl Worker {
             loop {
                 let (message, slot) = self.take(&mut consumer, &slots, jobs).await;
                 games.spawn(self.clone().handle(message, slot));
-                std::iter::from_fn(|| games.try_join_next()).for_each(|ended| count(ended, &mut played));
+                while games.try_join_next().is_some() {}
             }
         };
         tokio::select! { () = stopped => {}, () = take_games => {} }
-        while let Ok(Some(ended)) = timeout(POLL, games.join_next()).await {
-            count(ended, &mut played);
-        }
+        timeout(POLL, games.join_all()).await.ok();
         timeout(POLL, self.queue.client.flush()).await.ok();
-        played
     }
 
     /// Waits for a free slot and then for a game, so that no game sits idle here while another worker is free.
@@ -142,27 +145,24 @@ impl Worker {
         }
     }
 
-    /// Returns whether a game was played. The job is let go only once its result is safe on the server.
-    async fn handle(self: Arc<Self>, message: Message, slot: OwnedSemaphorePermit) -> Result<bool, Error> {
-        let reply = holding_lease(&message, self.clone().play(&message)).await;
-        if reply.is_err() {
-            self.host.stop();
-        }
-        let played = matches!(reply, Ok(Reply::Replay(_)));
+    /// The job is let go only once its result is safe on the server.
+    async fn handle(self: Arc<Self>, message: Message, slot: OwnedSemaphorePermit) {
         let mut headers = HeaderMap::new();
         headers.insert(WORKER_HEADER, self.name.as_str());
-        let body = match reply {
-            Ok(Reply::Replay(replay)) => replay.as_bytes().to_vec(),
-            Ok(Reply::SetAside(reason)) => {
+        let body = match holding_lease(&message, self.clone().reply_to(&message)).await {
+            Reply::Replay(replay) => {
+                self.played.fetch_add(1, Ordering::Relaxed);
+                replay.as_bytes().to_vec()
+            }
+            Reply::SetAside(reason) => {
                 tracing::warn!("setting aside {}: {}", printable(&message.subject), printable(&reason));
                 headers.insert(SET_ASIDE_HEADER, "true");
                 reason.into_bytes()
             }
-            Ok(Reply::HandBack) | Err(_) => {
-                message.ack_with(AckKind::Nak(None)).await.ok();
-                // The slot is kept, so that this worker does not take the same game straight back.
-                sleep(RETRY_AFTER).await;
-                return reply.map(|_| false);
+            Reply::HandBack => {
+                // A moment later, so that this worker's own open request does not take the game straight back.
+                message.ack_with(AckKind::Nak(Some(RETRY_AFTER))).await.ok();
+                return;
             }
         };
         drop(slot);
@@ -171,32 +171,35 @@ impl Worker {
         }
         // If this is lost, the game is played again and its second result is ignored.
         message.ack().await.ok();
-        Ok(played)
     }
 
-    async fn play(self: Arc<Self>, message: &Message) -> Result<Reply, Error> {
+    async fn reply_to(self: Arc<Self>, message: &Message) -> Reply {
         if tries(message) > MOST_TRIES {
-            return Ok(Reply::SetAside(format!("{MOST_TRIES} workers took it and were lost before it ended")));
+            return Reply::SetAside(format!("{MOST_TRIES} workers took it and were lost before it ended"));
         }
-        let spec = match Job::decode(&message.payload, &self.bots, &self.queue).await {
-            Ok(spec) => spec,
-            Err(Unplayable::Malformed(cause)) => return Ok(Reply::SetAside(format!("the job is malformed: {cause}"))),
-            Err(Unplayable::ServerAway) => return Ok(Reply::HandBack),
-        };
-        let game = spawn_blocking(move || match local::play(&self.host, &spec) {
+        match Job::decode(&message.payload, &self.bots, &self.queue).await {
+            Ok(spec) => spawn_blocking(move || self.play(&spec)).await.unwrap_or(Reply::HandBack),
+            Err(Unplayable::Malformed(cause)) => Reply::SetAside(format!("the job is malformed: {cause}")),
+            Err(Unplayable::ServerAway) => Reply::HandBack,
+        }
+    }
+
+    fn play(&self, spec: &GameSpec) -> Reply {
+        match local::play(&self.host, spec) {
             // The signal that stops this worker may have reached a bot's process too.
-            _ if self.host.is_stopped() => Ok(Reply::HandBack),
+            _ if self.host.is_stopped() => Reply::HandBack,
             Ok(replay) => {
                 let replay = PackedReplay::pack(replay.to_json().as_bytes());
-                Ok(self
-                    .queue
-                    .check_size("its replay", replay.as_bytes())
-                    .map_or_else(Reply::SetAside, |()| Reply::Replay(replay)))
+                let fits = self.queue.check_size("its replay", replay.as_bytes());
+                fits.map_or_else(Reply::SetAside, |()| Reply::Replay(replay))
             }
-            Err(Abort::Host(cause)) => Err(Error::Host(format!("this machine cannot play: {cause}"))),
-            Err(Abort::Stop(cause) | Abort::Void(cause)) => Ok(Reply::SetAside(cause)),
-        });
-        game.await.map_err(|error| Error::Host(error.to_string()))?
+            Err(Abort::Host(cause)) => {
+                self.failure.get_or_init(|| cause);
+                self.host.stop();
+                Reply::HandBack
+            }
+            Err(Abort::Stop(cause) | Abort::Void(cause)) => Reply::SetAside(cause),
+        }
     }
 
     async fn send(&self, ticket: &Ticket, headers: HeaderMap, body: Vec<u8>) {

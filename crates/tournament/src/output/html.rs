@@ -101,7 +101,7 @@ impl Report {
     fn method(&self) -> String {
         let tournament = &self.tournament;
         let settings = tournament.options.as_object().into_iter().flatten().filter(|(_, value)| value.is_number());
-        let settings: String = settings.map(|(name, value)| format!(", {name} {value}")).collect();
+        let settings: String = settings.map(|(name, value)| format!(", {} {value}", name.replace('_', " "))).collect();
         let setup =
             format!("Played with Tiltyard: rules {}, seed {}{settings}.", tournament.rules_version, tournament.seed);
         section("Method", &(element("p", METHOD) + &element("p", &setup)))

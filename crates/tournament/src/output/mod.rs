@@ -44,15 +44,9 @@ impl Report {
 
     /// What a reader of the [`grid`](Self::grid) should know, in sentences.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
-        if self.standings.iter().any(|standing| standing.level_with_next) {
-            notes.push(format!(
-                "{} cannot be told apart from the next row at 95% confidence; more rounds may settle it.",
-                Grid::LEVEL
-            ));
-        } else {
-            notes.push("> is ahead of the next row at 95% confidence.".to_owned());
-        }
+        let level = Grid::LEVEL;
+        let mut notes =
+            vec![format!("Next: > is ahead of the next row at 95% confidence; {level} cannot be told apart from it.")];
         for filler in &self.fillers {
             notes.push(format!(
                 "The house player {} filled the empty seats, and is not ranked.",
@@ -66,14 +60,15 @@ impl Report {
         notes
     }
 
-    /// "ctf, round robin: 7 entrants, 5 rounds, 210 games"
+    /// "Capture the Flag, round robin: 7 entrants, 5 rounds, 210 games"
     pub fn title(&self) -> String {
         let Summary { game, format, rounds, scheduled, .. } = &self.tournament;
         let mut parts = vec![counted(self.standings.len(), "entrant")];
         parts.extend((*format != Format::Comparison).then(|| counted(*rounds, "round")));
         let games = counted(*scheduled, "game");
         parts.push(if self.games == *scheduled { games } else { format!("{} of {games}", self.games) });
-        format!("{}, {format}: {}", printable(game), parts.join(", "))
+        let game = tiltyard_catalog::game(game).map_or(printable(game), |game| game.about().title.into());
+        format!("{game}, {format}: {}", parts.join(", "))
     }
 
     fn rows(&self) -> impl Iterator<Item = &Standing> {

@@ -1,0 +1,37 @@
+//! A store of each released schema still opens, with all that it held.
+
+use std::fs;
+
+use rusqlite::Connection;
+use serde_json::json;
+
+use crate::common::{Yard, assert_says, data};
+use crate::support::column;
+
+fn schema(yard: &Yard) -> Vec<String> {
+    let store = Connection::open(yard.path("data/tiltyard.db")).unwrap();
+    let mut select = store.prepare("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name").unwrap();
+    select.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+}
+
+#[test]
+fn schema_2() {
+    let (yard, fresh) = (Yard::new(), Yard::new());
+    yard.write("data/tiltyard.db", fs::read(data("stores/schema-2.db")).unwrap());
+
+    let listed = yard.run("history --json").json_lines();
+    assert_eq!(listed.iter().map(|each| &each["format"]).collect::<Vec<_>>(), ["comparison", "tables", "round_robin"]);
+    assert_says(listed[0]["conclusion"].as_str().unwrap(), &["could not be told apart"]);
+    let output = yard.run("history show 1 --json").json();
+    assert_eq!(json!([column(&output, "name"), column(&output, "wins")]), json!([["ada", "cy", "bob"], [3, 3, 0]]));
+    assert_eq!(output["invalid"][0]["name"], "typo");
+    for game in [1, 7] {
+        yard.feed("replay verify -", yard.run(&format!("history replay {game}")).ok()).ok();
+    }
+    assert_says(&yard.run("credits list").ok(), &["ann", "250"]);
+    yard.run("credits audit").ok();
+
+    // This fails if a released migration is edited, since stores that have run it would not get the change.
+    fresh.run("history").ok();
+    assert_eq!(schema(&yard), schema(&fresh));
+}
