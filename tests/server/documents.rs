@@ -27,12 +27,12 @@ async fn every_route_and_error_code_in_the_openapi_document_is_real() {
         for method in methods.as_object().unwrap().keys() {
             let path = path.replace("{game}", "ctf").replace(['{', '}'], "");
             let (status, reply) = server.api.call(method.to_uppercase().parse().unwrap(), &path, "").await;
-            let is_routed =
-                status != 405 && (status != 404 || reply["message"].as_str().is_some_and(|why| !why.contains("route")));
+            let is_routed = status != 405
+                && (status != 404 || reply["message"].as_str().is_some_and(|why| !why.contains("no route")));
             assert!(is_routed && status < 500, "{method} {path}: {status} {reply}");
         }
     }
     for code in items(&openapi["components"]["schemas"]["Error"]["properties"]["code"]["enum"]) {
-        assert!(text(&protocol).contains(&format!("| `{}` |", text(code))), "{code}");
+        assert!(text(&protocol).contains(&format!("| `{}` ", text(code))), "{code}");
     }
 }

@@ -122,8 +122,10 @@ async fn a_flood_is_refused_then_cut_off_and_costs_others_nothing() {
             let _ = sink.send(Message::text("{}")).await;
         }
     };
-    let ((), replies) =
-        tokio::join!(flood, soon("the close", stream.filter_map(async |frame| frame.ok()).collect::<Vec<_>>()));
+    let ((), replies) = tokio::join!(
+        flood,
+        soon("the close", stream.filter_map(|frame| std::future::ready(frame.ok())).collect::<Vec<_>>())
+    );
     let refused = replies.iter().filter(|reply| reply.to_text().unwrap().contains("rate_limited")).count();
     assert!(refused >= 2_000 && replies.len() < 10_000, "{refused} of {}", replies.len());
     assert!(replies[..199].iter().all(|reply| reply.to_text().unwrap().contains("bad_message")));

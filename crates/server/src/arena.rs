@@ -39,6 +39,8 @@ pub(crate) struct Arena {
     pub checks: Checks,
     pub hosted_seats: Arc<Semaphore>,
     pub playbacks: Arc<Semaphore>,
+    /// One for each core, so that built-in players cannot crowd out the threads that take agents' moves.
+    pub thinkers: Semaphore,
     /// Held while an exhibition is counted against the limit and stored.
     pub exhibition_desk: Mutex<()>,
     stop: watch::Sender<bool>,
@@ -65,15 +67,12 @@ impl Arena {
             checks: Checks::default(),
             hosted_seats: Arc::new(Semaphore::new(limits::HOSTED_SEATS)),
             playbacks: Arc::new(Semaphore::new(PLAYBACKS_AT_ONCE)),
+            thinkers: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
             exhibition_desk: Mutex::default(),
             stop: watch::Sender::new(false),
             metrics,
             settings,
         })
-    }
-
-    pub fn host(&self) -> &Host {
-        &self.host
     }
 
     pub async fn read<T: Send + 'static>(

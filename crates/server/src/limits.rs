@@ -26,7 +26,7 @@ pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
 pub(crate) const BOTS_PER_AGENT: u32 = 20;
 /// Bot checks that are running or waiting for their turn.
 pub(crate) const PENDING_CHECKS: usize = 8;
-/// Uploaded bots in queues and matches. Each costs a process.
+/// Agents that have an uploaded bot or JavaScript house players in a queue or match. Each costs a process.
 pub(crate) const HOSTED_SEATS: usize = 64;
 pub(crate) const TABLES_PER_AGENT: u32 = 1_000;
 pub(crate) const TABLE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);

@@ -42,7 +42,8 @@ impl Agent {
                 }
             }
         };
-        soon("a reply", replied).await
+        // Boxed, or a test that sends many messages overflows its stack in a debug build.
+        soon("a reply", Box::pin(replied)).await
     }
 
     pub async fn answer(&mut self, turn: &Value, mut action: Value) -> Value {
@@ -54,7 +55,7 @@ impl Agent {
 
     pub async fn next(&mut self) -> Value {
         while self.read == self.received.len() {
-            if soon("a message", self.try_fetch()).await.is_none() {
+            if soon("a message", Box::pin(self.try_fetch())).await.is_none() {
                 self.socket = None;
             }
         }

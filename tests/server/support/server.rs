@@ -1,5 +1,6 @@
 //! A running server, and plain requests to it.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
@@ -41,7 +42,9 @@ impl Server {
     /// Each run takes a free port, and its clients learn of it here.
     pub fn launch(&mut self) {
         let mut command = self.command(&["serve", "--listen", "127.0.0.1:0"]);
-        let process = self.process.insert(command.args(&self.arguments).stdout(Stdio::piped()).spawn().unwrap());
+        let log = File::options().create(true).append(true).open(self.data().join("server.log")).unwrap();
+        let process =
+            self.process.insert(command.args(&self.arguments).stdout(Stdio::piped()).stderr(log).spawn().unwrap());
         let mut line = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         let address = line.trim().strip_prefix("Listening on http://").unwrap_or_else(|| panic!("it said {line:?}"));
@@ -137,6 +140,9 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.kill();
+        let log = std::fs::read_to_string(self.data().join("server.log")).unwrap_or_default();
+        eprint!("{log}");
+        assert!(std::thread::panicking() || !log.contains("panicked"), "the server panicked");
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct State {
     pub mailbox: Mailbox,
     /// The `seq` just before the start of its latest match, or of the one that it is queued for.
     pub before_match: u64,
-    /// Held while an uploaded bot queues or plays for it.
+    /// Held while the server is to run JavaScript on its account.
     pub hosting: Option<OwnedSemaphorePermit>,
     pub revoked: bool,
     /// The last turn that it has tried to answer.

@@ -133,12 +133,15 @@ impl Session<'_> {
 
     async fn receive(&mut self, reader: &Reader, frame: Message) -> Result<(), Closing> {
         still_welcome(reader)?;
-        let Some(message) = parse(frame) else { return Ok(()) };
-        let reply = dispatch(self.arena, reader.agent(), message).await;
+        let reply = match parse(frame) {
+            Some(message) => dispatch(self.arena, reader.agent(), message).await.map(Some),
+            None => self.arena.rates.message(reader.agent().id).map(|()| None),
+        };
         let is_over_rate = reply.as_ref().is_err_and(|error| error.code == Code::RateLimited);
         self.refusals = if is_over_rate { self.refusals + 1 } else { self.refusals.saturating_sub(1) };
         match reply {
-            Ok(reply) => self.queue(&reply).await,
+            Ok(Some(reply)) => self.queue(&reply).await,
+            Ok(None) => Ok(()),
             Err(error) if self.refusals >= limits::REFUSALS_BEFORE_CLOSING => Err(error.into()),
             Err(error) => self.queue(&error).await,
         }

@@ -140,21 +140,25 @@ impl Arena {
     }
 
     async fn hosted_seat(&self, agent: AgentId, game: &'static Offer, request: &Request) -> ApiResult<Hosting> {
-        let Some(id) = &request.bot else { return Ok(None) };
-        let bot = self.hosted_bot(agent, game, id).await?;
-        let permit = self.hosted_seats.clone().try_acquire_owned().map_err(|_| {
-            let message = format!("the server hosts at most {} bots at once; try again later", limits::HOSTED_SEATS);
+        let bot = match &request.bot {
+            Some(id) => Some(self.hosted_bot(agent, game, id).await?),
+            None => None,
+        };
+        let needs_process = bot.is_some() || (request.fill && game.house_player().bot().is_some());
+        let room = needs_process.then(|| self.hosted_seats.clone().try_acquire_owned()).transpose().map_err(|_| {
+            let message =
+                format!("the server runs bots for at most {} agents at once; try later", limits::HOSTED_SEATS);
             ApiError::new(Code::RateLimited, message)
         })?;
-        Ok(Some((bot, permit)))
+        Ok(Hosting { bot, room })
     }
 
     fn enqueue(self: &Arc<Self>, agent: Arc<Agent>, game: &'static Offer, request: Request, hosting: Hosting) {
-        let (bot, permit) = hosting.unzip();
+        let Hosting { bot, room } = hosting;
         {
             let mut state = agent.state();
             state.before_match = state.mailbox.last_seq();
-            state.hosting = permit;
+            state.hosting = room;
         }
         let request = Arc::new(request);
         if let Some(party) = self.lobby.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
@@ -235,5 +239,10 @@ impl Arena {
     }
 }
 
-/// The uploaded bot that is to play for an agent, and the room for it.
-type Hosting = Option<(Entrant, OwnedSemaphorePermit)>;
+/// The JavaScript that the server runs on an agent's account.
+struct Hosting {
+    /// The upload that plays its seat.
+    bot: Option<Entrant>,
+    /// For that bot's process, or that of the house players that it asked for.
+    room: Option<OwnedSemaphorePermit>,
+}

@@ -6,12 +6,12 @@ use std::time::Duration;
 use tiltyard_game::{FaultKind, Json, Refusal, Seat, SeatSet, Submitted, Viewer, json};
 use tiltyard_store::arena::{MatchStatus, SeatKind};
 use tokio::sync::{mpsc, oneshot, watch};
-use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::locals::Locals;
 use super::people::Keyboard;
 use super::record::{Answers, Record};
+use super::thinking::Thinking;
 use super::view::{Look, PersonsTurn, Pictures, Waiting};
 use super::{Mover, Request, Table};
 use crate::Arena;
@@ -31,14 +31,6 @@ pub(super) enum Halt {
     Void(String),
     /// The match goes on after the restart.
     Shutdown,
-}
-
-/// Where the server's own players are with the open step.
-enum Thinking {
-    Ready(Locals, Answers),
-    Busy(JoinHandle<(Locals, Result<Answers, String>)>),
-    /// Only in passing, and once the match has ended.
-    Gone,
 }
 
 pub(super) struct Dealer {
@@ -180,7 +172,7 @@ impl Dealer {
         if due.is_none_or(|due| due > Instant::now()) {
             tokio::select! {
                 biased;
-                thought = self.thinking.finish() => thought?,
+                thought = self.thinking.finish() => thought.map_err(Halt::Void)?,
                 Some(request) = self.requests.recv() => self.take(request).await?,
                 () = sleep_until(due.unwrap_or(self.starts)), if due.is_some() => {}
             }
@@ -272,22 +264,7 @@ impl Dealer {
         // From when the last step was due, if it was about on time, so that a fixed pace does not drift.
         self.paced = if now < self.paced + pace { self.paced.min(now) } else { now } + pace;
         self.deadline = None;
-        self.thinking = match std::mem::replace(&mut self.thinking, Thinking::Gone) {
-            Thinking::Ready(locals, _) if self.record.live.outcome().is_none() => self.consult(locals),
-            other => other,
-        };
-    }
-
-    fn consult(&self, mut locals: Locals) -> Thinking {
-        let turns = locals.turns(&*self.record.live);
-        if turns.is_empty() && !locals.must_start() {
-            return Thinking::Ready(locals, Answers::default());
-        }
-        let arena = self.arena.clone();
-        Thinking::Busy(tokio::task::spawn_blocking(move || {
-            let answers = locals.answer(&arena.host, &turns);
-            (locals, answers)
-        }))
+        self.thinking.begin(&self.arena, &*self.record.live);
     }
 
     fn pace(&self) -> Duration {
@@ -356,17 +333,5 @@ impl Dealer {
         };
         let (events, turn) = (live.events_since(cursor, viewer), turn.map(|turn| PersonsTurn { turn, deadline_ms }));
         Look { scene, events, cursor: live.event_cursor(), frame, waiting, turn }
-    }
-}
-
-impl Thinking {
-    /// Never returns unless they are busy.
-    async fn finish(&mut self) -> Result<(), Halt> {
-        let Self::Busy(task) = self else { return std::future::pending().await };
-        let finished = task.await;
-        *self = Self::Gone;
-        let (locals, answers) = finished.map_err(|_| Halt::Void("one of the server's players failed".into()))?;
-        *self = Self::Ready(locals, answers.map_err(Halt::Void)?);
-        Ok(())
     }
 }

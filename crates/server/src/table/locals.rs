@@ -9,7 +9,9 @@ use tiltyard_store::arena::MatchRecord;
 use super::record::{Answers, Record, Unplayable};
 
 pub(super) struct Locals {
-    pub seats: SeatSet,
+    seats: SeatSet,
+    /// Whether they all compute on the calling thread, rather than wait for a process.
+    pub are_built_in: bool,
     /// What they are started from, on their first turn.
     unstarted: Option<MatchRecord>,
     entrants: Vec<Option<Entrant>>,
@@ -22,7 +24,14 @@ impl Locals {
         let entrants: Vec<Option<Entrant>> =
             json::parse(stored.players.as_deref().unwrap_or_default()).map_err(|_| "its players are damaged")?;
         let seats: SeatSet = Seat::all(entrants.len()).filter(|seat| entrants[seat.index()].is_some()).collect();
-        Ok(Self { seats, unstarted: (!seats.is_empty()).then_some(stored), entrants, players: Vec::new() })
+        let are_built_in = entrants.iter().flatten().all(|entrant| entrant.bot().is_none());
+        Ok(Self {
+            seats,
+            are_built_in,
+            unstarted: (!seats.is_empty()).then_some(stored),
+            entrants,
+            players: Vec::new(),
+        })
     }
 
     /// Their answers to `turns`, or why the match cannot go on.

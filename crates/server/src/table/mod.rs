@@ -8,6 +8,7 @@ mod opening;
 mod past;
 mod people;
 mod record;
+mod thinking;
 mod view;
 
 use std::collections::HashMap;

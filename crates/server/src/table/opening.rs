@@ -154,8 +154,9 @@ impl Arena {
         let playing = tokio::spawn(async move {
             match dealer.play(previous).await {
                 Ok(()) => dealer.end(None).await,
-                Err(Halt::Void(reason)) => dealer.end(Some(reason)).await,
-                Err(Halt::Shutdown) => {}
+                // A service manager may stop bots' processes along with the server, which is no reason to give up.
+                Err(Halt::Void(reason)) if !dealer.arena.is_stopping() => dealer.end(Some(reason)).await,
+                Err(_) => {}
             }
         });
         // A bug in one match costs that match alone, and nobody's stake.
