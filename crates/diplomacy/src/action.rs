@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::order::Orders;
@@ -36,8 +37,15 @@ impl Message {
         self.from == power || self.to.is_none_or(|to| to == power)
     }
 
-    pub(crate) fn to_json(&self) -> Json {
-        json!({"year": self.year, "from": self.from.seat(), "to": self.to.map(Power::seat), "text": self.text})
+    pub(crate) fn wire(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Wire<'a> {
+            year: u32,
+            from: usize,
+            to: Option<usize>,
+            text: &'a str,
+        }
+        Wire { year: self.year, from: self.from.seat(), to: self.to.map(Power::seat), text: &self.text }
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
 
 use crate::adjudicate::Adjudication;
 use crate::map::Map;
@@ -57,14 +56,22 @@ impl YearReport {
         &self.adjustments.disbanded
     }
 
-    pub(crate) fn to_json(&self, map: &Map, reasons: Reasons) -> Json {
-        json!({
-            "year": self.year,
-            "orders": wire::orders_by_seat(map, &self.adjudication),
-            "results": wire::results(map, &self.adjudication, reasons),
-            "built": wire::regions_by_seat(map, self.built()),
-            "disbanded": wire::regions_by_seat(map, self.disbanded()),
-        })
+    pub(crate) fn wire(&self, map: &Map, reasons: Reasons) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Wire<Orders, Results, Regions> {
+            year: u32,
+            orders: Orders,
+            results: Results,
+            built: Regions,
+            disbanded: Regions,
+        }
+        Wire {
+            year: self.year,
+            orders: wire::orders_by_seat(map, &self.adjudication),
+            results: wire::results(map, &self.adjudication, reasons),
+            built: wire::regions_by_seat(map, self.built()),
+            disbanded: wire::regions_by_seat(map, self.disbanded()),
+        }
     }
 }
 
@@ -95,18 +102,25 @@ impl Table {
         has_a_say && self.position.is_alive(power) && !self.civil_disorder[power]
     }
 
-    pub(crate) fn powers_json(&self) -> Json {
-        let power = |power: Power| {
-            json!({
-                "seat": power.seat(),
-                "name": self.setup.name(power),
-                "power": power,
-                "centres": self.map().ids(self.position.owners.of(power)),
-                "units": self.map().ids(self.position.units.of(power)),
-                "eliminated": !self.position.is_alive(power),
-                "civil_disorder": self.civil_disorder[power],
-            })
-        };
-        Power::ALL.into_iter().map(power).collect()
+    pub(crate) fn powers(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Wire<'a> {
+            seat: usize,
+            name: &'a str,
+            power: Power,
+            centres: Vec<&'a str>,
+            units: Vec<&'a str>,
+            eliminated: bool,
+            civil_disorder: bool,
+        }
+        Power::ALL.map(|power| Wire {
+            seat: power.seat(),
+            name: self.setup.name(power),
+            power,
+            centres: self.map().ids(self.position.owners.of(power)),
+            units: self.map().ids(self.position.units.of(power)),
+            eliminated: !self.position.is_alive(power),
+            civil_disorder: self.civil_disorder[power],
+        })
     }
 }

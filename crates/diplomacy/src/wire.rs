@@ -1,10 +1,12 @@
 //! The pieces of JSON that views, events and frames share.
 
-use serde_json::{Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::Value as Json;
 use tiltyard_game::text;
 
-use crate::adjudicate::Adjudication;
+use crate::adjudicate::{Adjudication, Label};
 use crate::map::Map;
+use crate::order::WireOrder;
 use crate::power::Power;
 use crate::region::Holdings;
 
@@ -21,30 +23,39 @@ pub(crate) fn brief(value: &Json) -> String {
     text::printable(&text::shorten(&value.to_string(), QUOTED_CHARS)).into_owned()
 }
 
+/// A JSON object with its entries in this order.
+struct Object<K, V>(Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
 /// `{"RHO": 0}` for each army.
-pub(crate) fn units(map: &Map, units: &Holdings) -> Json {
-    units.iter().map(|(region, power)| (map.id(region), power.seat())).collect()
+pub(crate) fn units(map: &Map, units: &Holdings) -> impl Serialize {
+    Object(units.iter().map(|(region, power)| (map.id(region), power.seat())).collect())
 }
 
 /// `{"RHO": 0, "NAP": null}` for each centre.
-pub(crate) fn owners(map: &Map, owners: &Holdings) -> Json {
-    map.centres().iter().map(|centre| (map.id(centre), owners.at(centre).map(Power::seat))).collect()
+pub(crate) fn owners(map: &Map, owners: &Holdings) -> impl Serialize {
+    Object(map.centres().iter().map(|centre| (map.id(centre), owners.at(centre).map(Power::seat))).collect())
 }
 
 /// `{"0": ["RHO"]}` for each power that holds anything.
-pub(crate) fn regions_by_seat(map: &Map, holdings: &Holdings) -> Json {
-    by_seat(holdings, |power| json!(map.ids(holdings.of(power))))
+pub(crate) fn regions_by_seat(map: &Map, holdings: &Holdings) -> impl Serialize {
+    by_seat(holdings, |power| map.ids(holdings.of(power)))
 }
 
 /// `{"0": [order]}`, with a hold for each army that was given no order.
-pub(crate) fn orders_by_seat(map: &Map, year: &Adjudication) -> Json {
+pub(crate) fn orders_by_seat(map: &Map, year: &Adjudication) -> impl Serialize {
     let units = year.units_before();
-    by_seat(units, |power| units.of(power).iter().map(|unit| json!(year.order(unit).wire(map, unit))).collect())
+    by_seat(units, |power| units.of(power).iter().map(|unit| year.order(unit).wire(map, unit)).collect::<Vec<_>>())
 }
 
-fn by_seat(holdings: &Holdings, value: impl Fn(Power) -> Json) -> Json {
+fn by_seat<V>(holdings: &Holdings, value: impl Fn(Power) -> V) -> Object<usize, V> {
     let holders = Power::ALL.into_iter().filter(|&power| !holdings.of(power).is_empty());
-    holders.map(|power| (power.seat().to_string(), value(power))).collect()
+    Object(holders.map(|power| (power.seat(), value(power))).collect())
 }
 
 /// Whether each result carries its reason in words.
@@ -55,19 +66,22 @@ pub(crate) enum Reasons {
 }
 
 /// One result for each army, in map order.
-pub(crate) fn results(map: &Map, year: &Adjudication, reasons: Reasons) -> Json {
-    let result = |(unit, power): (_, Power)| {
-        let reason = year.reason(unit);
-        let mut result = json!({
-            "seat": power.seat(),
-            "order": year.order(unit).wire(map, unit),
-            "result": reason.label(),
-            "strength": year.strength(unit),
-        });
-        if reasons == Reasons::Given {
-            result["reason"] = reason.describe(map).into();
-        }
-        result
+pub(crate) fn results(map: &Map, year: &Adjudication, reasons: Reasons) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Wire<'a> {
+        seat: usize,
+        order: WireOrder<'a>,
+        result: Label,
+        strength: u8,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+    }
+    let result = |(unit, power): (_, Power)| Wire {
+        seat: power.seat(),
+        order: year.order(unit).wire(map, unit),
+        result: year.reason(unit).label(),
+        strength: year.strength(unit),
+        reason: (reasons == Reasons::Given).then(|| year.reason(unit).describe(map)),
     };
-    year.units_before().iter().map(result).collect()
+    year.units_before().iter().map(result).collect::<Vec<_>>()
 }

@@ -77,8 +77,8 @@ impl Event {
                 "year_start",
                 json!({"year": year, "owners": wire::owners(map, owners), "units": wire::units(map, units)}),
             ),
-            Kind::Message(message) if message.to.is_some() => ("message_private", message.to_json()),
-            Kind::Message(message) => ("message", message.to_json()),
+            Kind::Message(message) if message.to.is_some() => ("message_private", json!(message.wire())),
+            Kind::Message(message) => ("message", json!(message.wire())),
             Kind::Broadcast(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "broadcast"})),
             Kind::Pass(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "pass"})),
             Kind::MissedNegotiation(power) => {

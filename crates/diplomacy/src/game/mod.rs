@@ -158,9 +158,9 @@ impl Game for Diplomacy {
             "seat": table.turn.map(|turn| turn.power.seat()),
             "units": wire::units(map, &table.position.units),
             "owners": wire::owners(map, &table.position.owners),
-            "powers": table.powers_json(),
+            "powers": table.powers(),
             "submitted": Power::ALL.into_iter().filter(has_submitted).map(Power::seat).collect::<Json>(),
-            "last_year": table.last_year.as_ref().map(|report| report.to_json(map, Reasons::Given)),
+            "last_year": table.last_year.as_ref().map(|report| report.wire(map, Reasons::Given)),
         })
     }
 }

@@ -1,19 +1,17 @@
 //! All that one seat may know.
 
 mod read;
+mod write;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use tiltyard_game::Game;
 
-use crate::action::{MAX_MESSAGE_CHARS, Message};
-use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
+use crate::action::Message;
 use crate::map::Map;
 use crate::order::Orders;
 use crate::power::Power;
 use crate::region::Holdings;
 use crate::table::{Phase, Table, YearReport};
-use crate::wire::{self, Reasons};
 
 /// One seat's view of the game. Its JSON form is the protocol's `visible_state`.
 #[derive(Clone, Debug, Deserialize)]
@@ -108,41 +106,5 @@ impl View {
     pub(crate) fn own_units_json(&self, key: &str) -> Json {
         let entry = |unit| json!({key: self.map().id(unit), "adjacent": self.map().adjacent_ids(unit)});
         self.units().of(self.power).iter().map(entry).collect()
-    }
-
-    fn to_json(&self) -> Json {
-        let (map, table) = (self.map(), &self.table);
-        json!({
-            "game": Diplomacy::NAME,
-            "rules_version": Diplomacy::RULES_VERSION,
-            "map": map,
-            "year": self.year(),
-            "years_total": self.years_total(),
-            "phase": self.phase(),
-            "your_seat": self.power.seat(),
-            "your_power": self.power,
-            "your_units": self.own_units_json("region"),
-            "your_centres": map.ids(self.owners().of(self.power)),
-            "your_orders": self.sealed.as_ref().map(|orders| orders.wire(map)),
-            "units": wire::units(map, self.units()),
-            "owners": wire::owners(map, self.owners()),
-            "powers": table.powers_json(),
-            "messages": self.messages.iter().map(Message::to_json).collect::<Json>(),
-            "last_year": self.last_year().map(|report| report.to_json(map, Reasons::Omitted)),
-            "limits": {
-                "win_centres": map.win_centres(),
-                "negotiation_rounds": self.negotiation_rounds(),
-                "max_missed_orders": MAX_MISSED_ORDERS,
-                "turn_deadline_ms": self.turn_deadline_ms(),
-                "max_message_chars": MAX_MESSAGE_CHARS,
-            },
-            "turn": table.turn.map(|turn| json!({"turn": turn.number, "seat": turn.power.seat(), "phase": turn.phase})),
-        })
-    }
-}
-
-impl Serialize for View {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_json().serialize(serializer)
     }
 }

@@ -1,0 +1,46 @@
+//! A view as the protocol's `visible_state`. A server writes one for every turn, so the parts that are large go
+//! straight to the serialiser: building them as JSON values first takes several times as long.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use tiltyard_game::Game;
+
+use super::View;
+use crate::action::MAX_MESSAGE_CHARS;
+use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
+use crate::wire::{self, Reasons};
+
+impl Serialize for View {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (map, table) = (self.map(), &self.table);
+        let limits = json!({
+            "win_centres": map.win_centres(),
+            "negotiation_rounds": self.negotiation_rounds(),
+            "max_missed_orders": MAX_MISSED_ORDERS,
+            "turn_deadline_ms": self.turn_deadline_ms(),
+            "max_message_chars": MAX_MESSAGE_CHARS,
+        });
+        let turn = table.turn.map(|turn| json!({"turn": turn.number, "seat": turn.power.seat(), "phase": turn.phase}));
+        let mut state = serializer.serialize_map(None)?;
+        state.serialize_entry("game", Diplomacy::NAME)?;
+        state.serialize_entry("rules_version", Diplomacy::RULES_VERSION)?;
+        state.serialize_entry("map", map)?;
+        state.serialize_entry("year", &self.year())?;
+        state.serialize_entry("years_total", &self.years_total())?;
+        state.serialize_entry("phase", &self.phase())?;
+        state.serialize_entry("your_seat", &self.power.seat())?;
+        state.serialize_entry("your_power", &self.power)?;
+        state.serialize_entry("your_units", &self.own_units_json("region"))?;
+        state.serialize_entry("your_centres", &map.ids(self.owners().of(self.power)))?;
+        state.serialize_entry("your_orders", &self.sealed.as_ref().map(|orders| orders.wire(map)))?;
+        state.serialize_entry("units", &wire::units(map, self.units()))?;
+        state.serialize_entry("owners", &wire::owners(map, self.owners()))?;
+        state.serialize_entry("powers", &table.powers())?;
+        state.serialize_entry("messages", &self.messages.iter().map(|message| message.wire()).collect::<Vec<_>>())?;
+        state.serialize_entry("last_year", &self.last_year().map(|report| report.wire(map, Reasons::Omitted)))?;
+        state.serialize_entry("limits", &limits)?;
+        state.serialize_entry("turn", &turn)?;
+        state.end()
+    }
+}
