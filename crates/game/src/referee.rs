@@ -29,7 +29,7 @@ pub struct Match<G: Game> {
     receipts: HashMap<u64, Receipt>,
     /// Each event, with the number of steps played when it happened.
     events: Vec<(usize, G::Event)>,
-    steps: Vec<Json>,
+    steps: Vec<Recorded>,
     checksum: Checksum,
     checksums: Vec<u32>,
     faults: Vec<Fault>,
@@ -69,6 +69,31 @@ pub enum Refusal {
     /// The turn stays open.
     #[error(transparent)]
     Illegal(#[from] Illegal),
+}
+
+/// A step that has been played. Text takes a fraction of the memory of a JSON tree, and a server holds thousands of
+/// matches.
+enum Recorded {
+    Letters(Box<str>),
+    Json(Box<str>),
+}
+
+impl From<Json> for Recorded {
+    fn from(step: Json) -> Self {
+        match step {
+            Json::String(letters) => Self::Letters(letters.into()),
+            other => Self::Json(other.to_string().into()),
+        }
+    }
+}
+
+impl Recorded {
+    fn to_json(&self) -> Json {
+        match self {
+            Self::Letters(letters) => Json::String(letters.to_string()),
+            Self::Json(text) => serde_json::from_str(text).expect("the text was written from JSON"),
+        }
+    }
 }
 
 #[derive(PartialEq)]
@@ -209,12 +234,10 @@ impl<G: Game> Match<G> {
         if self.outcome.is_some() {
             return;
         }
-        let recorded = self.game.record(&self.turns, &self.answers);
+        let recorded = Recorded::from(self.game.record(&self.turns, &self.answers));
         let events = self.game.step(&self.answers);
-        match &recorded {
-            Json::String(letters) => self.checksum.add_bytes(letters.as_bytes()),
-            other => self.checksum.add_bytes(other.to_string().as_bytes()),
-        }
+        let (Recorded::Letters(text) | Recorded::Json(text)) = &recorded;
+        self.checksum.add_bytes(text.as_bytes());
         self.game.digest(&mut self.checksum);
         self.checksums.push(self.checksum.short());
         self.steps.push(recorded);
@@ -308,7 +331,7 @@ impl<G: Game> Match<G> {
             config: self.config.clone(),
             ending,
             faults: order.iter().map(|&index| self.faults[index].clone()).collect(),
-            steps: self.steps.clone(),
+            steps: self.steps.iter().map(Recorded::to_json).collect(),
             checksums: self.checksums.clone(),
             annex: Some(annex),
         }
