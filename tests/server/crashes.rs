@@ -211,3 +211,16 @@ async fn a_second_server_on_the_same_data_is_refused() {
     assert_eq!(second.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&second.stderr).contains("another server"), "{second:?}");
 }
+
+#[tokio::test]
+async fn what_the_first_release_left_in_progress_goes_on() {
+    let mut server = Server::start(&[]);
+    server.kill();
+    server.database().execute_batch(include_str!("data/version-1.sql")).unwrap();
+    server.launch();
+
+    let mut agents = ["key-1", "key-2"].map(|key| Agent::new(server.api.with_key(key), "", Transport::Poll));
+    finish(&mut agents, passive).await;
+    assert_eq!(server.verify_replay("m1").await["steps"], json!(["ud", "ls", "ss"]));
+    assert_eq!(server.api.with_key("key-3").post("/api/leave", json!({})).await.1["balance"], 50);
+}

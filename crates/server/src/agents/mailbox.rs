@@ -47,9 +47,8 @@ impl OpenTurn {
     fn render(&self, seq: u64) -> String {
         let Self { match_id, turn_id, fields, .. } = self;
         let left = millis_until(self.deadline);
-        format!(
-            r#"{{"type":"your_turn","seq":{seq},"match_id":"{match_id}","turn_id":{turn_id},"deadline_ms":{left},{fields}}}"#
-        )
+        let head = format!(r#""seq":{seq},"match_id":"{match_id}","turn_id":{turn_id},"deadline_ms":{left},"#);
+        [r#"{"type":"your_turn","#, &head, fields, "}"].concat()
     }
 }
 

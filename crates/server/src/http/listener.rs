@@ -175,7 +175,7 @@ async fn linger(mut stream: TcpStream, _held_until_closed: impl Send) {
 
 /// A socket that counts against the limits for as long as it is open, even once it has become a WebSocket, and that
 /// fails if the client stops reading.
-struct Connection {
+pub(super) struct Connection {
     /// Taken only by `drop`.
     open: Option<(TcpStream, Admission)>,
     stalled: Option<Pin<Box<Sleep>>>,

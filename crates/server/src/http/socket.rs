@@ -2,52 +2,75 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
-use axum::extract::ws::rejection::WebSocketUpgradeRejection;
-use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code};
+use axum::body::Body;
+use axum::extract::{Request, State};
 use axum::response::Response;
-use futures_util::SinkExt;
+use futures_util::{SinkExt, StreamExt};
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
 use serde::Serialize;
 use tiltyard_game::json::{self, Json};
 use tiltyard_game::text;
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
-use tokio_tungstenite::tungstenite;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::{self, Message};
 
+use super::listener::Connection;
 use crate::agents::{Agent, Dismissal, Reader, Transport, wrong_key};
 use crate::error::{ApiError, ApiResult, Code};
 use crate::wire::{self, Hello, Move, Reply};
 use crate::{Arena, limits};
 
-/// The library's default of 128 KiB for each direction would cost thousands of sockets a gigabyte.
-const BUFFER_BYTES: usize = 2 << 10;
-const CLOSE_REPLACED: u16 = 4000;
-const CLOSE_UNAUTHORIZED: u16 = 4001;
+/// The library's default of 128 KiB would cost thousands of sockets over half a gigabyte.
+const READ_BUFFER_BYTES: usize = 1 << 10;
+const CLOSE_REPLACED: CloseCode = CloseCode::Library(4000);
+const CLOSE_UNAUTHORIZED: CloseCode = CloseCode::Library(4001);
 
-pub(super) async fn upgrade(
-    State(arena): State<Arc<Arena>>,
-    request: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
-) -> ApiResult<Response> {
-    let request = request.map_err(|_| ApiError::bad("/ws takes WebSocket connections; see /protocol"))?;
-    let request = request
-        .read_buffer_size(BUFFER_BYTES)
-        .write_buffer_size(BUFFER_BYTES)
-        .max_frame_size(limits::MESSAGE_BYTES)
-        .max_message_size(limits::MESSAGE_BYTES);
-    Ok(request.on_upgrade(async move |socket| {
-        let mut session = Session { arena: &arena, socket, refusals: 0 };
-        let closing = tokio::select! {
-            biased;
-            Err(closing) = session.run() => closing,
-            () = arena.stopping() => Closing::Quietly(close_code::AWAY, "the server is shutting down"),
-        };
-        session.close(closing).await;
-    }))
+pub(super) async fn upgrade(State(arena): State<Arc<Arena>>, mut request: Request) -> ApiResult<Response> {
+    let response = create_response_with_body(&request, Body::empty);
+    let response = response.map_err(|_| ApiError::bad("/ws takes WebSocket connections; see /protocol"))?;
+    tokio::spawn(serve(arena, hyper::upgrade::on(&mut request)));
+    Ok(response)
+}
+
+async fn serve(arena: Arc<Arena>, upgrade: OnUpgrade) {
+    let Some(socket) = open(upgrade).await else { return };
+    let mut session = Session { arena: &arena, socket, outgoing: Vec::new(), refusals: 0 };
+    let closing = tokio::select! {
+        biased;
+        Err(closing) = session.run() => closing,
+        () = arena.stopping() => Closing::Quietly(CloseCode::Away, "the server is shutting down"),
+    };
+    session.close(closing).await;
+}
+
+/// Takes the connection out of hyper's wrapper, which frees its buffer.
+async fn open(upgrade: OnUpgrade) -> Option<WebSocketStream<Connection>> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<Connection>>().ok()?;
+    let config = WebSocketConfig::default()
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .max_frame_size(Some(limits::MESSAGE_BYTES))
+        .max_message_size(Some(limits::MESSAGE_BYTES));
+    Some(
+        WebSocketStream::from_partially_read(
+            parts.io.into_inner(),
+            parts.read_buf.to_vec(),
+            Role::Server,
+            Some(config),
+        )
+        .await,
+    )
 }
 
 enum Closing {
     /// There is nobody left to tell.
     Gone,
-    Quietly(u16, &'static str),
+    Quietly(CloseCode, &'static str),
     Refusing(ApiError),
 }
 
@@ -57,11 +80,11 @@ impl From<ApiError> for Closing {
     }
 }
 
-impl From<axum::Error> for Closing {
-    fn from(error: axum::Error) -> Self {
-        match error.into_inner().downcast_ref() {
-            Some(tungstenite::Error::Capacity(_)) => ApiError::too_large("the message", limits::MESSAGE_BYTES).into(),
-            Some(tungstenite::Error::Utf8(_)) => ApiError::bad("the message is not UTF-8").into(),
+impl From<tungstenite::Error> for Closing {
+    fn from(error: tungstenite::Error) -> Self {
+        match error {
+            tungstenite::Error::Capacity(_) => ApiError::too_large("the message", limits::MESSAGE_BYTES).into(),
+            tungstenite::Error::Utf8(_) => ApiError::bad("the message is not UTF-8").into(),
             _ => Self::Gone,
         }
     }
@@ -69,7 +92,9 @@ impl From<axum::Error> for Closing {
 
 struct Session<'a> {
     arena: &'a Arc<Arena>,
-    socket: WebSocket,
+    socket: WebSocketStream<Connection>,
+    /// Frames to be written. The library's own buffer would stay the size of the largest turn, for every socket.
+    outgoing: Vec<u8>,
     /// How many messages in a row were over the rate.
     refusals: u32,
 }
@@ -85,14 +110,14 @@ impl Session<'_> {
             self.deliver(&mut reader).await?;
             tokio::select! {
                 () = reader.changed() => {}
-                frame = self.socket.recv() => {
+                frame = self.socket.next() => {
                     silent_beats = 0;
                     self.receive(&reader, frame.ok_or(Closing::Gone)??).await?;
                 }
                 _ = heartbeat.tick() => {
                     silent_beats += 1;
                     if silent_beats > limits::SILENT_HEARTBEATS {
-                        return Err(Closing::Quietly(close_code::POLICY, "no answer to heartbeats"));
+                        return Err(Closing::Quietly(CloseCode::Policy, "no answer to heartbeats"));
                     }
                     self.socket.feed(Message::Ping(Default::default())).await?;
                 }
@@ -102,7 +127,7 @@ impl Session<'_> {
 
     async fn greet(&mut self) -> Result<Reader, Closing> {
         let message = loop {
-            if let Some(message) = parse(self.socket.recv().await.ok_or(Closing::Gone)??) {
+            if let Some(message) = parse(self.socket.next().await.ok_or(Closing::Gone)??) {
                 break message?;
             }
         };
@@ -113,7 +138,7 @@ impl Session<'_> {
         let Hello { api_key, after } = wire::read(&message)?;
         let agent = self.arena.authenticate(&api_key.ok_or_else(no_hello)?).await?;
         let welcome = self.arena.welcome(&agent).await?;
-        self.queue(&welcome).await?;
+        self.queue(&welcome);
         Ok(Reader::open(agent, Transport::Socket, after))
     }
 
@@ -122,11 +147,11 @@ impl Session<'_> {
         loop {
             let messages = reader.fetch(self.arena).await?;
             still_welcome(reader)?;
-            if messages.is_empty() {
-                return Ok(self.socket.flush().await?);
-            }
-            for message in messages {
-                self.socket.feed(Message::text(message)).await?;
+            let is_caught_up = messages.is_empty();
+            messages.into_iter().for_each(|message| self.queue_text(message));
+            self.flush().await?;
+            if is_caught_up {
+                return Ok(());
             }
         }
     }
@@ -134,21 +159,36 @@ impl Session<'_> {
     async fn receive(&mut self, reader: &Reader, frame: Message) -> Result<(), Closing> {
         still_welcome(reader)?;
         let reply = match parse(frame) {
-            Some(message) => dispatch(self.arena, reader.agent(), message).await.map(Some),
+            // Boxed, so that an idle socket does not hold room for the largest request.
+            Some(message) => Box::pin(dispatch(self.arena, reader.agent(), message)).await.map(Some),
             None => self.arena.rates.message(reader.agent().id).map(|()| None),
         };
         let is_over_rate = reply.as_ref().is_err_and(|error| error.code == Code::RateLimited);
         self.refusals = if is_over_rate { self.refusals + 1 } else { self.refusals.saturating_sub(1) };
         match reply {
-            Ok(Some(reply)) => self.queue(&reply).await,
-            Ok(None) => Ok(()),
-            Err(error) if self.refusals >= limits::REFUSALS_BEFORE_CLOSING => Err(error.into()),
-            Err(error) => self.queue(&error).await,
+            Ok(Some(reply)) => self.queue(&reply),
+            Ok(None) => {}
+            Err(error) if self.refusals >= limits::REFUSALS_BEFORE_CLOSING => return Err(error.into()),
+            Err(error) => self.queue(&error),
         }
+        Ok(())
     }
 
-    async fn queue(&mut self, message: &impl Serialize) -> Result<(), Closing> {
-        Ok(self.socket.feed(Message::text(json::to_string(message))).await?)
+    fn queue(&mut self, message: &impl Serialize) {
+        self.queue_text(json::to_string(message));
+    }
+
+    fn queue_text(&mut self, text: String) {
+        let frame = Frame::message(text, OpCode::Data(Data::Text), true);
+        self.outgoing.reserve(frame.len());
+        frame.format(&mut self.outgoing).expect("writing to memory cannot fail");
+    }
+
+    async fn flush(&mut self) -> Result<(), Closing> {
+        // The library's pings and pongs go first and whole, so that no frame is written into the middle of another.
+        self.socket.flush().await?;
+        let frames = std::mem::take(&mut self.outgoing);
+        self.socket.get_mut().write_all(&frames).await.map_err(|_| Closing::Gone)
     }
 
     async fn close(mut self, closing: Closing) {
@@ -156,16 +196,18 @@ impl Session<'_> {
             Closing::Gone => return,
             Closing::Quietly(code, reason) => (code, reason),
             Closing::Refusing(error) => {
-                let _ = self.queue(&error).await;
+                self.queue(&error);
                 match error.code {
                     Code::Unauthorized => (CLOSE_UNAUTHORIZED, "unauthorized"),
-                    Code::TooLarge => (close_code::SIZE, "message too large"),
-                    Code::Unavailable => (close_code::AGAIN, "try again"),
-                    _ => (close_code::POLICY, "refused"),
+                    Code::TooLarge => (CloseCode::Size, "message too large"),
+                    Code::Unavailable => (CloseCode::Again, "try again"),
+                    _ => (CloseCode::Policy, "refused"),
                 }
             }
         };
-        let _ = self.socket.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
+        if self.flush().await.is_ok() {
+            let _ = self.socket.close(Some(CloseFrame { code, reason: reason.into() })).await;
+        }
     }
 }
 
@@ -182,7 +224,7 @@ fn parse(frame: Message) -> Option<ApiResult<Json>> {
     match frame {
         Message::Text(text) => Some(wire::parse(text.trim_start_matches('\u{feff}'))),
         Message::Binary(bytes) => Some(wire::parse(&text::decode(&bytes))),
-        Message::Ping(_) | Message::Pong(_) | Message::Close(_) => None,
+        Message::Ping(_) | Message::Pong(_) | Message::Close(_) | Message::Frame(_) => None,
     }
 }
 

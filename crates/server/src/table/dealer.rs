@@ -300,8 +300,8 @@ impl Dealer {
             let letters = std::mem::take(&mut self.record.outbox[seat.index()]);
             let is_asked = self.asked.contains(seat);
             let turn = (is_new && is_asked).then(|| self.record.live.turn(seat)).flatten().map(|turn| {
-                let fields =
-                    format!(r#""legal_actions":{},"visible_state":{}"#, turn.legal_actions, turn.visible_state);
+                let (actions, state) = (json::to_string(&turn.legal_actions), turn.visible_state.get());
+                let fields = [r#""legal_actions":"#, &actions, r#","visible_state":"#, state].concat();
                 OpenTurn { match_id, turn_id: turn.turn_id, deadline, fields }
             });
             if letters.is_empty() && turn.is_none() && is_asked == was_asked.contains(seat) {

@@ -187,15 +187,23 @@ impl Record {
     fn tell(&mut self) {
         let match_id = self.summary.match_id;
         let mut written: Vec<(SeenEvent, Letter)> = Vec::new();
-        for seat in self.readers.iter() {
-            for event in self.live.events_since(self.events_told, Viewer::Seat(seat)) {
-                let index = written.iter().position(|(same, _)| *same == event).unwrap_or_else(|| {
+        let mut letters_for = |viewer| {
+            let letter = |event: SeenEvent| match written.iter().find(|(same, _)| *same == event) {
+                Some((_, letter)) => letter.clone(),
+                None => {
                     let letter = letters::event(match_id, &event.event, &event.payload, event.text.as_deref());
-                    written.push((event, letter));
-                    written.len() - 1
-                });
-                self.post(seat, written[index].1.clone());
-            }
+                    written.push((event, letter.clone()));
+                    letter
+                }
+            };
+            self.live.events_since(self.events_told, viewer).into_iter().map(letter).collect::<Vec<_>>()
+        };
+        let public = if self.readers.is_empty() { Vec::new() } else { letters_for(Viewer::Spectator) };
+        let is_all_public = public.len() == self.live.event_cursor() - self.events_told;
+        for seat in self.readers.iter() {
+            let letters = if is_all_public { public.clone() } else { letters_for(Viewer::Seat(seat)) };
+            self.told[seat.index()] += letters.len() as u32;
+            self.outbox[seat.index()].extend(letters);
         }
         self.events_told = self.live.event_cursor();
         for (seat, turn_id) in self.live.turn_ids() {
