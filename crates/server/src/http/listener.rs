@@ -160,7 +160,7 @@ async fn refuse(mut stream: TcpStream, reason: String, permit: impl Send) {
     let head =
         "HTTP/1.1 429 Too Many Requests\r\nconnection: close\r\nretry-after: 1\r\ncontent-type: application/json";
     // To a client that has yet to send its request, an answer is an error of another kind.
-    let _ = timeout(LINGER, stream.readable()).await;
+    let _ = timeout(LINGER, stream.peek(&mut [0])).await;
     if stream.write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes()).await.is_ok() {
         linger(stream, permit).await;
     }
