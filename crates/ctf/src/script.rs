@@ -13,6 +13,7 @@ const NULL: i32 = -1;
 
 impl Scripted for Ctf {
     const DEADLINE: Duration = Duration::from_millis(150);
+    const LATENESS_RETIRES: bool = true;
     const ADAPTER: &'static str = include_str!("../js/adapter/state.js");
     const CHOICES: &'static [&'static str] = &["up", "down", "left", "right", "stay"];
     const LIBRARIES: &'static [(&'static str, &'static str)] = &[("FlagEngine", ENGINE_JS)];

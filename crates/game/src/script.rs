@@ -14,6 +14,8 @@ use crate::{Game, Illegal, Json, Turn};
 pub trait Scripted: Game {
     /// The time for one move, on V8.
     const DEADLINE: Duration;
+    /// Whether any late move retires its seat. If not, one that ends within twice the deadline costs only its turn.
+    const LATENESS_RETIRES: bool = false;
     /// The time for a bot's file to run.
     const LOAD_DEADLINE: Duration = Duration::from_secs(5);
 

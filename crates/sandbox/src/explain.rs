@@ -102,6 +102,12 @@ pub(crate) fn retired(program: &Program, trouble: &Trouble, deadline: Duration, 
     Fault { kind, message: format!("{} {cause}{when}, {RETIRED}. {mend}", program.file_name) }
 }
 
+pub(crate) fn late(program: &Program, deadline: Duration) -> Fault {
+    let (file, deadline) = (&program.file_name, spell(deadline));
+    let message = format!("{file} took more than {deadline} in one move, and missed that turn. Do less work at once");
+    Fault { kind: FaultKind::Timeout, message }
+}
+
 pub(crate) fn rebuilt_differently(program: &Program) -> Fault {
     after_rebuilding(program, "it answered its earlier turns differently. It plays on from there")
 }
@@ -173,10 +179,13 @@ fn runtime_mend(thrown: &Thrown) -> &'static str {
 fn syntax_mend(program: &Program, thrown: &Thrown, line: Option<usize>) -> &'static str {
     let text = line.and_then(|line| program.source.lines().nth(line.checked_sub(1)?)).unwrap_or_default().trim_start();
     let starts = |words: &[&str]| words.iter().any(|word| text.starts_with(word));
-    let says = |words: &[&str]| words.iter().any(|word| thrown.message.contains(word));
+    let said = || thrown.message.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let says = |words: &[&str]| said().any(|word| words.contains(&word));
     let is_last = line.is_some_and(|line| line >= program.source.trim_end().lines().count());
     let is_typed = [": string", ": number", ": any", ": boolean"].iter().any(|annotation| text.contains(annotation));
-    if says(&["JSON"]) {
+    if says(&["declared", "redefinition", "redeclaration"]) {
+        "Declare that name only once"
+    } else if says(&["JSON"]) {
         "Mend the text that is given to `JSON.parse`"
     } else if starts(&["export ", "export{", "import ", "import{"]) || says(&["export", "import"]) {
         "A bot is a classic script, not an ES module: drop `import` and `export`, and assign to `module.exports`"

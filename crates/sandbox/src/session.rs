@@ -29,6 +29,8 @@ pub struct Session {
     sandbox: Sandbox,
     program: Arc<Program>,
     deadlines: Deadlines,
+    /// How many deadlines a move may take before its seat is retired.
+    patience: u32,
     shared: Option<Process>,
     seats: Vec<Seat>,
     /// Every request so far. The last one is the open one.
@@ -68,9 +70,15 @@ impl Session {
             shared: Some(sandbox.lease(&program)?),
             program,
             deadlines: Deadlines { load: stretch(deadlines.load, times), turn: stretch(deadlines.turn, times) },
+            patience: 1,
             seats: Vec::new(),
             history: Vec::new(),
         })
+    }
+
+    /// Lets a move that ends within twice its deadline cost only that turn.
+    pub fn forgive_lateness(&mut self) {
+        self.patience = 2;
     }
 
     /// The deadlines in force on this runtime.
@@ -127,12 +135,12 @@ impl Session {
 
     /// Settles as many of `waiting` as the shared child can be trusted for, and takes them off.
     fn collect_shared(&mut self, waiting: &mut Seats) {
-        let deadline = self.deadline();
+        let (deadline, cutoff) = (self.deadline(), self.cutoff());
         while let asked = self.sharing(*waiting)
             && let (Some(first), Some(process)) = (asked.iter().next(), &mut self.shared)
         {
             // Among several, only a reply tells which seat was slow, so a late one is worth waiting for.
-            let limit = if asked.len() == 1 { deadline } else { deadline * 2 };
+            let limit = if asked.len() == 1 { cutoff } else { cutoff * 2 };
             let received = process.receive(asked.len(), limit);
             // Near the cap, the collector's work on what others hold can make any seat late.
             let is_crowded = || process.growth() > MEMORY_CAP / 2;
@@ -173,9 +181,9 @@ impl Session {
                 Home::Alone(process) => Ok(process),
                 Home::Lost | Home::Shared => self.rebuild(seat)?,
             };
-            let (open, deadline) = (&self.history[self.history.len() - 1], self.deadline());
+            let (open, cutoff) = (&self.history[self.history.len() - 1], self.cutoff());
             let was_rebuilt = process.is_ok();
-            match process.and_then(|mut process| Ok((exchange(&mut process, seat, open, deadline)?, process))) {
+            match process.and_then(|mut process| Ok((exchange(&mut process, seat, open, cutoff)?, process))) {
                 Err(Trouble::Killed) => {
                     self.seats[seat].home = Home::Lost;
                     continue;
@@ -215,19 +223,20 @@ impl Session {
 
     /// Judges what a seat made of the open request.
     fn settle(&mut self, index: usize, Served { outcome, log, used, slept }: Served) {
-        let (is_loading, deadline) = (self.is_loading(), self.deadline());
+        let (is_loading, deadline, cutoff) = (self.is_loading(), self.deadline(), self.cutoff());
         let seat = &mut self.seats[index];
         seat.reply.log = log;
         seat.reply.used = Some(used);
         // A single nap may be no more than the child waking up.
         seat.slept += if slept > self.deadlines.turn.min(Duration::from_millis(100)) { slept } else { Duration::ZERO };
-        if used > deadline {
+        if used > cutoff {
             return self.retire(index, &Trouble::Overran);
         } else if seat.slept > SLEEP_LIMIT.max(deadline) {
             return self.retire(index, &Trouble::Slept);
         }
         digest(&outcome, &mut seat.answers);
         match outcome {
+            _ if used > deadline => seat.reply.faults.push(explain::late(&self.program, deadline)),
             Outcome::Loaded if is_loading => {}
             other if is_loading => {
                 seat.reply.faults.push(explain::failed_load(&self.program, &other));
@@ -242,13 +251,14 @@ impl Session {
     }
 
     fn retire(&mut self, index: usize, trouble: &Trouble) {
-        let deadline = self.deadline();
-        let fault = explain::retired(&self.program, trouble, deadline, self.is_loading());
+        let cutoff = self.cutoff();
+        let fault = explain::retired(&self.program, trouble, cutoff, self.is_loading());
         let seat = &mut self.seats[index];
         seat.home = Home::Retired;
-        seat.reply.faults.push(fault);
+        // That it was rebuilt differently on the way here no longer matters.
+        seat.reply.faults = vec![fault];
         if *trouble == Trouble::Overran {
-            seat.reply.used.get_or_insert(deadline);
+            seat.reply.used.get_or_insert(cutoff);
         }
     }
 
@@ -259,6 +269,11 @@ impl Session {
     /// The deadline of the open request.
     fn deadline(&self) -> Duration {
         self.history.last().map_or(self.deadlines.turn, |request| self.deadline_for(request))
+    }
+
+    /// The time after which the open request retires a seat.
+    fn cutoff(&self) -> Duration {
+        if self.is_loading() { self.deadline() } else { self.deadline() * self.patience }
     }
 
     fn deadline_for(&self, request: &Request) -> Duration {

@@ -58,6 +58,9 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
         };
         let deadlines = Deadlines { load: G::LOAD_DEADLINE, turn: self.deadline };
         let session = self.session.insert(Session::open(&self.sandbox, Arc::new(program), deadlines).map_err(host)?);
+        if !G::LATENESS_RETIRES {
+            session.forgive_lateness();
+        }
         self.seats = places.iter().map(|place| place.seat).collect();
         for place in places {
             let reply = session.load(place.seed as u32, G::setup(&place.view).to_string()).map_err(host)?;

@@ -58,6 +58,13 @@ function thrown(error) {
 }
 
 /**
+ * Text that was cut in the middle of an emoji is still text.
+ * @param {string} _key
+ * @param {unknown} value
+ */
+const mendText = (_key, value) => (typeof value === 'string' ? apply(toWellFormed, value, []) : value);
+
+/**
  * What a bot returned, when that is none of the game's choices.
  * @param {unknown} value
  */
@@ -65,7 +72,7 @@ function returned(value) {
   try {
     if (value instanceof Promise) return '"promise"';
     if (choices.length === 0 && typeof value === 'object' && value !== null) {
-      const json = stringify(value);
+      const json = stringify(value, mendText);
       if (json.length <= MAX_ANSWER_CHARS) return `{"json":${stringify(json)}}`;
       return `{"returned":"an object of more than ${MAX_ANSWER_CHARS} characters"}`;
     }

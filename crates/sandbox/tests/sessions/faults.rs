@@ -22,6 +22,8 @@ const CASES: &[(&str, FaultKind, &[&str])] = &[
     ("module.exports = null", Load, &["exports null"]),
     ("\nself.onmessage = (event) => postMessage('yes')", Load, &["bot.js:2", "do not pass messages"]),
     ("module.exports = { get move() {\n throw new Error('no move') } }", Load, &["bot.js:2", "no move"]),
+    ("const exported = 1;\nconst exported = 2;", Load, &["bot.js:2", "only once"]),
+    ("\nlet a important;\nlet b;", Load, &["bot.js:2", "Mend the syntax"]),
     ("throw null", Load, &["threw null"]),
     ("module.exports = () => {\n setTimeout(() => {}) }", Exception, &["bot.js:2", "no timers"]),
     ("module.exports = () => {\n postMessage('yes') }", Exception, &["bot.js:2", "do not pass messages"]),
@@ -69,7 +71,7 @@ fn each_fault_is_explained() {
 #[test]
 fn a_game_without_choices_takes_objects_as_json() {
     let source = "const loop = {}; loop.loop = loop;
-        module.exports = (text) => [{ action: text.length, é: '😀' }, 'pass', loop, { long: text }][tick++]; let tick = 0";
+        module.exports = (text) => [{ action: text.length, é: '😀😀'.slice(0, 3) }, 'pass', loop, { long: text }][tick++]; let tick = 0";
     let adapter = "module.exports = () => (words, text) => text;";
     for runtime in RUNTIMES {
         let program = Arc::new(Program { adapter, choices: &[], ..program(source) });
@@ -80,7 +82,7 @@ fn a_game_without_choices_takes_objects_as_json() {
             session.ask([0], Input { words: Vec::new(), text: "é".repeat(200_000) });
             session.replies().unwrap().next().unwrap().1
         };
-        assert_eq!(ask().answer, Some(Answer::Json(r#"{"action":200000,"é":"😀"}"#.into())));
+        assert_eq!(ask().answer, Some(Answer::Json(r#"{"action":200000,"é":"😀�"}"#.into())));
         for words in ["an object that holds an `action`", "cannot be written as JSON", "more than 65536 characters"] {
             let reply = ask();
             assert!(reply.answer.is_none() && reply.faults[0].message.contains(words), "{runtime}: {reply:?}");

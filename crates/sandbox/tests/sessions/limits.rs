@@ -111,3 +111,29 @@ fn each_seat_of_each_game_has_the_whole_cap_and_no_more() {
         assert_eq!(play(&sandbox, &holding(100), 2, 3).moves(), ["yy-", "yy-"], "{runtime}");
     }
 }
+
+#[test]
+fn a_seat_that_is_rebuilt_only_to_be_retired_has_one_fault() {
+    let source = "const born = Date.now();
+        module.exports = ({ tick }) => {
+          while (tick === 40);
+          return Math.floor(born / 2 ** tick) % 2 ? 'yes' : 'no';
+        }";
+    let game = play_within(&sandbox(RuntimeChoice::Node), source, 2, 41, SHORT);
+    assert_eq!(game.blame(), [(0, Timeout), (1, Timeout)]);
+}
+
+#[test]
+fn where_lateness_is_forgiven_it_costs_one_turn_but_a_hang_still_retires() {
+    let source = "module.exports = ({ tick }) => {
+          if (tick === 1) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1020);
+          if (tick === 3) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+          return 'yes';
+        }";
+    let wall = Sandbox::new(Settings { runtime: RuntimeChoice::Node, clock: Clock::Wall });
+    let mut session = crate::open(&wall, source, Duration::from_secs(1));
+    session.forgive_lateness();
+    let mut game = crate::Game::load(&mut session, 1);
+    (0..5).for_each(|tick| game.step(&mut session, tick));
+    assert_eq!((game.moves(), game.blame()), (vec!["y-y--".into()], vec![(0, Timeout); 2]));
+}
