@@ -1,7 +1,6 @@
 //! `tiltyard compare`.
 
-use serde_json::json;
-use tiltyard_game::text::{counted, printable};
+use serde_json::{Map, Value, json};
 use tiltyard_tournament::Comparison;
 
 use super::tournament::entrants::Entrants;
@@ -52,22 +51,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (answer, report, run) = setting.play(context, |means| comparison.run(means))?;
     if json {
         let parts = [json!(answer), show::to_json(&report, &run)];
-        say!(
-            "{}",
-            parts
-                .iter()
-                .flat_map(|part| part.as_object())
-                .flatten()
-                .map(|(key, value)| (key, value.clone()))
-                .collect::<serde_json::Value>()
-        );
+        let fields: Map<_, _> = parts.iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
+        say!("{}", Value::Object(fields));
     } else {
         say!("{}", answer.sentence);
-        for standing in report.standings.iter().filter(|standing| standing.faults > 0) {
-            let (name, faults, id) =
-                (printable(&standing.name), counted(standing.faults, "fault"), report.tournament.id);
-            say!("{name} had {faults}; `tiltyard history games {id}` shows where.");
-        }
+        report.fault_lines().for_each(|line| say!("{line}"));
         show::invalid_lines(&report).for_each(|line| output::tell(&line));
     }
     setting.conclude(&report, &run)

@@ -59,6 +59,8 @@ fn entrants_that_do_not_load_are_listed_and_faults_are_counted() {
     assert_eq!((&row(&output, "fine")["faults"], &row(&output, "throws")["faults"]), (&json!(0), &json!(6)));
     assert_eq!(column(&output, "games"), [2, 2]);
 
+    assert_says(&yard.run("history show 1").ok(), &["First fault of throws, in game ", "throws.js:1"]);
+
     let invalid = output["invalid"].as_array().unwrap();
     assert_eq!(invalid.iter().map(|entrant| &entrant["name"]).collect::<Vec<_>>(), ["gone", "huge", "typo"]);
     for (entrant, reason) in invalid.iter().zip(["before it read anything", "larger than the limit", "SyntaxError"]) {
@@ -74,6 +76,10 @@ fn a_roster_enters_its_bots_for_this_game() {
     let entry = |id: &str, bytes: u32| json!({"id": id, "file": format!("bots/{id}.js"), "bytes": bytes});
     let bots = [entry("ada", 0), entry("bob", 0), entry("cy", 1), json!({"id": "envoy", "game": "diplomacy"})];
     yard.write("bots.json", format!("\u{feff}{}\r\n", json!({"version": 1, "bots": bots})));
+    yard.write("bots/envoy.js", runner(0.0));
+    let folder = yard.run(&format!("tournament ctf bots {SMALL} --rounds 1 --json"));
+    assert_says(&folder.stderr, &["Leaving out bots/envoy.js, which the roster lists for diplomacy"]);
+    assert_eq!(column(&folder.json(), "games"), [4; 3]);
     for entrant in ["bots.json", "."] {
         let output = yard.run(&format!("tournament ctf {entrant} {SMALL} --rounds 1 --json")).json();
         assert_eq!((column(&output, "games"), &output["invalid"][0]["name"]), (vec![json!(2); 2], &json!("cy")));

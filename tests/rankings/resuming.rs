@@ -64,12 +64,16 @@ fn only_games_whose_key_has_changed_are_played() {
 #[test]
 fn a_programs_games_serve_only_their_own_tournament() {
     let yard = Yard::new();
-    let program = format!("'exec:python3 {}/examples/exec/agent.py'", env!("CARGO_MANIFEST_DIR"));
+    let script = include_str!("../../examples/exec/agent.py");
+    yard.write("agent.py", script);
+    let program = "'exec:python3 agent.py'";
     let run = |others: &str| yard.run(&format!("tournament ctf {program} {others} {SMALL} --rounds 1 --json"));
     assert_eq!(counts(&run("guard squad").json()), json!([6, 6]));
     let again = run("guard squad");
     assert_says(&again.stderr, &["If agent has changed since"]);
     assert_eq!(counts(&again.json()), json!([6, 0]));
+    assert_eq!(counts(&run("guard").json()), json!([2, 2]));
+    yard.write("agent.py", format!("{script}# Edited."));
     assert_eq!(counts(&run("guard").json()), json!([2, 2]));
 }
 

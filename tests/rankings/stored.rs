@@ -1,6 +1,7 @@
 //! A store of each released schema still opens, with all that it held.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use rusqlite::Connection;
 use serde_json::json;
@@ -34,4 +35,13 @@ fn schema_2() {
     // This fails if a released migration is edited, since stores that have run it would not get the change.
     fresh.run("history").ok();
     assert_eq!(schema(&yard), schema(&fresh));
+}
+
+#[test]
+fn a_new_store_and_its_backup_are_private() {
+    let yard = Yard::new();
+    yard.run("history").ok();
+    yard.run("backup copy.db").ok();
+    let mode = |path| fs::metadata(yard.path(path)).unwrap().permissions().mode() & 0o777;
+    assert_eq!(["data", "data/tiltyard.db", "copy.db"].map(mode), [0o700, 0o600, 0o600]);
 }

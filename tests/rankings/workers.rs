@@ -113,11 +113,13 @@ fn ctrl_c_hands_a_workers_games_back_and_withdraws_a_coordinators() {
     let (yard, cluster) = (Yard::new(), Cluster::start());
     yard.write("slow.js", dawdler(100));
     let coordinator = cluster.coordinator(&yard, "tournament ctf slow.js guard --size 1 --rounds 1 --lease 3600");
-    let first = cluster.worker("--jobs 2");
-    cluster.wait_for_deliveries(|all, _| all == 2);
-    first.interrupt().fails(0, &["Stopped after 0 games"]);
-    let _second = cluster.worker("--jobs 2");
-    cluster.wait_for_deliveries(|all, _| all == 4);
+    // More often than a game may lose its worker.
+    for restart in 1..=6 {
+        let worker = cluster.worker("--jobs 2");
+        cluster.wait_for_deliveries(|all, _| all >= 2 * restart);
+        worker.interrupt().fails(0, &["Stopped after 0 games"]);
+    }
+    assert_eq!((coordinator.stderr().contains("set aside"), cluster.messages_in("TILTYARD_JOBS")), (false, 2));
 
     assert_says(&coordinator.interrupt().fails(130, &["interrupted"]).stdout, &["0 of 2 games"]);
     assert_eq!(cluster.messages_in("TILTYARD_JOBS"), 0);

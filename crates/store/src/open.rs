@@ -39,8 +39,9 @@ impl Store {
             if folder.is_file() {
                 return Err(io::Error::other(format!("{} is a file, not a folder", folder.display())).into());
             }
-            fs::create_dir_all(folder)?;
+            create_private_folder(folder)?;
             let mut store = Self::connect(&path, OpenFlags::SQLITE_OPEN_CREATE)?;
+            keep_private_if_new(&path);
             store.check_owner_and_version()?;
             store.check_pages()?;
             store.use_write_ahead_log()?;
@@ -127,5 +128,22 @@ impl Store {
             rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => Error::Damaged(other.to_string()),
         })
+    }
+}
+
+/// The store holds bots' sources, and the seeds and sealed orders of games in progress.
+fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// SQLite gives its log the mode of the file. An older store keeps whatever mode its owner gave it.
+fn keep_private_if_new(path: &Path) {
+    #[cfg(unix)]
+    if fs::metadata(path).is_ok_and(|file| file.len() == 0) {
+        // Some file systems have no modes.
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600)).ok();
     }
 }

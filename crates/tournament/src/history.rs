@@ -1,5 +1,7 @@
 //! Stored tournaments, as the command line and the site show them.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use tiltyard_game::{Json, Replay};
 use tiltyard_store::{Error, Result, Store, StoredGame, StoredTournament};
@@ -40,10 +42,21 @@ pub struct Report {
     pub voided: u32,
     pub invalid: Vec<Invalid>,
     pub standings: Vec<Standing>,
+    /// One for each entrant that had a fault.
+    pub first_faults: Vec<FirstFault>,
     /// House players that filled short tables.
     pub fillers: Vec<Standing>,
     /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`.
     pub head_to_head: Vec<Vec<Record>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FirstFault {
+    pub name: String,
+    /// What [`replay`] takes.
+    pub game: i64,
+    pub message: String,
 }
 
 /// A game in a list.
@@ -80,19 +93,24 @@ pub fn tournaments(store: &Store, before: Option<i64>, limit: u32) -> Result<Vec
 /// Reads every result of a tournament and fits the ratings.
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
-    let (tally, games, voided) = tally(store, tournament)?;
+    let Reading { tally, games, voided, mut faults } = read(store, tournament)?;
     let fit = tally.fit();
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
         tally.rank(&fit, entries.map(|(id, entry)| Candidate { id, name: &entry.player.name, price: entry.price }))
     };
     let (ids, standings): (Vec<usize>, Vec<Standing>) = ranked(false).into_iter().unzip();
+    let first_fault = |(id, row): (&usize, &Standing)| {
+        faults.remove(id).map(|(game, message)| FirstFault { name: row.name.clone(), game, message })
+    };
+    let first_faults = ids.iter().zip(&standings).filter_map(first_fault).collect();
     Ok(Some(Report {
         tournament: summary(&stored),
         games,
         voided,
         invalid: stored.definition.invalid.clone(),
         standings,
+        first_faults,
         fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
         head_to_head: ids.iter().map(|&a| ids.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
     }))
@@ -105,7 +123,7 @@ pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: u
     let mut rows = Vec::new();
     store.visit_games(tournament, from, |StoredGame { id, place, result }| {
         if rows.len() < limit && names.iter().all(|&wanted| place.sides.iter().any(|&side| name(side) == wanted)) {
-            let GameResult { seed, reason, void, sides } = result;
+            let GameResult { seed, reason, void, sides, .. } = result;
             let sides = place.sides.iter().zip(sides).map(|(&entrant, side)| SideRow {
                 name: name(entrant).to_owned(),
                 rank: side.rank,
@@ -130,24 +148,37 @@ pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<Report> {
     report(store, tournament)?.ok_or_else(|| Error::Damaged(format!("tournament {tournament} is gone")))
 }
 
-/// Also counts the rated games and the void ones.
-fn tally(store: &Store, tournament: i64) -> Result<(Tally, u32, u32)> {
-    let (mut tally, mut games, mut voided, mut unit) = (Tally::default(), 0, 0, 0);
-    store.visit_games(tournament, 0, |StoredGame::<GameResult> { place, result, .. }| {
+#[derive(Default)]
+struct Reading {
+    tally: Tally,
+    games: u32,
+    voided: u32,
+    /// Each entrant's first: the game and the message.
+    faults: BTreeMap<usize, (i64, String)>,
+}
+
+fn read(store: &Store, tournament: i64) -> Result<Reading> {
+    let (mut reading, mut unit) = (Reading::default(), 0);
+    store.visit_games(tournament, 0, |StoredGame::<GameResult> { id, place, result }| {
         if std::mem::replace(&mut unit, place.unit) != place.unit {
-            tally.close_unit();
+            reading.tally.close_unit();
         }
         if result.void {
-            tally.add_void_game(&place.sides, &result.sides);
-            voided += 1;
-        } else {
-            tally.add_game(&place.sides, &result.sides);
-            games += 1;
+            reading.tally.add_void_game(&place.sides, &result.sides);
+            reading.voided += 1;
+            return true;
+        }
+        reading.tally.add_game(&place.sides, &result.sides);
+        reading.games += 1;
+        for (side, message) in result.first_faults {
+            if let Some(&entrant) = place.sides.get(side) {
+                reading.faults.entry(entrant).or_insert((id, message));
+            }
         }
         true
     })?;
-    tally.close_unit();
-    Ok((tally, games, voided))
+    reading.tally.close_unit();
+    Ok(reading)
 }
 
 fn summary(stored: &StoredTournament<Definition>) -> Summary {

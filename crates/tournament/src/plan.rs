@@ -1,5 +1,6 @@
 //! A tournament made concrete: for each position, the game to play and the key that it is stored under.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -7,13 +8,16 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tiltyard_catalog::{Entrant, GameKind, GameSpec, Host, Source};
 use tiltyard_game::text::printable;
-use tiltyard_game::{Json, PlayerInfo, Replay, json};
+use tiltyard_game::{Json, PlayerInfo, Replay, files, json, text};
 use tiltyard_store::{Key, Place};
 
 use crate::Error;
 use crate::definition::{Definition, Entry, Format, Invalid, Price};
 use crate::result::GameResult;
 use crate::schedule::Schedule;
+
+const SCRIPT_EXTENSIONS: [&str; 12] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "pl", "lua", "php", "jar", "jl"];
+const LARGEST_PROGRAM: u64 = 256 << 20;
 
 /// What all the games of a tournament have in common.
 #[derive(Clone)]
@@ -188,7 +192,20 @@ fn hash(value: &impl Serialize) -> Key {
 /// `player` has the name and the runtime. The sandbox's version stands for its limits too.
 fn entrant_key(host: &Host, entrant: &Entrant, player: &PlayerInfo) -> Key {
     let sandbox = entrant.bot().map(|_| (tiltyard_sandbox::VERSION, host.sandbox().settings().clock));
-    hash(&(player, entrant.identity(), sandbox))
+    let key = hash(&(player, entrant.identity(), sandbox));
+    match &entrant.source {
+        Source::Exec(command) => hash(&(key, code_hashes(command))),
+        _ => key,
+    }
+}
+
+/// Of the program and the scripts that a command names. Its other files may be logs, which would prevent resuming.
+fn code_hashes(command: &str) -> Vec<String> {
+    let is_script = |word: &&String| word.rsplit_once('.').is_some_and(|(_, end)| SCRIPT_EXTENSIONS.contains(&end));
+    let words = shell_words::split(command).unwrap_or_default();
+    let code = words.first().into_iter().chain(words.iter().skip(1).filter(is_script)).map(Path::new);
+    let contents = code.filter(|file| file.is_file()).filter_map(|file| files::read_bytes(file, LARGEST_PROGRAM).ok());
+    contents.map(text::sha256).collect()
 }
 
 fn price(host: &Host, entrant: &Entrant) -> Option<Price> {

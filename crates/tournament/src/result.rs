@@ -12,6 +12,9 @@ pub(crate) struct GameResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) void: bool,
     pub(crate) sides: Vec<SideResult>,
+    /// Each side that had a fault, with its first one's message.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) first_faults: Vec<(usize, String)>,
 }
 
 /// How one team, or one power, did.
@@ -34,8 +37,13 @@ impl GameResult {
     pub(crate) fn of(replay: &Replay, sides: usize) -> Self {
         let team_size = replay.seats.len() / sides;
         let mut sides = vec![SideResult::default(); sides];
+        let mut first_faults = Vec::new();
         for fault in &replay.faults {
-            sides[fault.seat.index() / team_size].faults += fault.count;
+            let side = fault.seat.index() / team_size;
+            if sides[side].faults == 0 {
+                first_faults.push((side, fault.message.clone()));
+            }
+            sides[side].faults += fault.count;
         }
         for (seat, annex) in replay.annex.iter().flat_map(|annex| annex.seats.iter().enumerate()) {
             sides[seat / team_size].usage += ModelUsage::of(annex.calls.iter().map(|recorded| &recorded.call));
@@ -49,6 +57,6 @@ impl GameResult {
                 &outcome.reason
             }
         };
-        Self { seed: replay.seed, reason: reason.clone(), void: replay.outcome().is_none(), sides }
+        Self { seed: replay.seed, reason: reason.clone(), void: replay.outcome().is_none(), sides, first_faults }
     }
 }

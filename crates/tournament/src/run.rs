@@ -37,7 +37,7 @@ pub enum Played {
     /// By default, one game a core, and more when they wait for models.
     Here { jobs: Option<usize> },
     /// A game goes to another worker once its own has been silent for `lease`.
-    ByWorkers { server: Server, lease: Duration },
+    ByWorkers { server: Box<Server>, lease: Duration },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -11,6 +11,7 @@ use tiltyard_tournament::Invalid;
 
 use crate::context::Context;
 use crate::failure::wrong_call;
+use crate::output;
 
 #[derive(Default)]
 pub struct Entrants {
@@ -49,7 +50,9 @@ impl Entrants {
     }
 
     fn add_folder(&mut self, game: &dyn GameKind, folder: &Path) -> anyhow::Result<()> {
-        let scripts = scripts_in(folder).map_err(|cause| wrong_call(FileError::Read { path: folder.into(), cause }))?;
+        let mut scripts =
+            scripts_in(folder).map_err(|cause| wrong_call(FileError::Read { path: folder.into(), cause }))?;
+        leave_out_other_games(game, folder, &mut scripts);
         let roster = folder.join("bots.json");
         match (scripts.is_empty(), roster.is_file()) {
             (true, true) => return self.add_roster(game, &roster),
@@ -80,6 +83,19 @@ impl Entrants {
         match entrant {
             Ok(entrant) => self.players.push(entrant),
             Err(error) => self.invalid.push(Invalid { name: name.to_owned(), reason: error.to_string() }),
+        }
+    }
+}
+
+/// `bot add` keeps every game's bots in one folder, beside the roster that says which is which.
+fn leave_out_other_games(game: &dyn GameKind, folder: &Path, scripts: &mut Vec<PathBuf>) {
+    let Ok(roster) = Roster::load(&folder.join("../bots.json")) else { return };
+    for entry in roster.entries().iter().filter(|entry| entry.game() != game.about().name) {
+        let Ok(file) = roster.file_of(entry).canonicalize() else { continue };
+        if let Some(index) = scripts.iter().position(|script| script.canonicalize().is_ok_and(|script| script == file))
+        {
+            let script = scripts.remove(index);
+            output::tell(&format!("Leaving out {}, which the roster lists for {}.", script.display(), entry.game()));
         }
     }
 }

@@ -94,7 +94,9 @@ impl<Own: clap::Args> Game<Own> {
         };
         let terms = Terms { game: tiltyard_catalog::game(game)?, options, team_size, deadline_ms, seed: run.seed };
         let played = match &run.nats {
-            Some(url) => Played::ByWorkers { server: run.access.server(url)?, lease: Duration::from_secs(run.lease) },
+            Some(url) => {
+                Played::ByWorkers { server: run.access.server(url)?.into(), lease: Duration::from_secs(run.lease) }
+            }
             None => Played::Here { jobs: run.jobs.map(usize::from) },
         };
         Ok((own, Setting { terms, host: context.host(&run.sandbox, models.as_ref()), played }))

@@ -31,7 +31,7 @@ impl ShowFlags {
             say!("{}", to_json(report, run));
         } else if self.csv {
             output::write(format_args!("{}", report.to_csv()));
-            invalid_lines(report).for_each(|line| output::tell(&line));
+            report.fault_lines().chain(invalid_lines(report)).for_each(|line| output::tell(&line));
         } else {
             print_table(report);
         }
@@ -49,6 +49,7 @@ pub fn to_json(report: &Report, run: &Run) -> Json {
         "invalid": report.invalid,
         "standings": report.standings,
         "fillers": report.fillers,
+        "first_faults": report.first_faults,
         "tournament": report.tournament.id,
         "scheduled": report.tournament.scheduled,
         "voided": report.voided,

@@ -75,7 +75,7 @@ mod tests {
     #[test]
     fn a_game_speaks_for_whichever_version_did_well() {
         let sides = [1, 2, 2, 4, 5].map(|rank| SideResult { rank, ..SideResult::default() }).into();
-        let result = GameResult { seed: 0, reason: String::new(), void: false, sides };
+        let result = GameResult { seed: 0, reason: String::new(), void: false, sides, first_faults: Vec::new() };
         let tables =
             [[2, 2, NEW, OLD, 2], [2, OLD, NEW, 2, 2], [2, NEW, 3, 4, 5], [2, OLD, 3, 4, 5], [OLD, 2, 3, 4, 5]];
         assert_eq!(tables.map(|table| score(&table, &result)), [1.0, 0.5, 0.625, 0.375, 0.0]);

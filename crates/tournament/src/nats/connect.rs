@@ -52,7 +52,10 @@ impl Server {
     pub(super) async fn connect(&self, name: &str) -> Result<Client, Error> {
         let options = self.options()?.name(name).ping_interval(Duration::from_secs(10));
         let watcher = Watcher { address: self.address.clone(), last_said: Mutex::default() };
-        let options = options.event_callback(move |event| std::future::ready(watcher.tell(event)));
+        let options = options.event_callback(move |event| {
+            watcher.tell(event);
+            async {}
+        });
         options.connect(self.address.0.clone()).await.map_err(|error| self.explain(&error))
     }
 

@@ -144,6 +144,11 @@ impl Queue {
         Ok(())
     }
 
+    pub(super) async fn send_again(&self, job: &jetstream::Message) -> Result<(), Failure> {
+        self.jetstream.publish(job.subject.clone(), job.payload.clone()).await?.await?;
+        Ok(())
+    }
+
     pub(super) async fn send_result(&self, ticket: &Ticket, headers: HeaderMap, body: Vec<u8>) -> Result<(), Failure> {
         let subject = result_subject(&ticket.tournament, ticket.position);
         self.jetstream.publish_with_headers(subject, headers, body.into()).await?.await?;

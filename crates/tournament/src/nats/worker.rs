@@ -30,6 +30,8 @@ const ALONE_FROM_TRY: i64 = 3;
 /// How long one request for a game waits at the server.
 const POLL: Duration = Duration::from_secs(2);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
+const STOP_POLL: Duration = Duration::from_millis(50);
+const FETCH_TRIES: u32 = 3;
 
 /// A name goes in the header of every result.
 const NAME_CHARS: usize = 80;
@@ -87,7 +89,7 @@ impl Worker {
         let mut games = JoinSet::new();
         let stopped = async {
             while !self.host.is_stopped() {
-                sleep(Duration::from_millis(50)).await;
+                sleep(STOP_POLL).await;
             }
         };
         let take_games = async {
@@ -159,11 +161,7 @@ impl Worker {
                 headers.insert(SET_ASIDE_HEADER, "true");
                 reason.into_bytes()
             }
-            Reply::HandBack => {
-                // A moment later, so that this worker's own open request does not take the game straight back.
-                message.ack_with(AckKind::Nak(Some(RETRY_AFTER))).await.ok();
-                return;
-            }
+            Reply::HandBack => return self.hand_back(&message).await,
         };
         drop(slot);
         if let Some(ticket) = Ticket::of(&message.subject) {
@@ -177,11 +175,26 @@ impl Worker {
         if tries(message) > MOST_TRIES {
             return Reply::SetAside(format!("{MOST_TRIES} workers took it and were lost before it ended"));
         }
-        match Job::decode(&message.payload, &self.bots, &self.queue).await {
-            Ok(spec) => spawn_blocking(move || self.play(&spec)).await.unwrap_or(Reply::HandBack),
-            Err(Unplayable::Malformed(cause)) => Reply::SetAside(format!("the job is malformed: {cause}")),
-            Err(Unplayable::ServerAway) => Reply::HandBack,
+        for _ in 0..FETCH_TRIES {
+            match Job::decode(&message.payload, &self.bots, &self.queue).await {
+                Ok(spec) => return spawn_blocking(move || self.play(&spec)).await.unwrap_or(Reply::HandBack),
+                Err(Unplayable::Malformed(cause)) => return Reply::SetAside(format!("the job is malformed: {cause}")),
+                Err(Unplayable::ServerAway) => sleep(RETRY_AFTER).await,
+            }
+            while !self.queue.is_connected() {
+                sleep(RETRY_AFTER).await;
+            }
         }
+        Reply::SetAside("the NATS server does not hand out its bots' sources".into())
+    }
+
+    /// A worker that was told to stop says nothing about the game, so that goes back as a new job with no try used.
+    async fn hand_back(&self, message: &Message) {
+        // By then this worker's own request for a game is closed, and cannot take this one straight back.
+        sleep(4 * STOP_POLL).await;
+        let is_blameless = self.host.is_stopped() && self.failure.get().is_none();
+        let is_requeued = is_blameless && self.queue.send_again(message).await.is_ok();
+        message.ack_with(if is_requeued { AckKind::Ack } else { AckKind::Nak(None) }).await.ok();
     }
 
     fn play(&self, spec: &GameSpec) -> Reply {

@@ -5,7 +5,7 @@ mod html;
 
 use tiltyard_game::text::{counted, printable};
 
-use crate::history::{Report, Summary};
+use crate::history::{FirstFault, Report, Summary};
 use crate::{Format, ModelFigures, Standing};
 
 /// The standings as text cells, the same on the terminal and in the page.
@@ -57,7 +57,15 @@ impl Report {
             let voided = counted(self.voided, "void game");
             notes.push(format!("The ratings leave out {voided}, which the same command plays again."));
         }
+        notes.extend(self.fault_lines());
         notes
+    }
+
+    /// What went wrong first, for each entrant that had a fault.
+    pub fn fault_lines(&self) -> impl Iterator<Item = String> {
+        self.first_faults.iter().map(|FirstFault { name, game, message }| {
+            printable(&format!("First fault of {name}, in game {game}: {message}")).into_owned()
+        })
     }
 
     /// "Capture the Flag, round robin: 7 entrants, 5 rounds, 210 games"
