@@ -17,7 +17,9 @@ const MOST_RATED: usize = 500;
 
 /// The last fit for each game and team size. The lock also keeps fits to one at a time.
 #[derive(Default)]
-pub(crate) struct Leaderboards(Mutex<HashMap<(&'static str, Option<u8>), Arc<Board>>>);
+pub(crate) struct Leaderboards(Mutex<HashMap<GameAndSize, Arc<Board>>>);
+
+type GameAndSize = (&'static str, Option<u8>);
 
 pub(crate) struct Board {
     games: u32,

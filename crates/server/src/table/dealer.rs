@@ -89,7 +89,7 @@ impl Dealer {
             agents,
             requests,
             changes: Arc::new(changes),
-            thinking: Thinking::Ready(locals, Answers::default()),
+            thinking: Thinking::Ready(Box::new(locals), Answers::default()),
             keyboard: (real_time && !people.is_empty()).then(Box::default),
             pictures: Pictures::default(),
             awaited: record.seats_of(SeatKind::Agent).iter().chain(people.iter().filter(|_| !real_time)).collect(),

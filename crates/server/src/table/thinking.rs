@@ -9,10 +9,10 @@ use super::locals::Locals;
 use super::record::Answers;
 use crate::Arena;
 
-type Thought = (Locals, Result<Answers, String>);
+type Thought = (Box<Locals>, Result<Answers, String>);
 
 pub(super) enum Thinking {
-    Ready(Locals, Answers),
+    Ready(Box<Locals>, Answers),
     Busy(JoinHandle<Result<Thought, JoinError>>),
     /// Only in passing, and after a failure.
     Gone,
