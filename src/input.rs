@@ -55,7 +55,7 @@ impl Input {
             let read = reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes);
             match read.with_context(|| format!("cannot read {name}"))? as u64 {
                 0 => break,
-                ..=MAX_LINE_BYTES => {}
+                1..=MAX_LINE_BYTES => {}
                 _ => bail!("{name}, line {number}: longer than the limit of {} MiB", MAX_LINE_BYTES >> 20),
             }
             match parse_line(&bytes).and_then(|question| question.map(&mut answer).transpose()) {

@@ -14,6 +14,8 @@ mod settings;
 pub use author::{Commission, Draft, Work};
 pub use client::Models;
 pub use diplomacy::DiplomacyPlayer;
+#[cfg(fuzzing)]
+pub use diplomacy::fuzz_reply;
 pub use error::Error;
 pub use model::{Model, Provider};
 pub use settings::{BaseUrl, PerProvider, Price, Settings};

@@ -15,6 +15,8 @@ mod bots;
 mod db;
 mod error;
 mod exhibitions;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod games;
 mod history;
 mod http;
@@ -33,6 +35,8 @@ mod wire;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arena::Arena;
+#[cfg(fuzzing)]
+pub use fuzzing::fuzz_message;
 pub use server::{Server, StartError};
 pub use settings::Settings;
 pub use site::export_html;

@@ -118,3 +118,9 @@ impl Player<Diplomacy> for DiplomacyPlayer {
         turns.iter().map(play).collect()
     }
 }
+
+/// Reads `reply` as a move, for the fuzzer.
+#[cfg(fuzzing)]
+pub fn fuzz_reply(view: &tiltyard_diplomacy::View, reply: &str) {
+    let _ = (choice::read(view, reply), crate::reply::after_reasoning(reply));
+}
