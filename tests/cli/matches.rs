@@ -75,6 +75,7 @@ fn a_wrong_call_exits_with_2_and_names_the_cause() {
         ("ctf --west gone.js --east guard", "cannot read gone.js"),
         ("ctf --west greedy --east guard", "greedy plays another game"),
         ("ctf --west exec: --east guard", "`exec:` needs a command"),
+        ("ctf --west 'exec:agent --at 1,2' --east guard", "put its comma in quotes"),
         ("ctf --west llm:openai/any --east guard", "tiltyard bot generate"),
         ("diplomacy greedy greedy", "exactly 5 players, not 2"),
     ];
@@ -108,4 +109,21 @@ fn a_reader_that_goes_away_ends_the_program_quietly() {
     drop(playing.stdout.take());
     let ended = playing.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn different_bots_of_one_name_are_told_apart() {
+    let yard = Yard::new();
+    yard.write("v1/bot.js", "module.exports = () => 'up';");
+    yard.write("v2/bot.js", "module.exports = () => 'down';");
+    let game = yard.run("match ctf --west v1/bot.js --east v2/bot.js --max-ticks 1 --json").json();
+    assert_eq!(names(&game), ["e1 bot-2", "e2 bot-2", "w1 bot", "w2 bot"]);
+}
+
+#[test]
+fn a_node_programs_fault_quotes_its_error_and_not_what_follows() {
+    let yard = Yard::new();
+    yard.write("agent.js", "throw new Error('missing model');");
+    let told = yard.run("match ctf --west 'exec:node agent.js' --east guard --size 1 --max-ticks 2").ok();
+    assert_says(&told, &["its log ends: Error: missing model"]);
 }

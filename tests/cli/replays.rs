@@ -35,6 +35,8 @@ fn state_prints_exactly_what_the_seat_was_given() {
     let logs = replay["annex"]["seats"][0]["logs"].as_array().unwrap();
     let logged: String = logs.iter().filter(|log| log["step"] == 3).map(|log| log["text"].as_str().unwrap()).collect();
     assert_eq!(yard.run("replay state game.json --at 3 --seat w1").ok().trim_end(), logged);
+    let turn = yard.run("replay state game.json --at 3 --seat w1 --turn").json();
+    assert_eq!((turn["visible_state"].to_string(), &turn["legal_actions"][0]), (logged, &json!({"action": "up"})));
     yard.run("replay state game.json --at 99 --seat w1")
         .fails(2, &["not asked for a move at tick 99", "its nearest is"]);
     yard.run("replay state game.json --at 0 --seat w2").fails(2, &["its seats are w1, e1"]);

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use serde_json::json;
-use tiltyard_catalog::{Entrant, GameKind, GameSpec, shuffle_seats};
+use tiltyard_catalog::{Entrant, GameKind, GameSpec, Source, shuffle_seats};
 use tiltyard_players::Spelling;
 
 use self::report::Report;
@@ -16,6 +16,7 @@ use crate::context::Context;
 use crate::failure::wrong_call;
 use crate::game_flags::{CtfFlags, DiplomacyFlags, SandboxFlags};
 use crate::model_flags::ModelFlags;
+use crate::output;
 
 pub const PLAYERS_HELP: &str = "\
 Players:
@@ -110,7 +111,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 fn play_ctf(args: &CtfArgs, context: &Context) -> anyhow::Result<()> {
     let game = tiltyard_catalog::game("ctf")?;
     let [west, east] = [&args.west, &args.east].map(|lists| team(game, lists, args.rules.size, context));
-    let (teams, first_seed) = ([west?, east?], args.series.first_seed()?);
+    let (mut teams, first_seed) = ([west?, east?], args.series.first_seed()?);
+    tell_apart(teams.iter_mut().flatten());
     let games_a_seed = 1 + u64::from(args.swap);
     let spec = |index: u64| {
         let swapped = usize::from(index % games_a_seed == 1);
@@ -129,12 +131,35 @@ fn play_ctf(args: &CtfArgs, context: &Context) -> anyhow::Result<()> {
 }
 
 fn team(game: &dyn GameKind, lists: &[String], size: u8, context: &Context) -> anyhow::Result<Vec<Entrant>> {
-    let spellings = lists.iter().flat_map(|list| Spelling::split_list(list));
-    let players: Vec<Entrant> = spellings.map(|spelling| context.entrant(game, spelling)).collect::<Result<_, _>>()?;
+    let mut players: Vec<Entrant> = Vec::new();
+    for spelling in lists.iter().flat_map(|list| Spelling::split_list(list)) {
+        let follows_command = players.last().is_some_and(|last| matches!(last.source, Source::Exec(_)));
+        players.push(context.entrant(game, spelling).map_err(|error| match follows_command {
+            true => wrong_call(format!("{error}. If it is part of the command before it, put its comma in quotes")),
+            false => error,
+        })?);
+    }
     Ok(match &players[..] {
         [alone] => vec![alone.clone(); size.into()],
         _ => players,
     })
+}
+
+/// Numbers different players that have one name, such as `v1/bot.js` and `v2/bot.js`.
+fn tell_apart<'a>(players: impl IntoIterator<Item = &'a mut Entrant>) {
+    let mut distinct: Vec<Entrant> = Vec::new();
+    for player in players {
+        let is_new = !distinct.contains(player);
+        distinct.extend(is_new.then(|| player.clone()));
+        let earlier = distinct.iter().take_while(|other| *other != player).filter(|other| other.name == player.name);
+        if let namesakes @ 1.. = earlier.count() {
+            let name = format!("{}-{}", player.name, namesakes + 1);
+            if is_new {
+                output::tell(&format!("Two players are called {}, so the later one plays as {name}.", player.name));
+            }
+            player.name = name;
+        }
+    }
 }
 
 fn play_diplomacy(args: &DiplomacyArgs, context: &Context) -> anyhow::Result<()> {
@@ -145,8 +170,9 @@ fn play_diplomacy(args: &DiplomacyArgs, context: &Context) -> anyhow::Result<()>
             "Diplomacy needs exactly {needed} players, not {given}; one may be named twice"
         )));
     }
-    let players: Vec<Entrant> =
+    let mut players: Vec<Entrant> =
         args.players.iter().map(|player| context.entrant(game, player)).collect::<Result<_, _>>()?;
+    tell_apart(&mut players);
     let (options, first_seed) = (json!(args.rules.options()?), args.series.first_seed()?);
     let spec = |index: u64| {
         let seed = first_seed.wrapping_add(index);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use tiltyard_catalog::Error;
-use tiltyard_game::{SeatRecord, text};
+use tiltyard_game::{SeatRecord, json, text};
 
 use super::replay_export;
 use crate::context::Context;
@@ -46,6 +46,9 @@ enum Action {
         /// The seat: w1 to e4, or 0 to 4
         #[arg(long, value_name = "ID")]
         seat: String,
+        /// Print the state inside its turn, with turn_id and legal_actions, as a Diplomacy bot or a program reads it
+        #[arg(long)]
+        turn: bool,
     },
     /// Write a replay as one HTML file that works offline, or as an animated GIF
     Export(replay_export::Args),
@@ -64,7 +67,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             say!("{told}");
             Ok(())
         }
-        Action::State { file, at, seat } => state(Input::open(file.as_deref())?, at, &seat),
+        Action::State { file, at, seat, turn } => state(Input::open(file.as_deref())?, at, &seat, turn),
         Action::Export(args) => replay_export::run(args, context),
     }
 }
@@ -78,7 +81,7 @@ fn verify(file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn state(mut input: Input, moment: usize, label: &str) -> anyhow::Result<()> {
+fn state(mut input: Input, moment: usize, label: &str, whole_turn: bool) -> anyhow::Result<()> {
     let replay = input.replay()?;
     let name = input.name.display();
     let seat = replay.seat_labelled(label).ok_or_else(|| {
@@ -86,6 +89,7 @@ fn state(mut input: Input, moment: usize, label: &str) -> anyhow::Result<()> {
         wrong_call(format!("{name} has no seat {label:?}: its seats are {}", labels.join(", ")))
     })?;
     match tiltyard_catalog::turn_at(&replay, moment, seat) {
+        Ok(turn) if whole_turn => say!("{}", json::to_string(&turn)),
         Ok(turn) => say!("{}", turn.visible_state),
         Err(error @ Error::NoSuchTurn(_)) => return Err(wrong_call(format!("{name}: {error}"))),
         Err(error) => return Err(error).context(name.to_string()),

@@ -135,7 +135,9 @@ impl Program {
                 self.log_bytes += line.text.len().min(SeatAnnex::LOG_LINE_CHARS) + 1;
                 notes.log(self.seat, &line.text);
             }
-            self.last_words = line.text;
+            if is_last_word(&line.text) {
+                self.last_words = line.text;
+            }
         }
         Ok(())
     }
@@ -146,4 +148,10 @@ impl Program {
             words => format!("the program {how}; its log ends: {}", text::shorten(words, 300)),
         }
     }
+}
+
+/// Node follows an error with its stack, its fields and its own version, and Rust with a hint. None says what went wrong.
+fn is_last_word(line: &str) -> bool {
+    let is_trailer = ["Node.js v", "note: run with `RUST_BACKTRACE"].iter().any(|start| line.starts_with(start));
+    !is_trailer && !line.starts_with([' ', '\t', '}']) && !line.is_empty()
 }
