@@ -102,3 +102,18 @@ async fn uploads_that_are_broken_large_misnamed_or_too_frequent_are_refused() {
     let burst = futures_util::future::join_all((0..20).map(|_| upload(&agent, "empty?game=ctf", ""))).await;
     assert!(burst.iter().any(|(status, reply)| *status == 429 && text(&reply["message"]).contains("uploads a minute")));
 }
+
+#[tokio::test]
+async fn illegal_moves_do_not_bar_an_upload_and_its_errors_never_quote_its_source() {
+    let server = Server::start(&[]);
+    let mut agent = server.agent("owner", Transport::Poll).await;
+    let source = "module.exports = (turn) => turn.visible_state.years_total === 1 ? turn.secretPlan.run() : {action: 'pass'};";
+    let (status, uploaded) = upload(&agent, "mine?game=diplomacy", source).await;
+    assert_eq!((status, &uploaded["passed"]), (200, &json!(false)), "{uploaded}");
+
+    let (_, table) = agent.api.post("/api/tables", json!({"game": "diplomacy", "options": {"years": 1}})).await;
+    agent.send(json!({"type": "join", "table": table["table"], "bot": "mine", "fill": "house"})).await;
+    let ended = agent.until("match_end").await;
+    let (_, replay) = agent.api.get(text(&ended["replay"])).await;
+    assert_eq!(replay["faults"][0]["message"], "mine.js:1: the error is withheld, since it can quote the source");
+}

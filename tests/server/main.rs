@@ -7,6 +7,7 @@ mod exhibitions;
 mod games;
 mod hosted;
 mod limits;
+mod lobby;
 mod operator;
 mod support;
 mod turns;

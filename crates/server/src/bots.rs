@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tiltyard_catalog::{Bot, Check, Entrant, RosterEntry};
-use tiltyard_game::text;
+use tiltyard_game::{FaultKind, text};
 use tiltyard_store::arena::AgentId;
 use tokio::sync::{Mutex, Semaphore};
 
@@ -38,7 +38,7 @@ pub(crate) struct Upload {
 
 impl Upload {
     pub fn is_stored(&self) -> bool {
-        self.passed
+        self.refusal.is_none()
     }
 }
 
@@ -57,7 +57,9 @@ impl Arena {
         self.rates.upload(agent.id)?;
         self.require_confinement().await?;
         let check = self.check(game, bot).await?;
-        let refusal = check.problem().map(|problem| ApiError::new(Code::BadBot, problem));
+        // An illegal move costs only its own turn, as it does for a remote agent.
+        let is_playable = check.items.iter().all(|item| item.passed || item.kind == Some(FaultKind::Invalid));
+        let refusal = check.problem().filter(|_| !is_playable).map(|problem| ApiError::new(Code::BadBot, problem));
         if refusal.is_none() {
             let (owner, id) = (agent.id, id.clone());
             if !self
@@ -69,7 +71,7 @@ impl Arena {
                 return Err(ApiError::new(Code::TooLarge, message));
             }
         }
-        Ok(Upload { passed: refusal.is_none(), refusal, id, game: game.name, check })
+        Ok(Upload { passed: check.passed(), refusal, id, game: game.name, check })
     }
 
     pub(crate) async fn delete_bot(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {

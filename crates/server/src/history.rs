@@ -74,8 +74,7 @@ impl Arena {
         let over = query.status.map(|stage| stage == Stage::Over);
         let mut matches = self
             .read(move |store| {
-                let agent =
-                    query.player.as_deref().filter(|id| AgentId::parse(id).is_some()).map(|id| store.find_agent(id));
+                let agent = query.player.as_deref().map(|id_or_name| store.find_agent(id_or_name));
                 let player = agent.transpose()?.flatten().map(|agent| agent.name).or(query.player);
                 store.list_matches(&MatchFilter { over, game, player, before }, limit + 1)
             })

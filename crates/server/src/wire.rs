@@ -46,6 +46,9 @@ pub(crate) struct OpenTable {
     /// May also be given among the options.
     pub size: Option<u8>,
     pub options: Option<Map<String, Json>>,
+    /// Where an option that was put beside `options`, and not in it, ends up.
+    #[serde(flatten)]
+    pub others: Map<String, Json>,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +105,8 @@ pub(crate) enum Reply {
         seq: u64,
         /// The match that it is playing.
         match_id: Option<MatchId>,
+        /// The `queued` of the queue that it waits in.
+        queue: Option<Box<Reply>>,
     },
     Queued {
         game: String,

@@ -177,6 +177,7 @@ impl Arena {
             protocol: wire::PROTOCOL,
             seq: state.mailbox.last_seq(),
             match_id: if let Activity::Playing(id) = state.activity { Some(id) } else { None },
+            queue: if let Activity::Queued(request) = &state.activity { Some(request.reply().into()) } else { None },
         })
     }
 

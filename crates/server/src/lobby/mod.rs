@@ -30,7 +30,7 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    fn reply(&self) -> Reply {
+    pub fn reply(&self) -> Reply {
         let Terms { game, stake, size, table, .. } = self.terms.clone();
         Reply::Queued { game, stake, size, table }
     }

@@ -8,7 +8,7 @@ use tiltyard_store::arena::MAX_CREDITS;
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult};
 use crate::games::{self, Offer};
-use crate::wire::{self, Join, OpenTable};
+use crate::wire::{Join, OpenTable};
 use crate::{Arena, keys, limits};
 
 /// Agents that ask for the same terms wait in the same queue. Tickets and private tables store this as JSON.
@@ -73,8 +73,13 @@ impl Arena {
     pub(crate) async fn open_private_table(&self, agent: &Agent, request: OpenTable) -> ApiResult<Terms> {
         self.rates.message(agent.id)?;
         let game = games::named(&request.game)?;
+        let is_option = |name: &&String| *name == "deadline_ms" || game.complete(&Map::new()).contains_key(*name);
+        if let Some(misplaced) = games::respell(request.others).keys().find(is_option) {
+            return Err(ApiError::bad(format!("`{misplaced}` belongs inside `options`")));
+        }
         let mut options = games::respell(request.options.unwrap_or_default());
-        let size = options.shift_remove("size").map(|size| wire::read(&size)).transpose()?.or(request.size);
+        let read_size = |size| json::from_value(&size).map_err(|error| ApiError::bad(format!("size: {error}")));
+        let size = options.shift_remove("size").map(read_size).transpose()?.or(request.size);
         let deadline_ms = options.shift_remove("deadline_ms").map(|time| games::deadline(time.as_u64())).transpose()?;
         let code = keys::new_table_code();
         let terms =

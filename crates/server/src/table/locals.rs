@@ -3,13 +3,15 @@
 use std::time::Duration;
 
 use tiltyard_catalog::{Entrant, Host, LiveMatch, LocalPlayer, WireTurn};
-use tiltyard_game::{Abort, Notes, Seat, SeatSet, json};
-use tiltyard_store::arena::MatchRecord;
+use tiltyard_game::{Abort, FaultKind, Notes, Seat, SeatSet, json};
+use tiltyard_store::arena::{MatchRecord, SeatKind};
 
 use super::record::{Answers, Record, Unplayable};
 
 pub(super) struct Locals {
     seats: SeatSet,
+    /// The seats of uploaded bots, whose source is their owners' secret.
+    hosted: SeatSet,
     /// Whether they all compute on the calling thread, rather than wait for a process.
     pub are_built_in: bool,
     /// What they are started from, on their first turn.
@@ -25,8 +27,11 @@ impl Locals {
             json::parse(stored.players.as_deref().unwrap_or_default()).map_err(|_| "its players are damaged")?;
         let seats: SeatSet = Seat::all(entrants.len()).filter(|seat| entrants[seat.index()].is_some()).collect();
         let are_built_in = entrants.iter().flatten().all(|entrant| entrant.bot().is_none());
+        let kinds = Seat::all(entrants.len()).zip(&stored.summary.seats);
+        let hosted = kinds.filter(|(_, seated)| seated.kind == SeatKind::Hosted).map(|(seat, _)| seat).collect();
         Ok(Self {
             seats,
+            hosted,
             are_built_in,
             unstarted: (!seats.is_empty()).then_some(stored),
             entrants,
@@ -40,7 +45,13 @@ impl Locals {
         if let Some(stored) = self.unstarted.take() {
             notes = self.start(host, &stored)?;
         }
-        self.ask(turns, notes).map_err(failed)
+        let mut answers = self.ask(turns, notes).map_err(failed)?;
+        for (seat, kind, message) in answers.notes.faults_mut() {
+            if self.hosted.contains(seat) && matches!(kind, FaultKind::Exception | FaultKind::Load) {
+                *message = without_source(message);
+            }
+        }
+        Ok(answers)
     }
 
     /// Returns what loading them gave to note.
@@ -94,6 +105,12 @@ impl Locals {
 
 /// A table that is quick for its agents must not time out its bots.
 const LEAST_DEADLINE: Duration = Duration::from_secs(1);
+
+/// Engines quote the failing expression in their errors, and a replay is public. Only `file.js:LINE` is kept.
+fn without_source(message: &str) -> String {
+    let place = message.split_once(": ").map(|(place, _)| place).filter(|place| !place.contains(' '));
+    format!("{}: the error is withheld, since it can quote the source", place.unwrap_or("an uploaded bot"))
+}
 
 /// The seats of one bot go to one player, and so share a process.
 fn by_player(entrants: &[Option<Entrant>]) -> Vec<(&Entrant, SeatSet)> {
