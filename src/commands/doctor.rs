@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use tiltyard_catalog::Roster;
 use tiltyard_game::text;
-use tiltyard_sandbox::Finding;
+use tiltyard_sandbox::{Finding, Report};
 use tiltyard_store::Store;
 
 use crate::context::Context;
@@ -25,8 +25,8 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, None);
     let files = [store(&context.data_dir()), roster(context.roster_path())];
-    let mut findings = host.sandbox().report().findings;
-    let is_broken = host.sandbox().runtime().is_err() || files.iter().any(|finding| !finding.ok);
+    let Report { mut findings, can_play, .. } = host.sandbox().report();
+    let is_broken = !can_play || files.iter().any(|finding| !finding.ok);
     findings.extend(files);
     if args.json {
         say!("{}", json!({"version": env!("CARGO_PKG_VERSION"), "findings": findings}));
