@@ -84,7 +84,11 @@ fn eight_jobs_beside_busy_loops_give_the_same_moves_and_faults_as_one() {
     let crowded = thread::scope(|scope| {
         let _stop = Stop(&stopped);
         for _ in 0..2 {
-            scope.spawn(|| while !stopped.load(Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !stopped.load(Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         games(8)
     });
