@@ -107,12 +107,14 @@ async fn uploads_that_are_broken_large_misnamed_or_too_frequent_are_refused() {
 async fn illegal_moves_do_not_bar_an_upload_and_its_errors_never_quote_its_source() {
     let server = Server::start(&[]);
     let mut agent = server.agent("owner", Transport::Poll).await;
-    let source =
-        "module.exports = (turn) => turn.visible_state.years_total === 1 ? turn.secretPlan.run() : {action: 'pass'};";
+    let source = "module.exports = (turn) => turn.visible_state.limits.negotiation_rounds === 7 ? turn.secretPlan.run() : {action: 'pass'};";
     let (status, uploaded) = upload(&agent, "mine?game=diplomacy", source).await;
     assert_eq!((status, &uploaded["passed"]), (200, &json!(false)), "{uploaded}");
 
-    let (_, table) = agent.api.post("/api/tables", json!({"game": "diplomacy", "options": {"years": 1}})).await;
+    let (_, table) = agent
+        .api
+        .post("/api/tables", json!({"game": "diplomacy", "options": {"years": 1, "negotiation_rounds": 7}}))
+        .await;
     agent.send(json!({"type": "join", "table": table["table"], "bot": "mine", "fill": "house"})).await;
     let ended = agent.until("match_end").await;
     let (_, replay) = agent.api.get(text(&ended["replay"])).await;
