@@ -11,8 +11,11 @@ import { createReplay, replayFacts } from './viewer/replay.js';
 
 /** @param {string} id An element that holds gzipped JSON in Base64. */
 async function unpack(id) {
-  const bytes = Uint8Array.from(atob(document.getElementById(id)?.textContent ?? ''), (byte) => byte.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  const binary = atob(document.getElementById(id)?.textContent ?? '');
+  const bytes = new Uint8Array(binary.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);
+  // A Blob's bytes would make a round trip through the browser's main process.
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
 /**

@@ -48,7 +48,8 @@ function markSection() {
   }
 }
 
+document.body.toggleAttribute('data-stream', new URLSearchParams(location.search).has('stream'));
+// The page's first request goes out before the saved theme is read, which waits on storage.
+route(document.querySelector('main') ?? document.body);
 startTheme();
 markSection();
-document.body.toggleAttribute('data-stream', new URLSearchParams(location.search).has('stream'));
-route(document.querySelector('main') ?? document.body);

@@ -45,11 +45,12 @@ export function createField(scene, signal) {
   let request = 0;
 
   function prepare() {
-    const cell = Math.ceil((element.clientWidth * devicePixelRatio) / scene.width);
-    const [context, backdrop] = [canvas.getContext('2d', { alpha: false }), terrain.getContext('2d')];
-    if (cell === 0 || !context || !backdrop) return;
-    canvas.width = terrain.width = cell * scene.width;
-    canvas.height = terrain.height = cell * scene.height;
+    const { width, height } = pixelsCovered(canvas);
+    const [context, backdrop] = [canvas, terrain].map((layer) => layer.getContext('2d', { alpha: false }));
+    if (width === 0 || height === 0 || !context || !backdrop) return;
+    canvas.width = terrain.width = width;
+    canvas.height = terrain.height = height;
+    const cell = width / scene.width;
     brush = { context, cell, colours: themeColours(COLOURS) };
     paintTerrain({ ...brush, context: backdrop }, scene);
     if (frame) glide = { from: [], to: layOut(frame.agents, cell), start: 0, ms: 0 };
@@ -121,6 +122,16 @@ export function createField(scene, signal) {
       paint();
     },
   };
+}
+
+/**
+ * A canvas of just this size is copied to the screen, where any other would be resampled on every frame.
+ * @param {Element} element
+ */
+function pixelsCovered(element) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const snap = (/** @type {number} */ edge) => Math.round(edge * devicePixelRatio);
+  return { width: snap(right) - snap(left), height: snap(bottom) - snap(top) };
 }
 
 /**

@@ -9,7 +9,8 @@ import { TEAMS } from './teams.js';
  * @param {Scene} scene
  */
 export function paintTerrain(brush, scene) {
-  brush.context.setTransform(brush.cell, 0, 0, brush.cell, 0, 0);
+  // The canvas is a whole number of pixels high, so rows stretch by a hair to fill it.
+  brush.context.setTransform(brush.cell, 0, 0, brush.context.canvas.height / scene.height, 0, 0);
   paintGround(brush, scene);
   for (const team of TEAMS) {
     paintHome(brush, team, bounds(scene.zones[team].home));
@@ -23,10 +24,11 @@ export function paintTerrain(brush, scene) {
  * @param {Scene} scene
  */
 function paintGround({ context, colours }, { width, height, border }) {
+  // The halves meet under the neutral column, which hides their seam.
   context.fillStyle = colours['field-west'];
-  context.fillRect(0, 0, border, height);
+  context.fillRect(0, 0, border + 1, height);
   context.fillStyle = colours['field-east'];
-  context.fillRect(border, 0, width - border, height);
+  context.fillRect(border + 0.5, 0, width - border, height);
   context.fillStyle = colours['field-neutral'];
   context.fillRect(border, 0, 1, height);
 

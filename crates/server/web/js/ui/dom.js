@@ -43,7 +43,11 @@ export function fill(element, ...children) {
  * @param {string | number} text
  */
 export function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = String(text);
+  const [wanted, node] = [String(text), element.firstChild];
+  if (element.textContent === wanted) return;
+  // Changing the node that is there keeps its boxes, which a new node would have to build again.
+  if (wanted && node instanceof Text && !node.nextSibling) node.data = wanted;
+  else element.textContent = wanted;
 }
 
 /**

@@ -6,9 +6,12 @@ export function lineUp(names) {
   return [...new Set(names)].join(' + ');
 }
 
-/** @param {number} value */
+/**
+ * With commas between thousands. The first call of `toLocaleString` would hold up the page to load locale data.
+ * @param {number} value
+ */
 export function whole(value) {
-  return Math.round(value).toLocaleString('en');
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /**

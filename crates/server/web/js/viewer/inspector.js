@@ -19,17 +19,18 @@ const NO_ANNEX = { logs: [], logs_cut: false, micros: [], faults: [], calls: [] 
  * @param {Tools} tools
  */
 export function createInspector(game, timeline, tools) {
-  const seats = timeline.seats.map((_, seat) => inspectSeat(game, timeline, seat, tools));
-  const element = h(
-    'ul',
-    { class: 'inspector' },
-    seats.map((seat) => seat.element),
-  );
+  const element = h('ul', { class: 'inspector' });
+  /** @type {ReturnType<typeof inspectSeat>[] | undefined} Made when the tab is first opened. */
+  let seats;
   return {
     element,
     /** @param {number} step */
     show(step) {
       if (element.closest('[hidden]')) return;
+      if (!seats) {
+        seats = timeline.seats.map((_, seat) => inspectSeat(game, timeline, seat, tools));
+        element.append(...seats.map((seat) => seat.element));
+      }
       for (const seat of seats) seat.show(step);
     },
   };
