@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_game::{Abort, Json, Lineup, Mismatch, Outcome, PlayerInfo, Replay, SeenEvent, SetupError};
+use tiltyard_game::{Abort, Json, Lineup, Mismatch, Outcome, PlayerInfo, Replay, SetupError};
 
 use crate::{Bot, Check, Entrant, GameSpec, Host, LiveMatch, LocalPlayer, PotSplit};
 
@@ -80,7 +80,4 @@ pub trait GameKind: Sync {
     /// Re-simulates and checks `replay`, showing `visit` the match before the first step and after each.
     fn play_back(&self, replay: &Replay, visit: &mut dyn FnMut(&dyn LiveMatch))
     -> Result<Box<dyn LiveMatch>, Mismatch>;
-
-    /// Every event of `replay`, private ones included.
-    fn events(&self, replay: &Replay) -> Result<Vec<SeenEvent>, Mismatch>;
 }

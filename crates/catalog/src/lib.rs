@@ -23,7 +23,7 @@ pub use spec::{GameSpec, shuffle_seats};
 pub use tiltyard_diplomacy::PotSplit;
 pub use tiltyard_players::javascript::Check;
 pub use tiltyard_players::{Bot, Entrant, Roster, RosterEntry, RosterError, Source};
-pub use timeline::{Timeline, each_turn, timeline, turn_at, verify};
+pub use timeline::{Timeline, each_turn, recount, timeline, turn_at, verify};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{
-    Abort, Json, Lineup, Match, Mismatch, Outcome, Player, PlayerInfo, Replay, SeenEvent, SetupError, json, play_back,
+    Abort, Json, Lineup, Match, Mismatch, Outcome, Player, PlayerInfo, Replay, SetupError, json, play_back,
 };
 use tiltyard_llm::{Model, Models};
 use tiltyard_players::javascript;
@@ -112,9 +112,5 @@ impl<G: Listed> GameKind for Listing<G> {
         visit: &mut dyn FnMut(&dyn LiveMatch),
     ) -> Result<Box<dyn LiveMatch>, Mismatch> {
         Ok(Box::new(play_back::<G>(replay, |game| visit(game))?))
-    }
-
-    fn events(&self, replay: &Replay) -> Result<Vec<SeenEvent>, Mismatch> {
-        Ok(play_back::<G>(replay, |_| ())?.into_events())
     }
 }

@@ -40,6 +40,7 @@ pub trait LiveMatch: Send {
     fn advance(&mut self);
     fn event_cursor(&self) -> usize;
     fn events_since(&self, cursor: usize, viewer: Viewer) -> Vec<SeenEvent>;
+    fn into_events(self: Box<Self>) -> Vec<SeenEvent>;
     fn scene(&self) -> RawJson;
     fn frame(&self) -> RawJson;
     fn headline(&self) -> String;
@@ -103,6 +104,10 @@ impl<G: Game> LiveMatch for Match<G> {
 
     fn events_since(&self, cursor: usize, viewer: Viewer) -> Vec<SeenEvent> {
         self.events_since(cursor, viewer)
+    }
+
+    fn into_events(self: Box<Self>) -> Vec<SeenEvent> {
+        Match::into_events(*self)
     }
 
     fn scene(&self) -> RawJson {

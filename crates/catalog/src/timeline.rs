@@ -32,6 +32,12 @@ pub fn verify(replay: &Replay) -> Result<String, Error> {
     Ok(headline(replay, &*game(&replay.game)?.play_back(replay, &mut |_| ())?))
 }
 
+/// As [`verify`], with every event of the game, private ones included.
+pub fn recount(replay: &Replay) -> Result<(String, Vec<SeenEvent>), Error> {
+    let ended = game(&replay.game)?.play_back(replay, &mut |_| ())?;
+    Ok((headline(replay, &*ended), ended.into_events()))
+}
+
 pub fn timeline(replay: &Replay) -> Result<Timeline, Error> {
     let (kind, mut frames) = (game(&replay.game)?, Vec::new());
     let ended = kind.play_back(replay, &mut |game| frames.push(game.frame()))?;
@@ -43,11 +49,11 @@ pub fn timeline(replay: &Replay) -> Result<Timeline, Error> {
         seats: replay.seats.clone(),
         scene: ended.scene(),
         frames,
-        events: kind.events(replay)?,
         faults: replay.faults.clone(),
         annex: replay.annex.clone(),
         ending: replay.ending.clone(),
         headline: headline(replay, &*ended),
+        events: ended.into_events(),
     })
 }
 

@@ -246,7 +246,7 @@ impl<G: Game> Match<G> {
     }
 
     /// Plays a step as a replay stores it.
-    pub fn advance_recorded(&mut self, step: &Json) -> Result<(), Illegal> {
+    pub(crate) fn advance_recorded(&mut self, step: &Json) -> Result<(), Illegal> {
         if self.outcome.is_some() {
             return Err(Illegal("the game was already over".into()));
         }

@@ -64,6 +64,19 @@ pub enum ReplayError {
     Damaged(String),
 }
 
+impl From<JsonError> for ReplayError {
+    fn from(error: JsonError) -> Self {
+        if error.is_cut_off() { Self::CutOff(error) } else { Self::Damaged(error.to_string()) }
+    }
+}
+
+/// What every format version has.
+#[derive(Deserialize)]
+struct Header {
+    format: Option<Json>,
+    version: Option<u64>,
+}
+
 impl Replay {
     pub(crate) const FORMAT: &str = "tiltyard-replay";
     pub const VERSION: u64 = 1;
@@ -72,28 +85,24 @@ impl Replay {
 
     /// Reads a replay of any released format version. [`play_back`](crate::play_back) checks that it is true.
     pub fn parse(text: &str) -> Result<Self, ReplayError> {
-        #[derive(Deserialize)]
-        struct Header {
-            format: Option<Json>,
-            version: Option<u64>,
-        }
-        let unreadable = |error: JsonError| match error.is_cut_off() {
-            true => ReplayError::CutOff(error),
-            false => ReplayError::Damaged(error.to_string()),
-        };
         match text.trim_start().chars().next() {
             None => return Err(ReplayError::Empty),
             Some('{') => {}
             Some(_) => return Err(ReplayError::Foreign),
         }
-        let header: Header = json::parse(text).map_err(unreadable)?;
+        let replay = json::parse::<Self>(text);
+        // A foreign or newer file need not have our fields, and that would be the wrong thing to say about it.
+        let header = match &replay {
+            Ok(replay) => Header { format: Some(replay.format.as_str().into()), version: Some(replay.version) },
+            Err(_) => json::parse(text)?,
+        };
         if header.format.is_none_or(|format| format != Self::FORMAT) {
             return Err(ReplayError::Foreign);
         }
         if let Some(version) = header.version.filter(|&version| version > Self::VERSION) {
             return Err(ReplayError::Newer(version));
         }
-        let replay: Self = json::parse(text).map_err(unreadable)?;
+        let replay = replay?;
         replay.inconsistency().map_or(Ok(replay), |what| Err(ReplayError::Damaged(what)))
     }
 

@@ -9,13 +9,14 @@ use crate::{model_flags, output};
 /// The players, what happened in order, and the result.
 pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     let game = tiltyard_catalog::game(&replay.game)?;
+    let (headline, events) = tiltyard_catalog::recount(replay)?;
     let mut lines = vec![format!("{}, rules {}, seed {}", game.about().title, replay.rules_version, replay.seed)];
     lines.push(output::table(&["Seat", "Player", "Kind", "Runs on", "Source"], replay.seats.iter().map(player_row)));
     lines.push(String::new());
 
     // Sorted by step: an event is what a step led to, and logs and faults belong to the request that follows it.
     let mut moments: Vec<(usize, usize, String)> = Vec::new();
-    for event in game.events(replay)? {
+    for event in events {
         let moment = if replay.clock.moment(0) == 0 { event.step } else { replay.clock.moment(event.step.max(1) - 1) };
         moments.extend(event.text.iter().flat_map(|text| text.lines()).map(|line| (event.step, moment, line.into())));
     }
@@ -36,7 +37,7 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     let word = replay.clock.word();
     lines.extend(moments.iter().map(|(_, moment, line)| format!("{word} {moment:>4}  {}", text::printable(line))));
 
-    lines.push(format!("\n{}", text::printable(&tiltyard_catalog::verify(replay)?)));
+    lines.push(format!("\n{}", text::printable(&headline)));
     lines.extend(seats(replay).into_iter().chain(faults(replay)));
     Ok(lines.join("\n"))
 }

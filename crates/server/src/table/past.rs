@@ -71,7 +71,7 @@ impl Arena {
 
 fn whole(game: &Offer, replay: &Replay) -> Result<Whole, Mismatch> {
     let ended = game.kind.play_back(replay, &mut |_| ())?;
-    Ok(Whole { scene: ended.scene(), events: game.kind.events(replay)?, frame: Frame::of(&*ended) })
+    Ok(Whole { scene: ended.scene(), frame: Frame::of(&*ended), events: ended.into_events() })
 }
 
 fn messages_of(stored: &MatchRecord, seat: Seat, wanted: RangeInclusive<u64>) -> Vec<String> {
