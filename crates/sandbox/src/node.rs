@@ -12,8 +12,9 @@ use crate::pool::Pool;
 use crate::process::Process;
 use crate::program;
 
-const MODULES: [(&str, &str); 3] = [
+const MODULES: [(&str, &str); 4] = [
     ("host", include_str!("../js/node/host.js")),
+    ("hypot", include_str!("../js/node/hypot.js")),
     ("realm", include_str!("../js/node/realm.js")),
     ("script", include_str!("../js/node/script.js")),
 ];
@@ -36,9 +37,9 @@ const REQUIRED_FLAGS: [&str; 5] = [
 /// These only save time, so a Node that does not know one starts without it.
 fn tuning_flags(major: u32) -> Vec<String> {
     let mut flags = vec!["--min-semi-space-size=4", "--max-semi-space-size=16", "--single-threaded-gc"];
-    // Each seat's context compiles for itself, so optimising early costs more than it saves.
+    // Each seat's context compiles for itself, so optimising early, or peeling loops, costs more than it saves.
     flags.extend(match major {
-        ..22 => ["--interrupt-budget=1000000", "--no-turbo-inlining"],
+        ..22 => ["--interrupt-budget=1000000", "--no-turbo-loop-peeling"],
         22 => ["--invocation-count-for-turbofan=30000", "--no-turbo-inlining"],
         _ => ["--invocation-count-for-turbofan=30000", "--invocation-count-for-maglev=2000"],
     });

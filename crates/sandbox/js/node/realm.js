@@ -4,6 +4,7 @@
 // attributes. After a game, the globals that the bot added are deleted and the record is taken again. Any difference, and
 // the context is thrown away. The prelude and the bot are evaluated anew for each game, so all that carries over is V8's
 // compiled code. Nothing here can run a bot's code: it reads only descriptors, and only of objects that V8 made.
+const { INSTALL_HYPOT } = require('./hypot.js');
 const { compile, createContext, run } = require('./script.js');
 
 /** Runs inside the context, before anything else. */
@@ -36,7 +37,7 @@ function prepare() {
   };
 }
 
-const PREPARE = compile(`'use strict';(${prepare})()`, 'tiltyard');
+const PREPARE = compile(`'use strict';${INSTALL_HYPOT}(${prepare})()`, 'tiltyard');
 const { getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } = Reflect;
 
 class Realm {
