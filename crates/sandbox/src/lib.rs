@@ -5,6 +5,7 @@
 //! only ever hold one program and are reused across its games.
 
 mod confine;
+mod cores;
 mod engine;
 mod explain;
 mod meter;
@@ -20,6 +21,7 @@ mod session;
 mod settings;
 mod wire;
 
+pub use cores::Cores;
 pub use engine::Runtime;
 pub use program::Program;
 pub use quickjs::run_if_child;

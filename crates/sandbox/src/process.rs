@@ -12,7 +12,7 @@ use rustix::process::Signal;
 use crate::meter::Meter;
 use crate::reply::Served;
 use crate::wire::{self, Input, SLICE, Seats};
-use crate::{Clock, MEMORY_CAP, confine};
+use crate::{Clock, MEMORY_CAP, confine, cores};
 
 /// How long a seat may sleep in a game, which costs it no CPU time.
 pub(crate) const SLEEP_LIMIT: Duration = Duration::from_secs(10);
@@ -107,6 +107,7 @@ impl Process {
 
     /// Clears the last game away. `program` is empty if the child has it already.
     pub fn start_game(&mut self, program: String) -> Result<(), String> {
+        cores::bring_along(&self.child);
         self.send(wire::START, Seats::default(), &Input { words: Vec::new(), text: program });
         self.read_reply(START_LIMIT).map_err(|_| self.last_words())?;
         self.read_cpu_clock();

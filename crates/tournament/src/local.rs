@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{panic, thread};
 
-use tiltyard_catalog::{GameSpec, Host};
+use tiltyard_catalog::{Entrant, GameSpec, Host};
 use tiltyard_game::{Abort, PlayerKind, Replay};
+use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
 
 use crate::Error;
@@ -33,11 +34,15 @@ impl Threads {
         let (positions, waiting) = mpsc::channel();
         let (deliver, deliveries) = mpsc::channel();
         let waiting = Arc::new(Mutex::new(waiting));
+        // A program may have threads of its own, and a model's games spend their time waiting.
+        let is_all_ours = plan.entrants.iter().all(Entrant::is_reproducible);
+        let cores = Arc::new(if is_all_ours { Cores::for_games(jobs) } else { Cores::default() });
         for _ in 0..jobs {
+            let cores = cores.clone();
             let (host, plan, waiting, deliver) = (host.clone(), plan.clone(), waiting.clone(), deliver.clone());
             let work = move || {
                 while let Some(position) = waiting.lock().ok().and_then(|waiting| waiting.recv().ok()) {
-                    if deliver.send(deliver_game(&host, &plan, position)).is_err() {
+                    if deliver.send(cores.run(|| deliver_game(&host, &plan, position))).is_err() {
                         break;
                     }
                 }
