@@ -1,6 +1,8 @@
 """Benchmarks of tournaments, on Linux.
 
-cargo build --release && python3 bench/rankings.py target/release/tiltyard [jobs|memory|workers|intake|warden:SIZE]...
+cargo build --release && python3 bench/rankings.py target/release/tiltyard [PART]...
+
+The parts are jobs, memory, workers:SIZE, intake and warden:SIZE.
 """
 
 import json
@@ -20,6 +22,8 @@ from typing import Any
 WORKLOAD = Path(__file__).resolve().parent.parent / "tests/data/bots/workload"
 TYPED_V_DICE = ["ctf", f"{WORKLOAD}/typed.js", f"{WORKLOAD}/dice.js"]
 REPEATS = 3
+# One pair of runs cannot show a difference of a few percent.
+PAIRS = 16
 
 Json = dict[str, Any]
 
@@ -71,18 +75,26 @@ class Bench:
             assert run.returncode == 0
             print(f"{2 * rounds} games: {own / 1024:.1f} MB, and {children / 1024:.0f} MB in the bots' processes")
 
-    def workers(self) -> None:
-        """A local run beside one whose server, worker and coordinator share the same cores."""
-        arguments = [*TYPED_V_DICE, "--rounds", "100"]
-        ratios = []
-        for _ in range(REPEATS):
-            local, expected = self.timed(arguments)
+    def workers(self, size: str = "2") -> None:
+        """Local runs beside runs whose server, worker and coordinator share the same cores. All start cold."""
+        arguments = [*TYPED_V_DICE, "--size", size, "--rounds", "100"]
+
+        def over_nats() -> tuple[float, Json]:
             with self.server() as port, running([self.binary, "worker", "--nats", f"127.0.0.1:{port}"], "is ready"):
-                remote, output = self.timed([*arguments, "--nats", f"127.0.0.1:{port}"])
+                return self.timed([*arguments, "--nats", f"127.0.0.1:{port}"])
+
+        ratios = []
+        for pair in range(PAIRS):
+            # The two take turns to go first, so that a machine which is slowing down favours neither.
+            if pair % 2:
+                (local, expected), (remote, output) = self.timed(arguments), over_nats()
+            else:
+                (remote, output), (local, expected) = over_nats(), self.timed(arguments)
             assert output["standings"] == expected["standings"]
-            print(f"200 games: local {local:.2f} s, over NATS {remote:.2f} s")
+            print(f"200 games: local {local:.2f} s, over NATS {remote:.2f} s", flush=True)
             ratios.append(remote / local)
-        print(f"median ratio {statistics.median(ratios):.3f}")
+        error = statistics.stdev(ratios) / PAIRS**0.5
+        print(f"mean ratio {statistics.mean(ratios):.3f}, with a standard error of {error:.3f}")
 
     def intake(self) -> None:
         """How fast a coordinator verifies and stores replays that are all waiting at the server."""

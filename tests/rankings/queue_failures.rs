@@ -184,6 +184,26 @@ fn a_malformed_job_is_set_aside_and_the_worker_goes_on() {
 }
 
 #[test]
+fn a_game_whose_bot_the_server_lacks_gets_a_second_try() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    let (coordinator, jobs) = intercept(&cluster, &yard, 6);
+    drop(coordinator);
+    cluster.client(async |jetstream| {
+        jetstream.delete_stream("TILTYARD_BOTS").await.unwrap();
+        let stream = jetstream.get_stream("TILTYARD_JOBS").await.unwrap();
+        for sequence in 2..=jobs.len() as u64 {
+            stream.delete_message(sequence).await.unwrap();
+        }
+    });
+    let mut worker = cluster.worker("");
+    worker.wait_to_say("is not on the server");
+    cluster.wait_for_deliveries(|all, _| {
+        assert_eq!(all, 2);
+        true
+    });
+}
+
+#[test]
 fn a_replay_that_does_not_verify_is_not_counted() {
     let (yard, cluster) = (yard_with_bots(), Cluster::start());
     yard.run(&format!("tournament ctf bots {SMALL} --rounds 1 --jobs 1 --data local")).ok();

@@ -126,6 +126,25 @@ fn ctrl_c_hands_a_workers_games_back_and_withdraws_a_coordinators() {
 }
 
 #[test]
+fn a_worker_looks_ahead_only_after_a_quick_game_and_hands_that_one_back_too() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    yard.write("slow.js", dawdler(100));
+    let worker = cluster.worker("--jobs 1");
+    cluster.coordinator(&yard, "tournament ctf rusher guard --size 1 --max-ticks 1 --rounds 1").finish().ok();
+    let command = "tournament ctf slow.js guard --size 1 --rounds 2 --lease 3600";
+    let _coordinator = cluster.coordinator(&yard, command);
+    cluster.wait_for_deliveries(|all, in_hand| (all, in_hand) == (4, 2));
+    worker.interrupt().fails(0, &["Stopped after 2 games"]);
+    cluster.wait_for_deliveries(|_, in_hand| in_hand == 0);
+    assert_eq!(cluster.messages_in("TILTYARD_JOBS"), 4);
+
+    let newcomer = cluster.worker("--jobs 1");
+    cluster.wait_for_deliveries(|_, in_hand| in_hand > 0);
+    newcomer.interrupt().fails(0, &["Stopped after 0 games"]);
+    cluster.wait_for_deliveries(|all, in_hand| (all, in_hand) == (5, 0));
+}
+
+#[test]
 fn a_worker_of_another_runtime_takes_no_games_and_says_why() {
     let (yard, cluster) = (yard_with_bots(), Cluster::start());
     let mut misfit = cluster.worker("--runtime quickjs --name old-box");

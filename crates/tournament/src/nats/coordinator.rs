@@ -23,12 +23,14 @@ use crate::Error;
 use crate::plan::Plan;
 use crate::venue::{Delivery, Fate, Venue};
 
-/// How often the workers are counted, and the server is checked for lost games.
+/// How often stored results are let go, the workers are counted, and the server is checked for lost games.
 const TEND_EVERY: Duration = Duration::from_secs(1);
 const WITHDRAW_WITHIN: Duration = Duration::from_secs(3);
 
 /// Games queued beyond what the workers can hold. It is small, so that tournaments which share workers take turns.
 const SPARE_GAMES: usize = 16;
+/// Games are sent this many at a time, which costs the server less.
+const REFILL: usize = 8;
 
 /// A blocking front for a [`Session`].
 pub(crate) struct Coordinator {
@@ -57,7 +59,7 @@ impl Coordinator {
 
 impl Venue for Coordinator {
     fn has_room(&self) -> bool {
-        self.session.as_ref().is_some_and(|session| session.waiting_for.len() < 2 * session.roll.slots() + SPARE_GAMES)
+        self.session.as_ref().is_some_and(|session| session.room > 0)
     }
 
     fn submit(&mut self, position: u32) -> Result<(), Error> {
@@ -73,10 +75,10 @@ impl Venue for Coordinator {
 
 impl Drop for Coordinator {
     fn drop(&mut self) {
-        let Some(session) = self.session.take() else { return };
+        let Some(mut session) = self.session.take() else { return };
         // If this fails, the workers play a few games for nothing, and the next run finds their results.
         self.runtime.block_on(async move {
-            timeout(WITHDRAW_WITHIN, session.mailbox.queue.withdraw(&session.mailbox.tournament)).await.ok();
+            timeout(WITHDRAW_WITHIN, session.leave()).await.ok();
             drop(session);
         });
     }
@@ -109,8 +111,11 @@ struct Session {
     mailbox: Mailbox,
     /// `None` once it has failed, until the mailbox is set up again.
     results: Option<pull::Stream>,
-    /// The last delivery. It stays on the server until it is in the store.
-    unconfirmed: Option<Message>,
+    /// Results that are still on the server. They are let go together, because whenever a stream runs empty the
+    /// server starts a new file for it.
+    delivered: Vec<Message>,
+    /// How many more games may be sent now.
+    room: usize,
     waiting_for: BTreeSet<u32>,
     /// Games that a killed run had already sent.
     inherited: HashSet<u32>,
@@ -140,7 +145,8 @@ impl Session {
         Ok(Self {
             plan,
             results: Some(mailbox.set_up().await.map_err(failed)?),
-            unconfirmed: None,
+            delivered: Vec::new(),
+            room: SPARE_GAMES,
             waiting_for: BTreeSet::new(),
             inherited: mailbox.queue.under_way(&mailbox.tournament).await.map_err(failed)?,
             unseen: Vec::new(),
@@ -152,6 +158,7 @@ impl Session {
 
     async fn submit(&mut self, position: u32) -> Result<(), Error> {
         self.waiting_for.insert(position);
+        self.room = self.room.saturating_sub(1);
         if self.inherited.remove(&position) {
             return Ok(());
         }
@@ -164,15 +171,18 @@ impl Session {
     }
 
     async fn next(&mut self, patience: Duration) -> Option<Delivery> {
-        if let Some(stored) = self.unconfirmed.take() {
-            // If this is lost the result comes again, and is not news.
-            stored.ack().await.ok();
-        }
         self.roll.take_answers();
         if self.tended.elapsed() >= TEND_EVERY {
             self.tend().await;
             self.tended = Instant::now();
         }
+        let delivery = self.receive(patience).await;
+        let room = (2 * self.roll.slots() + SPARE_GAMES).saturating_sub(self.waiting_for.len());
+        self.room = if room >= REFILL { room } else { 0 };
+        delivery
+    }
+
+    async fn receive(&mut self, patience: Duration) -> Option<Delivery> {
         let Some(results) = &mut self.results else {
             tokio::time::sleep(patience).await;
             return None;
@@ -184,7 +194,7 @@ impl Session {
         let position = Ticket::of(&message.subject).map(|ticket| ticket.position).filter(|&at| at < self.plan.games);
         let delivery = position.map(|position| Delivery { position, fate: self.judge(position, &message) });
         self.waiting_for.retain(|&awaited| Some(awaited) != position);
-        self.unconfirmed = Some(message);
+        self.delivered.push(message);
         delivery
     }
 
@@ -196,8 +206,9 @@ impl Session {
                 return Err(String::from_utf8_lossy(&message.payload).into_owned());
             }
             let packed = PackedReplay::from_bytes(message.payload.to_vec());
-            let text = packed.unpack().map_err(|_| "its result is not a replay")?;
-            let replay = Replay::parse(&String::from_utf8_lossy(&text)).map_err(|error| error.to_string())?;
+            let text = packed.unpack().ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            let replay =
+                Replay::parse(&text.ok_or("its result is not a replay")?).map_err(|error| error.to_string())?;
             self.plan.verify(position, &replay).map_err(|cause| format!("its replay does not verify: {cause}"))?;
             Ok(Fate::Played(self.plan.result(&replay), packed))
         };
@@ -212,10 +223,24 @@ impl Session {
         if !self.mailbox.queue.is_connected() {
             return;
         }
+        self.let_results_go().await;
         if let (Err(error), true) = (self.resend_lost_games().await, self.mailbox.queue.is_connected()) {
             tracing::warn!("the NATS server cannot keep the queue ({error}); trying again");
             self.results = None;
         }
+    }
+
+    /// Only for when the run has stored every delivery, or has no more use for them.
+    async fn let_results_go(&mut self) {
+        for result in self.delivered.drain(..) {
+            // If this is lost the result comes again, and is not news.
+            result.ack().await.ok();
+        }
+    }
+
+    async fn leave(&mut self) -> Result<(), Failure> {
+        self.let_results_go().await;
+        self.mailbox.queue.withdraw(&self.mailbox.tournament).await
     }
 
     /// JetStream brings back the games of a worker that is lost. This is for games that the server itself lacks:

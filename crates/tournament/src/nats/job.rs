@@ -37,8 +37,8 @@ enum Player {
 
 pub(super) enum Unplayable {
     Malformed(String),
-    /// A bot could not be fetched just now.
-    ServerAway,
+    /// The server did not give a bot's source, for this reason.
+    NoSource(String),
 }
 
 impl Job {
@@ -98,13 +98,15 @@ impl Bots {
         if hash.len() != 64 || !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
             return Err(malformed("is not named by a SHA-256"));
         }
-        let fetch = async || queue.bot(hash).await.map_err(|_| Unplayable::ServerAway);
-        let mut packed = fetch().await?;
-        if packed.is_none() {
+        let mut fetched = queue.bot(hash).await;
+        if !matches!(fetched, Ok(Some(_))) {
+            queue.reconnected().await;
             tokio::time::sleep(RESENT_WITHIN).await;
-            packed = fetch().await?;
+            fetched = queue.bot(hash).await;
         }
-        let packed = packed.ok_or_else(|| malformed("is not on the server"))?;
+        let lacking = |problem: String| Unplayable::NoSource(format!("the source of {file_name} {problem}"));
+        let packed = fetched.map_err(|error| lacking(format!("cannot be fetched ({error})")))?;
+        let packed = packed.ok_or_else(|| lacking("is not on the server".into()))?;
         let text = PackedReplay::from_bytes(packed).unpack().map_err(|_| malformed("cannot be unpacked"))?;
         let bot = Arc::new(Bot::new(file_name, String::from_utf8_lossy(&text)));
         if bot.hash != *hash {

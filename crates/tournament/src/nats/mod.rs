@@ -22,6 +22,9 @@ pub const DEFAULT_LEASE: Duration = Duration::from_secs(10);
 /// A worker renews its leases this often, however long they are.
 const HEARTBEAT: Duration = Duration::from_millis(500);
 
+/// The pause before the server is tried again.
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
 /// On a result: the worker's name.
 const WORKER_HEADER: &str = "Tiltyard-Worker";
 /// On a result whose body is not a replay, but the reason why there is none.

@@ -12,7 +12,7 @@ use async_nats::{Client, HeaderMap, RequestErrorKind};
 use futures_util::{StreamExt, TryStreamExt};
 use tiltyard_game::Json;
 
-use super::Server;
+use super::{RETRY_AFTER, Server};
 use crate::Error;
 
 /// An error of the client library, of whichever operation.
@@ -74,6 +74,12 @@ impl Queue {
 
     pub(super) fn is_connected(&self) -> bool {
         self.client.connection_state() == State::Connected
+    }
+
+    pub(super) async fn reconnected(&self) {
+        while !self.is_connected() {
+            tokio::time::sleep(RETRY_AFTER).await;
+        }
     }
 
     pub(super) fn check_size(&self, what: &str, payload: &[u8]) -> Result<(), String> {

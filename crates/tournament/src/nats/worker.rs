@@ -1,8 +1,8 @@
 //! A worker: takes games off the queue, plays them, and sends back their replays.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_nats::HeaderMap;
 use async_nats::jetstream::consumer::PullConsumer;
@@ -11,6 +11,7 @@ use futures_util::StreamExt;
 use tiltyard_catalog::{GameSpec, Host};
 use tiltyard_game::Abort;
 use tiltyard_game::text::{counted, printable, shorten};
+use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::{JoinSet, spawn_blocking};
@@ -19,7 +20,7 @@ use tokio::time::{sleep, timeout};
 use super::build::Build;
 use super::job::{Bots, Job, Unplayable};
 use super::queue::{Failure, Queue, Ticket};
-use super::{HEARTBEAT, SET_ASIDE_HEADER, Server, WORKER_HEADER, roll};
+use super::{HEARTBEAT, RETRY_AFTER, SET_ASIDE_HEADER, Server, WORKER_HEADER, roll};
 use crate::{Error, local};
 
 /// A game that this many workers have taken and not finished is set aside.
@@ -27,11 +28,13 @@ const MOST_TRIES: i64 = 4;
 /// From this try on a game has the worker to itself, so that one which kills workers takes no other down with it.
 const ALONE_FROM_TRY: i64 = 3;
 
+/// After a game this short, the next is fetched before a slot is free. For longer ones the wait for the server hardly
+/// counts, and a game should not sit here while another worker is idle.
+const QUICK_GAME: Duration = Duration::from_secs(2);
+
 /// How long one request for a game waits at the server.
 const POLL: Duration = Duration::from_secs(2);
-const RETRY_AFTER: Duration = Duration::from_millis(500);
 const STOP_POLL: Duration = Duration::from_millis(50);
-const FETCH_TRIES: u32 = 3;
 
 /// A name goes in the header of every result.
 const NAME_CHARS: usize = 80;
@@ -50,8 +53,9 @@ pub fn work(host: &Host, server: &Server, name: &str, jobs: u16) -> Result<u64, 
         let ready = format!("worker {name} is ready at {}: {} at once, {build}", server.address, counted(jobs, "game"));
         tokio::spawn(roll::answer(&queue, &name, jobs, build).await.map_err(failed)?);
         tracing::info!("{ready}");
-        let (bots, played, failure) = Default::default();
-        let worker = Arc::new(Worker { host: host.clone(), queue, name, bots, played, failure });
+        let (bots, played, last_was_quick, failure) = Default::default();
+        let (host, cores) = (host.clone(), Cores::for_games(jobs.into()));
+        let worker = Arc::new(Worker { host, queue, name, cores, bots, played, last_was_quick, failure });
         worker.run(consumer, jobs).await;
         match worker.failure.get() {
             Some(cause) => Err(Error::Host(format!("this machine cannot play: {cause}"))),
@@ -69,8 +73,10 @@ struct Worker {
     host: Host,
     queue: Queue,
     name: String,
+    cores: Cores,
     bots: Bots,
     played: AtomicU64,
+    last_was_quick: AtomicBool,
     /// Why this machine had to leave. One that stayed would use up the tries of game after game.
     failure: OnceLock<String>,
 }
@@ -86,38 +92,36 @@ enum Reply {
 impl Worker {
     async fn run(self: &Arc<Self>, mut consumer: PullConsumer, jobs: u16) {
         let slots = Arc::new(Semaphore::new(jobs.into()));
+        let acquire = async |count| slots.clone().acquire_many_owned(count).await.expect("the slots are never closed");
         let mut games = JoinSet::new();
+        let mut is_alone = false;
+        loop {
+            let next = async {
+                if is_alone || !self.last_was_quick.load(Ordering::Relaxed) {
+                    drop(acquire(1).await);
+                }
+                self.fetch(&mut consumer).await
+            };
+            let Some(message) = self.unless_stopped(next).await else { break };
+            is_alone = (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message));
+            let room = acquire(if is_alone { jobs.into() } else { 1 });
+            match self.unless_stopped(holding_lease(&message, room)).await {
+                Some(slot) => games.spawn(self.clone().handle(message, slot)),
+                None => games.spawn(self.clone().hand_back(message)),
+            };
+            while games.try_join_next().is_some() {}
+        }
+        timeout(POLL, games.join_all()).await.ok();
+        timeout(POLL, self.queue.client.flush()).await.ok();
+    }
+
+    async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let stopped = async {
             while !self.host.is_stopped() {
                 sleep(STOP_POLL).await;
             }
         };
-        let take_games = async {
-            loop {
-                let (message, slot) = self.take(&mut consumer, &slots, jobs).await;
-                games.spawn(self.clone().handle(message, slot));
-                while games.try_join_next().is_some() {}
-            }
-        };
-        tokio::select! { () = stopped => {}, () = take_games => {} }
-        timeout(POLL, games.join_all()).await.ok();
-        timeout(POLL, self.queue.client.flush()).await.ok();
-    }
-
-    /// Waits for a free slot and then for a game, so that no game sits idle here while another worker is free.
-    async fn take(
-        &self,
-        consumer: &mut PullConsumer,
-        slots: &Arc<Semaphore>,
-        jobs: u16,
-    ) -> (Message, OwnedSemaphorePermit) {
-        let acquire = async |count| slots.clone().acquire_many_owned(count).await.expect("the slots are never closed");
-        let mut slot = acquire(1).await;
-        let message = self.fetch(consumer).await;
-        if (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message)) {
-            slot.merge(holding_lease(&message, acquire(u32::from(jobs) - 1)).await);
-        }
-        (message, slot)
+        tokio::select! { biased; () = stopped => None, done = work => Some(done) }
     }
 
     async fn fetch(&self, consumer: &mut PullConsumer) -> Message {
@@ -133,9 +137,7 @@ impl Worker {
                 // The server has restarted, and may have lost its streams.
                 Ok(Err(_)) | Err(_) => sleep(RETRY_AFTER).await,
             }
-            while !self.queue.is_connected() {
-                sleep(RETRY_AFTER).await;
-            }
+            self.queue.reconnected().await;
             match subscribe(&self.queue).await {
                 Ok(renewed) => *consumer = renewed,
                 Err(error) if error.to_string() == last_complaint => {}
@@ -161,7 +163,7 @@ impl Worker {
                 headers.insert(SET_ASIDE_HEADER, "true");
                 reason.into_bytes()
             }
-            Reply::HandBack => return self.hand_back(&message).await,
+            Reply::HandBack => return self.hand_back(message).await,
         };
         drop(slot);
         if let Some(ticket) = Ticket::of(&message.subject) {
@@ -175,30 +177,29 @@ impl Worker {
         if tries(message) > MOST_TRIES {
             return Reply::SetAside(format!("{MOST_TRIES} workers took it and were lost before it ended"));
         }
-        for _ in 0..FETCH_TRIES {
-            match Job::decode(&message.payload, &self.bots, &self.queue).await {
-                Ok(spec) => return spawn_blocking(move || self.play(&spec)).await.unwrap_or(Reply::HandBack),
-                Err(Unplayable::Malformed(cause)) => return Reply::SetAside(format!("the job is malformed: {cause}")),
-                Err(Unplayable::ServerAway) => sleep(RETRY_AFTER).await,
-            }
-            while !self.queue.is_connected() {
-                sleep(RETRY_AFTER).await;
-            }
+        match Job::decode(&message.payload, &self.bots, &self.queue).await {
+            Ok(spec) => spawn_blocking(move || self.cores.run(|| self.play(&spec))).await.unwrap_or(Reply::HandBack),
+            Err(Unplayable::Malformed(cause)) => Reply::SetAside(format!("the job is malformed: {cause}")),
+            // A server that has lost its bots has lost this job too, and will be sent both again.
+            Err(Unplayable::NoSource(_)) if tries(message) == 1 => Reply::HandBack,
+            Err(Unplayable::NoSource(cause)) => Reply::SetAside(cause),
         }
-        Reply::SetAside("the NATS server does not hand out its bots' sources".into())
     }
 
     /// A worker that was told to stop says nothing about the game, so that goes back as a new job with no try used.
-    async fn hand_back(&self, message: &Message) {
+    async fn hand_back(self: Arc<Self>, message: Message) {
         // By then this worker's own request for a game is closed, and cannot take this one straight back.
         sleep(4 * STOP_POLL).await;
         let is_blameless = self.host.is_stopped() && self.failure.get().is_none();
-        let is_requeued = is_blameless && self.queue.send_again(message).await.is_ok();
+        let is_requeued = is_blameless && self.queue.send_again(&message).await.is_ok();
         message.ack_with(if is_requeued { AckKind::Ack } else { AckKind::Nak(None) }).await.ok();
     }
 
     fn play(&self, spec: &GameSpec) -> Reply {
-        match local::play(&self.host, spec) {
+        let started = Instant::now();
+        let played = local::play(&self.host, spec);
+        self.last_was_quick.store(started.elapsed() < QUICK_GAME, Ordering::Relaxed);
+        match played {
             // The signal that stops this worker may have reached a bot's process too.
             _ if self.host.is_stopped() => Reply::HandBack,
             Ok(replay) => {
