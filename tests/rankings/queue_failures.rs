@@ -184,7 +184,7 @@ fn a_malformed_job_is_set_aside_and_the_worker_goes_on() {
 }
 
 #[test]
-fn a_game_whose_bot_the_server_lacks_gets_a_second_try() {
+fn a_game_whose_bot_the_server_lacks_is_set_aside_only_on_its_last_try() {
     let (yard, cluster) = (yard_with_bots(), Cluster::start());
     let (coordinator, jobs) = intercept(&cluster, &yard, 6);
     drop(coordinator);
@@ -196,9 +196,11 @@ fn a_game_whose_bot_the_server_lacks_gets_a_second_try() {
         }
     });
     let mut worker = cluster.worker("");
-    worker.wait_to_say("is not on the server");
+    for words in ["is not on the server", "handing back", "setting aside"] {
+        worker.wait_to_say(words);
+    }
     cluster.wait_for_deliveries(|all, _| {
-        assert_eq!(all, 2);
+        assert_eq!(all, 4);
         true
     });
 }

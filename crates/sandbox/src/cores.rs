@@ -6,26 +6,36 @@
 use std::process::Child;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::Clock;
+
 /// The cores that no game has at the moment. By default there are none, and games run wherever they are put.
 #[derive(Default)]
 pub struct Cores(Mutex<Vec<usize>>);
 
 impl Cores {
     /// With fewer games than cores, a game's bots can think side by side; with more, games have to share.
-    pub fn for_games(at_once: usize) -> Self {
+    /// By the wall clock, a bot on its opponent's core would be charged for the opponent's thinking.
+    pub fn for_games(at_once: usize, clock: Clock) -> Self {
         let allowed = affinity::allowed();
-        Self(Mutex::new(if allowed.len() == at_once { allowed } else { Vec::new() }))
+        Self(Mutex::new(if allowed.len() == at_once && clock == Clock::Cpu { allowed } else { Vec::new() }))
     }
 
     /// Runs `game` on a free core, if there is one. Any process that it starts itself would be held to that core too.
     pub fn run<T>(&self, game: impl FnOnce() -> T) -> T {
-        let Some(core) = self.free().pop() else { return game() };
+        let Some(core) = self.take() else { return game() };
         let before = affinity::allowed();
         affinity::allow(None, &[core]);
         let played = game();
         affinity::allow(None, &before);
         self.free().push(core);
         played
+    }
+
+    /// The scheduler knows what other programs are doing, so the core that it chose comes first.
+    fn take(&self) -> Option<usize> {
+        let (mut free, current) = (self.free(), affinity::current());
+        let chosen = free.iter().position(|&core| core == current).or(free.len().checked_sub(1))?;
+        Some(free.swap_remove(chosen))
     }
 
     fn free(&self) -> MutexGuard<'_, Vec<usize>> {
@@ -43,6 +53,7 @@ mod affinity {
     use std::process::Child;
 
     use rustix::process::Pid;
+    pub use rustix::thread::sched_getcpu as current;
     use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
     /// The cores that the calling thread may use.
@@ -63,6 +74,10 @@ mod affinity {
 mod affinity {
     pub fn allowed() -> Vec<usize> {
         Vec::new()
+    }
+
+    pub fn current() -> usize {
+        0
     }
 
     pub fn allow(_child: Option<&std::process::Child>, _cores: &[usize]) {}
@@ -87,15 +102,17 @@ mod tests {
     }
 
     #[test]
-    fn games_get_a_core_each_only_if_they_fill_the_machine() {
+    fn games_get_a_core_each_only_if_they_fill_the_machine_and_are_charged_cpu_time() {
         let all = affinity::allowed();
-        let cores = Cores::for_games(all.len());
+        let cores = Cores::for_games(all.len(), Clock::Cpu);
         for _ in 0..2 {
-            assert_eq!(overlap(&cores, all.len()), all.iter().rev().map(|&core| vec![core]).collect::<Vec<_>>());
+            let mut given = overlap(&cores, all.len());
+            given.sort();
+            assert_eq!(given, all.iter().map(|&core| vec![core]).collect::<Vec<_>>());
             assert_eq!(affinity::allowed(), all);
         }
-        for at_once in [all.len() - 1, all.len() + 1] {
-            assert_eq!(Cores::for_games(at_once).run(affinity::allowed), all);
+        for (at_once, clock) in [(all.len() - 1, Clock::Cpu), (all.len() + 1, Clock::Cpu), (all.len(), Clock::Wall)] {
+            assert_eq!(Cores::for_games(at_once, clock).run(affinity::allowed), all);
         }
     }
 
@@ -106,7 +123,7 @@ mod tests {
             bring_along(&child);
             sched_getaffinity(Some(Pid::from_child(&child))).unwrap() == sched_getaffinity(None).unwrap()
         };
-        assert!(Cores::for_games(affinity::allowed().len()).run(follows));
+        assert!(Cores::for_games(affinity::allowed().len(), Clock::Cpu).run(follows));
         assert!(follows());
         child.wait().unwrap();
     }

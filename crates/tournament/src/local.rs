@@ -36,7 +36,8 @@ impl Threads {
         let waiting = Arc::new(Mutex::new(waiting));
         // A program may have threads of its own, and a model's games spend their time waiting.
         let is_all_ours = plan.entrants.iter().all(Entrant::is_reproducible);
-        let cores = Arc::new(if is_all_ours { Cores::for_games(jobs) } else { Cores::default() });
+        let clock = host.sandbox().settings().clock;
+        let cores = Arc::new(if is_all_ours { Cores::for_games(jobs, clock) } else { Cores::default() });
         for _ in 0..jobs {
             let cores = cores.clone();
             let (host, plan, waiting, deliver) = (host.clone(), plan.clone(), waiting.clone(), deliver.clone());

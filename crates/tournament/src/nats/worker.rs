@@ -54,7 +54,7 @@ pub fn work(host: &Host, server: &Server, name: &str, jobs: u16) -> Result<u64, 
         tokio::spawn(roll::answer(&queue, &name, jobs, build).await.map_err(failed)?);
         tracing::info!("{ready}");
         let (bots, played, last_was_quick, failure) = Default::default();
-        let (host, cores) = (host.clone(), Cores::for_games(jobs.into()));
+        let (host, cores) = (host.clone(), Cores::for_games(jobs.into(), host.sandbox().settings().clock));
         let worker = Arc::new(Worker { host, queue, name, cores, bots, played, last_was_quick, failure });
         worker.run(consumer, jobs).await;
         match worker.failure.get() {
@@ -94,16 +94,18 @@ impl Worker {
         let slots = Arc::new(Semaphore::new(jobs.into()));
         let acquire = async |count| slots.clone().acquire_many_owned(count).await.expect("the slots are never closed");
         let mut games = JoinSet::new();
-        let mut is_alone = false;
-        loop {
+        // A game that has lost a worker may end this one, and the game that waits here would lose a try too.
+        let mut is_wary = false;
+        while !self.host.is_stopped() {
             let next = async {
-                if is_alone || !self.last_was_quick.load(Ordering::Relaxed) {
+                if is_wary || !self.last_was_quick.load(Ordering::Relaxed) {
                     drop(acquire(1).await);
                 }
                 self.fetch(&mut consumer).await
             };
             let Some(message) = self.unless_stopped(next).await else { break };
-            is_alone = (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message));
+            is_wary = tries(&message) > 1;
+            let is_alone = (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message));
             let room = acquire(if is_alone { jobs.into() } else { 1 });
             match self.unless_stopped(holding_lease(&message, room)).await {
                 Some(slot) => games.spawn(self.clone().handle(message, slot)),
@@ -121,7 +123,8 @@ impl Worker {
                 sleep(STOP_POLL).await;
             }
         };
-        tokio::select! { biased; () = stopped => None, done = work => Some(done) }
+        // A game that has arrived must be seen, so that it can be handed back.
+        tokio::select! { biased; done = work => Some(done), () = stopped => None }
     }
 
     async fn fetch(&self, consumer: &mut PullConsumer) -> Message {
@@ -181,7 +184,10 @@ impl Worker {
             Ok(spec) => spawn_blocking(move || self.cores.run(|| self.play(&spec))).await.unwrap_or(Reply::HandBack),
             Err(Unplayable::Malformed(cause)) => Reply::SetAside(format!("the job is malformed: {cause}")),
             // A server that has lost its bots has lost this job too, and will be sent both again.
-            Err(Unplayable::NoSource(_)) if tries(message) == 1 => Reply::HandBack,
+            Err(Unplayable::NoSource(cause)) if tries(message) < MOST_TRIES => {
+                tracing::warn!("handing back {}: {}", printable(&message.subject), printable(&cause));
+                Reply::HandBack
+            }
             Err(Unplayable::NoSource(cause)) => Reply::SetAside(cause),
         }
     }
