@@ -111,8 +111,7 @@ struct Session {
     mailbox: Mailbox,
     /// `None` once it has failed, until the mailbox is set up again.
     results: Option<pull::Stream>,
-    /// Results that are still on the server. They are let go together, because whenever a stream runs empty the
-    /// server starts a new file for it.
+    /// Results that are still on the server. They are let go together, which wakes it less often.
     delivered: Vec<Message>,
     /// How many more games may be sent now.
     room: usize,
