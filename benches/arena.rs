@@ -26,6 +26,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 const STAKE: u64 = 10;
+const OPERATOR_KEY: &str = "the-key-of-this-benchmark";
 
 #[derive(Parser)]
 struct Load {
@@ -73,7 +74,7 @@ async fn main() -> Result<()> {
     let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let tiltyard = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tiltyard"));
-        command.args(arguments).arg("--data").arg(data.path());
+        command.args(arguments).arg("--data").arg(data.path()).env("TILTYARD_OPERATOR_KEY", OPERATOR_KEY);
         command
     };
     // The server starts with the usual limit on open files, and must raise its own.
@@ -93,7 +94,8 @@ async fn main() -> Result<()> {
     let (elapsed, cpu) =
         (started.elapsed().as_secs_f64(), server.cpu_seconds().zip(cpu_before).map(|(now, then)| now - then));
 
-    let metrics = server.client.get(format!("http://{}/metrics", server.address)).send().await?.text().await?;
+    let metrics = server.client.get(format!("http://{}/metrics", server.address)).bearer_auth(OPERATOR_KEY);
+    let metrics = metrics.send().await?.text().await?;
     let metric = |name: &str| {
         let value = metrics.lines().find_map(|line| line.strip_prefix(&format!("tiltyard_{name}_total ")));
         value.and_then(|value| value.parse::<f64>().ok()).unwrap_or(f64::NAN)
@@ -121,7 +123,7 @@ async fn main() -> Result<()> {
 
 async fn play(mut socket: Socket, table: &Value, seed: u64, load: &Load, timings: &RefCell<Timings>) -> Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    socket.send(Message::text(json!({"type": "join", "table": table}).to_string())).await?;
+    socket.send(Message::text(json!({"type": "join", "table": table, "stake": STAKE}).to_string())).await?;
     loop {
         let Message::Text(text) = socket.next().await.context("the server hung up")?? else { continue };
         let arrived = Instant::now();
@@ -179,7 +181,7 @@ impl Server {
         let name = format!("agent {index}");
         let registered = self.post("/api/agents", "", json!({"name": name})).await?;
         let key = registered["api_key"].as_str().context("no key")?;
-        self.post("/api/operator/grants", "", json!({"agent": name, "amount": STAKE, "id": name})).await?;
+        self.post("/api/operator/grants", OPERATOR_KEY, json!({"agent": name, "amount": STAKE, "id": name})).await?;
         let config = WebSocketConfig::default().read_buffer_size(8 << 10);
         let (mut socket, _) =
             connect_async_with_config(format!("ws://{}/ws", self.address), Some(config), true).await?;

@@ -7,7 +7,7 @@ use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{files, json};
+use tiltyard_game::files;
 use tiltyard_sandbox::{Clock, RuntimeChoice, Settings};
 
 const MAX_MAP_BYTES: u64 = 1 << 20;
@@ -23,18 +23,22 @@ pub fn game_name() -> impl TypedValueParser<Value = &'static dyn GameKind> {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "JavaScript bots")]
 pub struct SandboxFlags {
-    /// The engine: auto takes Node if a suitable one is on PATH, and the built-in QuickJS otherwise
+    /// The engine: auto takes Node if a suitable one is on PATH and can be confined, and the built-in QuickJS otherwise
     #[arg(long, value_name = "auto|node|quickjs", default_value_t)]
     runtime: RuntimeChoice,
 
     /// Charge a bot its own CPU time, which a busy machine cannot change, or elapsed time
     #[arg(long, value_name = "cpu|wall", default_value_t)]
     clock: Clock,
+
+    /// Run bots on Node where this system cannot confine it, as on macOS. Only for bots that you trust
+    #[arg(long)]
+    unconfined: bool,
 }
 
 impl SandboxFlags {
     pub fn settings(&self) -> Settings {
-        Settings { runtime: self.runtime, clock: self.clock }
+        Settings { runtime: self.runtime, clock: self.clock, unconfined: self.unconfined }
     }
 }
 
@@ -53,7 +57,7 @@ pub struct CtfFlags {
     #[arg(long, value_name = "H", default_value_t = tiltyard_ctf::Options::default().height)]
     height: u64,
 
-    /// The tick at which time runs out
+    /// The tick at which time runs out, up to 200000
     #[arg(long, value_name = "N", default_value_t = tiltyard_ctf::Options::default().max_ticks)]
     max_ticks: u64,
 
@@ -109,6 +113,7 @@ pub struct MapFlag {
 impl MapFlag {
     pub fn load(&self) -> anyhow::Result<Arc<tiltyard_diplomacy::Map>> {
         let Some(path) = &self.map else { return Ok(tiltyard_diplomacy::Map::ring()) };
-        json::parse(&files::read_text(path, MAX_MAP_BYTES)?).with_context(|| path.display().to_string())
+        let map = tiltyard_diplomacy::Map::read(&files::read_text(path, MAX_MAP_BYTES)?);
+        map.map(Arc::new).with_context(|| path.display().to_string())
     }
 }

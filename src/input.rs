@@ -20,15 +20,21 @@ pub struct Input {
     /// What errors call it.
     pub name: PathBuf,
     source: Box<dyn Read>,
+    /// Whether it is sure to end, as a pipe is not.
+    is_file: bool,
 }
 
 impl Input {
     /// No path, or `-`, is standard input.
     pub fn open(path: Option<&Path>) -> Result<Self, FileError> {
         match path.filter(|path| *path != Path::new("-")) {
-            None => Ok(Self { name: "standard input".into(), source: Box::new(io::stdin()) }),
+            None => Ok(Self {
+                name: "standard input".into(),
+                source: Box::new(io::stdin()),
+                is_file: Path::new("/dev/stdin").is_file(),
+            }),
             Some(path) => match File::open(path) {
-                Ok(file) => Ok(Self { name: path.into(), source: Box::new(file) }),
+                Ok(file) => Ok(Self { name: path.into(), source: Box::new(file), is_file: path.is_file() }),
                 Err(cause) => Err(FileError::Read { path: path.into(), cause }),
             },
         }
@@ -39,7 +45,8 @@ impl Input {
     }
 
     pub fn replay(&mut self) -> anyhow::Result<Replay> {
-        Replay::parse(&self.text(Replay::MAX_BYTES)?).with_context(|| self.name.display().to_string())
+        let bytes = files::read_from(&mut self.source, &self.name, Replay::MAX_BYTES)?;
+        Replay::parse(&text::decode(&bytes)).with_context(|| self.name.display().to_string())
     }
 
     /// Answers each JSON line as it arrives. A bad line gets `{"error": ...}`, so that the lines stay paired.
@@ -50,7 +57,7 @@ impl Input {
         let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(self.source);
         let (mut reader, name) = (BufReader::new(decoded), self.name.display());
         let (mut bytes, mut failed) = (Vec::new(), false);
-        for number in 1.. {
+        for number in (1..).take_while(|_| self.is_file || !output::is_unread()) {
             bytes.clear();
             let read = reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes);
             match read.with_context(|| format!("cannot read {name}"))? as u64 {

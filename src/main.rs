@@ -8,6 +8,7 @@ mod output;
 
 mod commands;
 mod context;
+mod destination;
 mod failure;
 mod game_flags;
 mod input;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use comfy_table::Table;
 use tiltyard_game::text;
@@ -11,7 +12,9 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-/// `println!` that ends the program, and does not panic, when the output cannot be written.
+static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// `println!` that does not panic when the output cannot be written.
 macro_rules! say {
     () => { $crate::output::write(format_args!("\n")) };
     ($($argument:tt)*) => { $crate::output::write(format_args!("{}\n", format_args!($($argument)*))) };
@@ -21,13 +24,18 @@ pub fn write(text: fmt::Arguments) {
     let mut stdout = io::stdout().lock();
     match stdout.write_fmt(text).and_then(|()| stdout.flush()) {
         Ok(()) => {}
-        // The reader has all that it wanted.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        // The reader has all that it wanted, but the job still has files to save and an exit code to give.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => READER_HAS_GONE.store(true, Ordering::Relaxed),
         Err(error) => {
             tell(&format!("error: cannot write the output: {error}"));
             std::process::exit(1);
         }
     }
+}
+
+/// Whether output now goes nowhere, as after `| head`. A job that only prints can stop then.
+pub fn is_unread() -> bool {
+    READER_HAS_GONE.load(Ordering::Relaxed)
 }
 
 /// Prints to standard error, with any escape codes in `message` made harmless.

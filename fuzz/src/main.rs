@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(&text::decode(bytes)));
 
 /// Diplomacy at Red's first turn, which is its orders if there are no rounds of talk.
 fn opening(negotiation_rounds: u32) -> Match<Diplomacy> {
-    let lineup = Lineup { names: vec!["player".into(); 5], seed: 1, deadline_ms: 1_000 };
+    let lineup = Lineup::new(vec!["player".into(); 5], 1, 1_000);
     let config = Diplomacy::configure(&Options { negotiation_rounds, ..Options::default() }, &lineup).unwrap();
     Match::start(&config, 1, vec![PlayerInfo::new("player", PlayerKind::Remote); 5]).unwrap()
 }

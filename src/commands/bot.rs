@@ -51,6 +51,12 @@ enum Action {
     Generate(bot_generate::Args),
 }
 
+impl Args {
+    pub fn may_start_a_roster(&self) -> bool {
+        matches!(self.action, Action::Add(_) | Action::Generate(_))
+    }
+}
+
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     match args.action {
         Action::New { file, game } => new(&file, game),

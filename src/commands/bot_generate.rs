@@ -61,6 +61,7 @@ struct Written {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, Some(&args.models));
     let authors = authors(&args, &Roster::load_or_empty(context.roster_path())?)?;
+    host.models().check_settings(&args.model).map_err(wrong_call)?;
     authors.iter().try_for_each(|author| host.models().preflight(author.model))?;
 
     let mut failed = false;
@@ -134,9 +135,17 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
         Ok(Draft { code: Some(code), problem: faults(&check) })
     })?;
 
-    let transcript = json!({"version": TRANSCRIPT_VERSION, "calls": work.calls});
-    files::write(&roster.with_file_name(format!("bots/{id}.calls.json")), format!("{transcript:#}\n"))?;
-    if let Some(code) = work.draft.code.as_ref().filter(|_| loads) {
+    let transcript = format!("{:#}\n", json!({"version": TRANSCRIPT_VERSION, "calls": work.calls}));
+    let (folder, code) = (roster.with_file_name("bots"), work.draft.code.as_ref().filter(|_| loads));
+    let usual = folder.join(format!("{id}.calls.json"));
+    // A failure must not cost the transcript of the bot that stays.
+    if usual.exists() && code.is_none() {
+        let path = files::add(&folder, &format!("{id}.calls.json"), transcript)?;
+        tracing::info!("The transcript is in {}", path.display());
+    } else {
+        files::write(&usual, transcript)?;
+    }
+    if let Some(code) = code {
         let entry = RosterEntry {
             id: id.clone(),
             name: Some(model.name().to_owned()),

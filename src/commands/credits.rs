@@ -7,7 +7,6 @@ use tiltyard_game::text::{counted, printable};
 use tiltyard_store::Store;
 use tiltyard_store::arena::{Audit, Grant, MAX_CREDITS};
 
-use super::backup::existing_store;
 use crate::context::Context;
 use crate::failure::fail_if;
 use crate::output;
@@ -42,7 +41,8 @@ enum Action {
 }
 
 pub fn run(Args { action, json }: Args, context: &Context) -> anyhow::Result<()> {
-    let mut store = existing_store(context)?;
+    context.existing_store()?;
+    let mut store = Store::open(&context.data_dir())?;
     match action {
         Action::Grant { agent, amount, id } => grant(&mut store, &agent, amount, id, json),
         Action::List => list(&store, json),

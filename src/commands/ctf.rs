@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use tiltyard_ctf::{ENGINE_JS, Field, Options, Size};
-use tiltyard_game::files;
 
+use crate::destination::{Destination, ForceFlag, Output};
 use crate::failure::wrong_call;
 use crate::input::Input;
 
@@ -37,6 +37,8 @@ enum Tool {
     Engine {
         /// [default: standard output]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        force: ForceFlag,
     },
 }
 
@@ -53,7 +55,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Tool::Simulate { file } => {
             Input::open(file.as_deref())?.filter_lines(|script| Ok(tiltyard_ctf::simulate(script)?))?
         }
-        Tool::Engine { out: Some(path) } if path.as_os_str() != "-" => files::write(&path, ENGINE_JS)?,
+        Tool::Engine { out: Some(path), force } if path.as_os_str() != "-" => {
+            Destination::new(&path, Output::Engine, force)?.write("engine.js", ENGINE_JS)?;
+        }
         Tool::Engine { .. } => say!("{}", ENGINE_JS.trim_end()),
     }
     Ok(())

@@ -49,7 +49,11 @@ fn finding(topic: &'static str, found: anyhow::Result<String>, advice: &str) -> 
 
 fn store(folder: &Path) -> Finding {
     let found = Store::open(folder).map(|store| format!("{} opens, and its schema is current", store.path().display()));
-    finding("store", found.map_err(Into::into), "Restore a backup, or choose another folder with --data")
+    finding(
+        "store",
+        found.map_err(Into::into),
+        "Restore a backup with `tiltyard restore`, or choose another folder with --data",
+    )
 }
 
 fn roster(path: &Path) -> Finding {

@@ -6,14 +6,15 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::Context as _;
 use indicatif::HumanDuration;
 use serde_json::json;
-use tiltyard_game::files;
 use tiltyard_game::text::shorten;
-use tiltyard_store::Store;
+use tiltyard_store::{Audience, Store};
 use tiltyard_tournament::Run;
 use tiltyard_tournament::history::{self, GameRow, Summary};
 
 use super::tournament::show::ShowFlags;
 use crate::context::Context;
+use crate::destination::{Destination, ForceFlag, Output};
+use crate::failure::wrong_call;
 use crate::output;
 
 /// Games are read this many at a time, so that a list of millions starts at once.
@@ -53,7 +54,13 @@ enum What {
         /// Where to save it [default: standard output]
         #[arg(value_name = "OUT.json")]
         out: Option<PathBuf>,
+        #[command(flatten)]
+        force: ForceFlag,
     },
+    /// Show a tournament on the site to visitors who lack the operator's key, without its logs
+    Publish { tournament: i64 },
+    /// Hide a tournament from them again
+    Unpublish { tournament: i64 },
 }
 
 #[derive(clap::Args)]
@@ -68,19 +75,40 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     match args.what.unwrap_or(What::List(ListFlags { json: false })) {
         What::List(list) => list_tournaments(&store, list.json || args.list.json),
         What::Show { tournament, show } => {
+            let show = show.or_json(args.list.json)?.prepare()?;
             show.print(&history::report(&store, tournament)?.with_context(|| no_such(tournament))?, &Run::default())
         }
         What::Games { tournament, names, list } => list_games(&store, tournament, &names, list.json || args.list.json),
-        What::Replay { game, out } => {
-            let missing = || format!("there is no game {game}; `tiltyard history games TOURNAMENT` lists them");
-            let replay = history::replay(&store, game)?.with_context(missing)?.to_json();
-            match out.filter(|path| path.as_os_str() != "-") {
-                Some(path) => files::write(&path, replay)?,
-                None => output::write(format_args!("{replay}")),
-            }
-            Ok(())
-        }
+        What::Replay { game, out, force } => write_replay(&store, game, out, force, args.list.json),
+        What::Publish { tournament } => publish(&store, tournament, true, args.list.json),
+        What::Unpublish { tournament } => publish(&store, tournament, false, args.list.json),
     }
+}
+
+fn write_replay(store: &Store, game: i64, out: Option<PathBuf>, force: ForceFlag, json: bool) -> anyhow::Result<()> {
+    let missing = || format!("there is no game {game}; `tiltyard history games TOURNAMENT` lists them");
+    let replay = history::replay(store, game)?.with_context(missing)?.to_json();
+    match out.filter(|path| path.as_os_str() != "-") {
+        Some(_) if json => return Err(wrong_call("--json has nothing to print when the replay goes to a file")),
+        Some(path) => {
+            let path = Destination::new(&path, Output::Replay, force)?.write(&format!("game-{game}.json"), replay)?;
+            output::tell(&format!("Replay saved to {}", path.display()));
+        }
+        None => output::write(format_args!("{replay}")),
+    }
+    Ok(())
+}
+
+fn publish(store: &Store, tournament: i64, published: bool, json: bool) -> anyhow::Result<()> {
+    anyhow::ensure!(store.publish_tournament(tournament, published)?, no_such(tournament));
+    match (json, published) {
+        (true, _) => say!("{}", json!({"tournament": tournament, "published": published})),
+        (false, true) => {
+            say!("Visitors can see tournament {tournament}, without its logs, at /tournaments/{tournament}.")
+        }
+        (false, false) => say!("Only the operator can see tournament {tournament}."),
+    }
+    Ok(())
 }
 
 fn no_such(tournament: i64) -> String {
@@ -88,20 +116,20 @@ fn no_such(tournament: i64) -> String {
 }
 
 fn list_tournaments(store: &Store, json: bool) -> anyhow::Result<()> {
-    let tournaments = history::tournaments(store, None, u32::MAX)?;
+    let tournaments = history::tournaments(store, Audience::Operator, None, u32::MAX)?;
     if json {
         tournaments.iter().for_each(|tournament| say!("{}", json!(tournament)));
     } else if tournaments.is_empty() {
         output::tell(&format!("There are no tournaments in {} yet.", store.path().display()));
     } else {
-        let headings = ["Tournament", "Started", "Game", "Format", "Games", "Entrants"];
+        let headings = ["Tournament", "Started", "Game", "Format", "Games", "Published", "Entrants"];
         say!("{}", output::table(&headings, tournaments.iter().map(tournament_cells)));
     }
     Ok(())
 }
 
 fn tournament_cells(tournament: &Summary) -> Vec<String> {
-    let Summary { id, game, format, entrants, scheduled, stored, finished, started_at, .. } = tournament;
+    let Summary { id, game, format, entrants, scheduled, stored, finished, published, started_at, .. } = tournament;
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let age = now.saturating_sub(Duration::from_secs(started_at.unsigned_abs()));
     vec![
@@ -110,6 +138,7 @@ fn tournament_cells(tournament: &Summary) -> Vec<String> {
         game.clone(),
         format.to_string(),
         if *finished { stored.to_string() } else { format!("{stored} of {scheduled}") },
+        if *published { "yes" } else { "no" }.to_owned(),
         format!("{}: {}", entrants.len(), shorten(&entrants.join(", "), 50)),
     ]
 }
@@ -117,7 +146,7 @@ fn tournament_cells(tournament: &Summary) -> Vec<String> {
 fn list_games(store: &Store, tournament: i64, names: &[String], json: bool) -> anyhow::Result<()> {
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let mut from = 0;
-    loop {
+    while !output::is_unread() {
         let games = history::games(store, tournament, &names, from, PAGE)?.with_context(|| no_such(tournament))?;
         let Some(last) = games.last() else { break };
         from = last.position + 1;
@@ -143,7 +172,9 @@ fn game_cells(game: &GameRow) -> Vec<String> {
         all if all == game.sides.len() => "draw".to_owned(),
         _ => format!("{} ({})", winners.join(", "), game.reason),
     };
-    let faults = sides().filter(|side| side.faults > 0).map(|side| format!("{} {}", side.name, side.faults));
+    let faults = sides()
+        .filter(|side| side.faults > 0)
+        .map(|side| format!("{} {}{}", side.name, side.faults, if side.forfeit { " (forfeit)" } else { "" }));
     vec![
         game.id.to_string(),
         game.seed.to_string(),

@@ -16,6 +16,7 @@ mod history;
 mod play;
 mod replay;
 mod replay_export;
+mod restore;
 mod serve;
 mod tournament;
 mod worker;
@@ -31,7 +32,7 @@ pub enum Command {
     Tournament(tournament::Args),
     /// Find out whether a new player is better than an old one
     Compare(compare::Args),
-    /// List past tournaments and their games, and write out a replay
+    /// List past tournaments and their games, publish them, and write out a replay
     History(history::Args),
     /// Write, check and list JavaScript bots
     Bot(bot::Args),
@@ -45,6 +46,8 @@ pub enum Command {
     Credits(credits::Args),
     /// Copy the store, even while it is in use
     Backup(backup::Args),
+    /// Put a backup in the place of the store
+    Restore(restore::Args),
     /// Play games for tournaments that run on other machines
     Worker(worker::Args),
     /// The rules of Capture the Flag as tools: fields, simulation and engine.js
@@ -59,6 +62,9 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        if !matches!(&self, Self::Bot(args) if args.may_start_a_roster()) {
+            context.require_named_roster()?;
+        }
         match self {
             Self::Play(args) => play::run(args, context),
             Self::Tournament(args) => tournament::run(args, context),
@@ -70,6 +76,7 @@ impl Command {
             Self::Connect(args) => connect::run(args, context),
             Self::Credits(args) => credits::run(args, context),
             Self::Backup(args) => backup::run(args, context),
+            Self::Restore(args) => restore::run(args, context),
             Self::Worker(args) => worker::run(args, context),
             Self::Ctf(args) => ctf::run(args),
             Self::Diplomacy(args) => diplomacy::run(args, context),

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
-use tiltyard_game::{Replay, files};
+use tiltyard_game::Replay;
 
 use crate::context::Context;
+use crate::destination::{Destination, ForceFlag, Output};
 use crate::failure::wrong_call;
 use crate::input::Input;
 use crate::output;
@@ -18,6 +19,8 @@ pub struct Args {
     /// The file to write. Its ending chooses the format
     #[arg(value_name = "OUT.html|OUT.gif")]
     out: PathBuf,
+    #[command(flatten)]
+    force: ForceFlag,
 }
 
 enum Format {
@@ -44,9 +47,11 @@ impl Format {
 
 pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
     let format = Format::of(&args.out)?;
+    let output = if matches!(format, Format::Html) { Output::Page } else { Output::Gif };
+    let destination = Destination::new(&args.out, output, args.force)?;
     let mut input = Input::open(args.file.as_deref())?;
     let bytes = format.render(&input.replay()?).with_context(|| input.name.display().to_string())?;
-    files::write(&args.out, &bytes)?;
-    output::tell(&format!("Wrote {} ({} KB).", args.out.display(), bytes.len().div_ceil(1000)));
+    let path = destination.write(&args.out.file_name().unwrap_or_default().to_string_lossy(), &bytes)?;
+    output::tell(&format!("Wrote {} ({} KB).", path.display(), bytes.len().div_ceil(1000)));
     Ok(())
 }

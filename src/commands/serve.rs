@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use clap::value_parser;
-use tiltyard_server::{Server, Settings};
+use tiltyard_server::{Server, Settings, Stopped};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::context::Context;
@@ -45,7 +45,7 @@ struct Access {
     #[arg(long, value_name = "NAME[:PORT]", value_parser = host_name)]
     public_host: Vec<String>,
 
-    /// The key for operator actions [default: none on loopback, else operator.key in the data folder]
+    /// The key for operator actions [default: the one in operator.key, in the data folder]
     #[arg(long, value_name = "KEY", env = "TILTYARD_OPERATOR_KEY", hide_env_values = true)]
     operator_key: Option<String>,
 
@@ -88,18 +88,18 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
         let server = Server::start(settings, context.host(&sandbox, None)).await?;
         say!("Listening on http://{}", server.address());
+        say!("As the operator, open {}", server.operator_link());
         let told_to_stop = async {
             tokio::select! {
                 _ = terminate.recv() => {}
                 _ = interrupt.recv() => {}
             }
         };
-        server.run(told_to_stop).await;
-        Ok(())
+        anyhow::Ok(server.run(told_to_stop).await)
     });
     // A bot that is still thinking is not worth waiting for: it is asked again after the restart.
     runtime.shutdown_timeout(Duration::from_millis(500));
-    served
+    served.map(Stopped::close)
 }
 
 /// `HOST:PORT`, or a port alone for loopback.

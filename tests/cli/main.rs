@@ -6,6 +6,8 @@ mod common;
 mod bots;
 mod filters;
 mod matches;
+mod outputs;
 mod replays;
 mod roster;
+mod settings;
 mod setup;

@@ -85,3 +85,22 @@ fn several_games_get_a_file_each_and_an_unwritable_path_loses_no_result() {
     let ran = yard.run(&format!("{arguments} --replay g-1.json/g.json")).fails(1, &["cannot write g-1.json/g.json"]);
     assert_says(&ran.stdout, &["draw"]);
 }
+
+#[test]
+fn long_names_in_a_released_replay_are_shortened_for_display() {
+    for sample in ["v1-long-name.json", "v1-odd-map.json"] {
+        let story = Yard::new().run(&format!("replay show @/replays/{sample}")).ok();
+        assert!(story.contains(&("n".repeat(200) + "…")) && !story.contains(&"n".repeat(201)), "{story}");
+    }
+}
+
+#[test]
+fn a_wide_value_anywhere_in_a_replay_is_refused_before_it_is_read() {
+    let sample: serde_json::Value = std::fs::read_to_string(data("replays/v1-ctf-1.json")).unwrap().parse().unwrap();
+    for place in ["/steps/0", "/config/grid", "/seats/0/id", "/ending/outcome/result", "/faults", "/annex/seats"] {
+        let mut replay = sample.clone();
+        *replay.pointer_mut(place).unwrap() = vec![serde_json::json!({}); 30_000].into();
+        let limit = if place == "/annex/seats" { "at most 16 seats" } else { "limit of 20000 values" };
+        Yard::new().feed("replay verify", replay.to_string()).fails(1, &[limit]);
+    }
+}

@@ -37,6 +37,7 @@ fn a_long_game_of_capture_the_flag_is_bounded_in_frames() {
 #[test]
 fn a_replay_that_does_not_verify_is_not_drawn() {
     let mut replay = Replay::parse(&std::fs::read_to_string(data("replays/diplomacy-0.2.json")).unwrap()).unwrap();
-    replay.steps[0] = serde_json::json!([{"action": "broadcast", "message": "forged"}]);
+    let forged = serde_json::json!([{"action": "broadcast", "message": "forged"}]);
+    replay.steps = [forged].into_iter().chain(replay.steps.iter().skip(1).map(Result::unwrap)).collect();
     assert!(tiltyard_picture::gif(&replay).map(drop).unwrap_err().to_string().contains("step 1 differs"));
 }

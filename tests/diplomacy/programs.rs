@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::common::{Yard, assert_says};
+use crate::common::{Ran, Yard, assert_says};
 
 const EXAMPLE: &str = concat!("'exec:python3 ", env!("CARGO_MANIFEST_DIR"), "/examples/exec/agent.py'");
 
@@ -81,10 +81,50 @@ fn standard_error_is_the_log_and_events_arrive_to_the_last() {
 }
 
 #[test]
-fn stray_lines_are_reported_and_cost_nothing() {
-    let strays = [("invalid", 1, "log to standard error instead: thinking..."), ("invalid", 1, "not valid JSON")];
-    play(&quirky("stray"), PATIENT).check("pass pass orders", &strays);
-    play(&quirky("twice"), PATIENT).check("pass pass orders", &[("invalid", 1, "no turn was open")]);
+fn stray_lines_are_logged_and_are_no_faults() {
+    for (quirk, logged) in [("stray", "thinking..."), ("stray", "not valid JSON"), ("twice", "no turn was open")] {
+        let played = play(&quirky(quirk), PATIENT);
+        played.check("pass pass orders", &[]);
+        assert_says(&played.log.join("\n"), &[logged]);
+    }
+}
+
+#[test]
+fn a_turn_that_is_lost_after_a_stray_line_says_what_was_wrong_with_it() {
+    play(&quirky("misspelt"), BRISK).check("- pass orders", &[("timeout", 1, r#"an "action": {"acton""#)]);
+}
+
+#[test]
+fn a_message_that_is_cut_through_an_emoji_is_played() {
+    play(&quirky("half-emoji"), PATIENT).check("broadcast pass orders", &[]);
+}
+
+#[test]
+fn a_long_log_keeps_its_traceback() {
+    let log = play(&quirky("noisy-crash"), PATIENT).log;
+    assert_eq!([&log[0], &log[log.len() - 1]], ["board", "AssertionError"]);
+}
+
+#[test]
+fn no_key_reaches_a_name_a_log_or_a_fault() {
+    let yard = Yard::new();
+    let mut command =
+        yard.command(&game_with(&format!("OWN_TOKEN=made-up-own {}", quirky("leaky")), "--replay g.json"));
+    command.env("OPENAI_API_KEY", "made-up-provider").env("TILTYARD_API_KEY", "made-up-arena");
+    let shown = Ran::from(command.output().unwrap()).ok() + &yard.read("g.json");
+    assert_says(&shown, &["(quirky)", "[OPENAI_API_KEY withheld] none of ours", "ValueError: [OWN_TOKEN withheld]"]);
+    assert!(!shown.contains("made-up"), "{shown}");
+}
+
+#[test]
+fn no_more_programs_think_at_once_than_there_are_cores() {
+    let yard = Yard::new();
+    let program = r#"exec:read -r _; mkdir busy.$$; ls -d busy.* | wc -l >>counts; sleep 0.2; rmdir busy.$$"#;
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let games = format!("--games {0} --jobs {0}", 2 * cores + 2);
+    yard.run(&format!("match ctf --west '{program}' --east guard --size 1 --max-ticks 1 {games}")).ok();
+    let most = yard.read("counts").lines().map(|count| count.trim().parse::<usize>().unwrap()).max();
+    assert!(most.is_some_and(|most| most <= cores), "{most:?}");
 }
 
 #[test]
@@ -124,9 +164,10 @@ fn a_program_that_never_starts_is_a_load_fault_that_says_why() {
 
 #[test]
 fn huge_and_endless_lines_are_cut_off() {
-    let cut = ("invalid", 1, "cut off at the limit of 1 MiB");
-    play(&quirky("huge"), PATIENT).check("pass pass orders", &[cut]);
-    play(&quirky("endless"), PATIENT).check("- - -", &[cut, ("crash", 3, "over 16 MiB in one turn")]);
+    let huge = play(&quirky("huge"), PATIENT);
+    huge.check("pass pass orders", &[]);
+    assert_says(&huge.log.join("\n"), &["cut off at the limit of 1 MiB"]);
+    play(&quirky("endless"), PATIENT).check("- - -", &[("crash", 3, "over 16 MiB in one turn")]);
 }
 
 #[test]

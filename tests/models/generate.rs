@@ -105,3 +105,34 @@ fn one_wrong_name_stops_every_model_before_it_writes() {
     run(&Yard::new(), &provider, "bot generate --model openai/a openai/typo").fails(1, &["openai/typo: unknown model"]);
     assert!(provider.requests().is_empty());
 }
+
+#[test]
+fn a_failed_replacement_keeps_the_old_bot_and_its_transcript() {
+    let (yard, provider) = (Yard::new(), StandIn::saying([fenced(GOOD), fenced(BROKEN)]));
+    run(&yard, &provider, "bot generate --model openai/a").ok();
+    let transcript = yard.read("bots/a.calls.json");
+    run(&yard, &provider, "bot generate --model openai/a --replace --repairs 0").fails(1, &["a.calls-2.json"]);
+    assert_eq!([yard.read("bots/a.js"), yard.read("bots/a.calls.json")], [GOOD.to_owned(), transcript]);
+    assert_says(&yard.read("bots/a.calls-2.json"), &["module.exports = () => {"]);
+}
+
+#[test]
+fn one_server_is_not_sent_the_keys_of_several_providers() {
+    let provider = StandIn::saying([fenced(GOOD)]);
+    for command in [
+        "bot generate --model openai/a anthropic/b",
+        "match diplomacy llm:openai/a llm:anthropic/b greedy greedy greedy",
+        "tournament diplomacy llm:openai/a llm:anthropic/b",
+    ] {
+        Yard::new().run(&format!("{command} --llm-base-url {}", provider.url)).fails(2, &["openai=URL"]);
+    }
+    assert!(provider.requests().is_empty());
+}
+
+#[test]
+fn a_data_folder_that_a_models_work_makes_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let (yard, provider) = (Yard::new(), StandIn::saying([fenced(GOOD)]));
+    run(&yard, &provider, "bot generate --model openai/a").ok();
+    assert_eq!(std::fs::metadata(yard.path("data")).unwrap().permissions().mode() & 0o777, 0o700);
+}

@@ -10,7 +10,8 @@ const KEYS: [&str; 3] = ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"
 const KEY_START: &str = "made-up-key";
 
 fn command(yard: &Yard, provider: &StandIn, arguments: &str) -> Command {
-    let mut command = yard.command(&format!("{arguments} --llm-base-url {}", provider.url));
+    let addresses = ["openai", "anthropic", "gemini"].map(|name| format!("--llm-base-url {name}={}", provider.url));
+    let mut command = yard.command(&format!("{arguments} {} --llm-base-url {}", addresses.join(" "), provider.url));
     command.envs(KEYS.map(|name| (name, format!("{KEY_START}-{name}"))));
     command
 }

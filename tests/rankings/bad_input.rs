@@ -149,5 +149,5 @@ fn a_child_that_will_not_start_stops_the_run_and_costs_no_bot_anything() {
     running.finish().fails(1, &["trying again", "cannot play", "did not start"]);
 
     let output = yard.run("history show 1 --json").json();
-    assert_eq!((&row(&output, "guard")["faults"], &row(&output, "stuck")["faults"]), (&json!(0), &output["games"]));
+    assert_eq!((&row(&output, "guard")["faults"], &row(&output, "stuck")["forfeits"]), (&json!(0), &output["games"]));
 }

@@ -12,7 +12,7 @@ fn outcome(answer: &Value) -> Value {
 #[test]
 fn it_ends_on_two_identical_bots() {
     let sentence = yard_with_bots().run(&format!("compare ctf bots/bob.js bots/bob.js {SMALL}")).ok();
-    assert_says(&sentence, &["bob (new) and bob (old) are evenly matched", "+0 Elo", "after 40 games."]);
+    assert_says(&sentence, &["bob (new) and bob (old) are evenly matched", "+0 Elo", "after 40 "]);
     assert_eq!(sentence.lines().count(), 1);
 }
 
@@ -22,11 +22,14 @@ fn it_ends_on_a_bot_that_always_loses() {
     yard.write("loser.js", LOSER);
     yard.write("quick.js", runner(0.0));
     let answer = yard.run(&format!("compare ctf loser.js quick.js {SMALL} --json")).json();
-    assert_eq!(outcome(&answer), json!(["worse", 56]));
-    assert_says(answer["sentence"].as_str().unwrap(), &["loser is worse than quick: -", "Elo or less"]);
+    assert_eq!(outcome(&answer), json!(["worse", 70]));
+    assert_says(
+        answer["sentence"].as_str().unwrap(),
+        &["loser is worse than quick: -", "Elo or less", "56 different games"],
+    );
 
     let reversed = yard.run(&format!("compare ctf quick.js loser.js {SMALL} --json")).json();
-    assert_eq!((outcome(&reversed), &reversed["played"]), (json!(["better", 56]), &json!(0)));
+    assert_eq!((outcome(&reversed), &reversed["played"]), (json!(["better", 70]), &json!(0)));
     assert_says(&yard.run("history show 2").ok(), &["quick is better than loser: +", "Elo or more"]);
 }
 

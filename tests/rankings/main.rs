@@ -1,5 +1,6 @@
 //! Tournaments, comparisons and workers, through the real binary.
 
+mod backups;
 mod bad_input;
 mod cluster;
 #[path = "../common/mod.rs"]
@@ -13,5 +14,6 @@ mod resuming;
 mod stand_in;
 mod stored;
 mod support;
+mod verdicts;
 mod warden;
 mod workers;

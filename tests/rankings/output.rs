@@ -34,7 +34,7 @@ fn names_stay_text() {
     yard.write("bots/<i>\x1b[2J.js", "throw new Error('<script>\\x1b[5m')");
     let command = format!("tournament ctf bots {SMALL} --rounds 1");
     let csv = yard.run(&format!("{command} --csv --report report.html"));
-    assert_says(&csv.stdout, &["rank,name,rating,low,high,games,", ",\"'=SUM(1,2)\",", r"red\u{1b}[31m\nline"]);
+    assert_says(&csv.stdout, &["\u{feff}rank,name,rating,low,high,games,", ",\"'=SUM(1,2)\",", r"red\u{1b}[31m\nline"]);
     assert_eq!(csv.stdout.lines().count(), 4);
 
     let page = yard.read("report.html");
@@ -73,4 +73,13 @@ fn a_report_that_cannot_be_written_does_not_cost_the_standings() {
     yard.write("file", "");
     let ran = yard.run("tournament diplomacy greedy random --years 1 --rounds 1 --report file/report.html");
     assert_says(&ran.fails(1, &["cannot write file/report.html"]).stdout, &["greedy"]);
+}
+
+#[test]
+fn a_large_report_has_every_entrant_but_a_matrix_of_the_first_hundred() {
+    let (yard, entrants) = (Yard::new(), (0..120).map(|number| format!("p{number}=random ")).collect::<String>());
+    yard.run(&format!("tournament diplomacy {entrants} --rounds 1 --years 1 --report report.html")).ok();
+    let page = yard.read("report.html");
+    assert_says(&page, &["120 entrants", "among the first 100"]);
+    assert_eq!(page.matches("<td class=\"versus").count(), 100 * 100);
 }

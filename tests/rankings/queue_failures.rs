@@ -137,6 +137,31 @@ fn a_bot_or_a_replay_over_the_message_limit() {
     assert_eq!(ran.stdout.parse::<Value>().unwrap()["games"], 2);
 }
 
+#[test]
+fn a_streams_own_limit_on_messages_is_named() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    let _worker = cluster.worker("");
+    let run_with = |name: &str, max_message_size: i32| {
+        let limit = |max_message_size| {
+            cluster.client(async |jetstream| {
+                let config = jetstream.get_stream(name).await.unwrap().cached_info().config.clone();
+                jetstream
+                    .update_stream(async_nats::jetstream::stream::Config { max_message_size, ..config })
+                    .await
+                    .unwrap()
+            })
+        };
+        limit(max_message_size);
+        let ran = cluster.coordinator(&yard, "tournament ctf guard rusher --rounds 1 --max-ticks 300").finish();
+        limit(-1);
+        ran.fails(1, &[name, "max_msg_size"]);
+    };
+    run_with("TILTYARD_JOBS", 600);
+    run_with("TILTYARD_BOTS", 600);
+    run_with("TILTYARD_RESULTS", 100);
+    run_with("TILTYARD_RESULTS", 1100);
+}
+
 /// Starts a tournament with no worker, and takes its jobs off the queue as their subjects and bodies.
 fn intercept(cluster: &Cluster, yard: &Yard, jobs: u64) -> (Running, Vec<(String, Value)>) {
     let coordinator = cluster.coordinator(yard, &format!("tournament ctf bots {SMALL} --rounds 1 --json"));

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::common::{Yard, assert_says};
-use crate::support::{Running, SMALL, column, row, runner, stored, wait_for_games, yard_with_bots};
+use crate::support::{Running, SMALL, column, row, runner, stored, wait_for_games, wait_until, yard_with_bots};
 
 fn counts(output: &Value) -> Value {
     json!([output["games"], output["played"]])
@@ -62,19 +62,23 @@ fn only_games_whose_key_has_changed_are_played() {
 }
 
 #[test]
-fn a_programs_games_serve_only_their_own_tournament() {
+fn a_programs_games_are_played_afresh_unless_its_unfinished_run_is_resumed() {
     let yard = Yard::new();
-    let script = include_str!("../../examples/exec/agent.py");
-    yard.write("agent.py", script);
-    let program = "'exec:python3 agent.py'";
-    let run = |others: &str| yard.run(&format!("tournament ctf {program} {others} {SMALL} --rounds 1 --json"));
-    assert_eq!(counts(&run("guard squad").json()), json!([6, 6]));
-    let again = run("guard squad");
-    assert_says(&again.stderr, &["If agent has changed since"]);
-    assert_eq!(counts(&again.json()), json!([6, 0]));
-    assert_eq!(counts(&run("guard").json()), json!([2, 2]));
-    yard.write("agent.py", format!("{script}# Edited."));
-    assert_eq!(counts(&run("guard").json()), json!([2, 2]));
+    yard.write("agent.py", include_str!("../../examples/exec/agent.py"));
+    // After its check and two games, it waits to be interrupted.
+    let program = "'exec:echo >>starts; [ $(wc -l <starts) = 4 ] && touch waiting && sleep 60; python3 agent.py'";
+    let command = format!("tournament ctf {program} guard squad {SMALL} --rounds 1 --jobs 1 --json");
+    let running = Running::start(yard.command(&command));
+    wait_until(|| "the third game".into(), || yard.path("waiting").exists() && stored(&yard, "games") == 2);
+    running.interrupt().fails(130, &["add --resume"]);
+
+    assert_eq!(counts(&yard.run(&format!("{command} --resume")).json()), json!([6, 4]));
+    assert_eq!(stored(&yard, "tournaments"), 1);
+    // The two games between house bots are still taken from the store.
+    assert_eq!(counts(&yard.run(&command).json()), json!([6, 4]));
+    let nothing_to_resume = yard.run(&format!("{command} --resume"));
+    assert_says(&nothing_to_resume.stderr, &["starts afresh"]);
+    assert_eq!((counts(&nothing_to_resume.json()), stored(&yard, "tournaments")), (json!([6, 4]), 3));
 }
 
 #[test]

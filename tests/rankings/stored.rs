@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use serde_json::json;
 
 use crate::common::{Yard, assert_says, data};
-use crate::support::column;
+use crate::support::{column, row};
 
 fn schema(yard: &Yard) -> Vec<String> {
     let store = Connection::open(yard.path("data/tiltyard.db")).unwrap();
@@ -35,6 +35,23 @@ fn schema_2() {
     // This fails if a released migration is edited, since stores that have run it would not get the change.
     fresh.run("history").ok();
     assert_eq!(schema(&yard), schema(&fresh));
+}
+
+#[test]
+fn faults_and_repeats_in_schema_2_are_rated_as_in_schema_3() {
+    for sample in ["schema-2-troubled.db", "schema-3.db"] {
+        let yard = Yard::new();
+        yard.write("data/tiltyard.db", fs::read(data(&format!("stores/{sample}"))).unwrap());
+        let output = yard.run("history show 1 --json").json();
+        let figures = |name| ["wins", "faults", "forfeits"].map(|figure| row(&output, name)[figure].clone());
+        assert_eq!(["chatty", "broken", "stuck"].map(figures), [[4, 0, 0], [0, 40, 4], [0, 32, 4]], "{sample}");
+        assert_eq!(yard.run("history show 2 --json").json()["repeats"], 5);
+
+        // Two agents have the two forms of one name, and a third has only the decomposed form of its own.
+        for (name, id) in [("Zoe\u{308}", "agt_1"), ("Zo\u{eb}", "agt_2"), ("Ren\u{e9}", "agt_3")] {
+            assert_eq!(yard.run(&format!("credits grant {name} 1 --json")).json()["agent_id"], id);
+        }
+    }
 }
 
 #[test]

@@ -46,3 +46,50 @@ fn a_version_managers_shim_leads_to_the_real_node() {
     assert!(!ran.stderr.contains("QuickJS"), "{}", ran.stderr);
     assert_says(&replay, &["\"node 2"]);
 }
+
+#[test]
+fn a_default_export_is_played_before_a_global_move() {
+    for export in
+        ["exports.default = play", "exports.default = { move: play }", "exports.move = play; exports.default = move"]
+    {
+        let yard = Yard::new();
+        yard.write(
+            "bot.js",
+            format!("{export}; function move() {{ return 'stay'; }} function play() {{ return 'up'; }}"),
+        );
+        for runtime in ["node", "quickjs"] {
+            let game =
+                format!("match ctf --west bot.js --east {IDLE} --size 1 --max-ticks 1 --runtime {runtime} --json");
+            assert_eq!(yard.run(&game).json()["moves"][0], "us", "{export}");
+        }
+    }
+}
+
+/// Has this thread, and whatever it starts, find a kernel without Landlock.
+#[cfg(target_os = "linux")]
+fn hide_landlock() {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+    let (calls, missing) =
+        ([(libc::SYS_landlock_create_ruleset, Vec::new())], SeccompAction::Errno(libc::ENOSYS as u32));
+    let filter =
+        SeccompFilter::new(calls.into(), SeccompAction::Allow, missing, std::env::consts::ARCH.try_into().unwrap());
+    seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn where_node_cannot_be_confined_it_has_to_be_asked_for() {
+    let test = || {
+        hide_landlock();
+        let yard = Yard::new();
+        let play = |flags: &str| {
+            yard.run(&format!("match ctf --west {IDLE} --east {IDLE} --max-ticks 1 --replay g.json {flags}"))
+        };
+        play("").fails(0, &["cannot confine Node", "--unconfined", "QuickJS"]);
+        assert_says(&yard.read("g.json"), &["\"quickjs 0."]);
+        play("--runtime node").fails(1, &["cannot confine Node", "--unconfined"]);
+        play("--unconfined").fails(0, &["can read your files"]);
+        assert_says(&yard.read("g.json"), &["\"node 2"]);
+    };
+    std::thread::spawn(test).join().unwrap();
+}

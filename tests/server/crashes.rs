@@ -42,7 +42,7 @@ async fn twenty_kills_during_paid_games_lose_no_move_and_no_credit() {
     let playing = join_all(agents.iter_mut().zip(tables.iter().cycle()).map(async |(agent, table)| {
         let mut balance = 1000;
         for _ in 0..4 {
-            let joined = agent.send(json!({"type": "join", "table": table})).await;
+            let joined = agent.send(json!({"type": "join", "table": table, "stake": 37})).await;
             assert!(joined["type"] == "queued" || joined["code"] == "already_joined", "{joined}");
             let end = loop {
                 let message = agent.next().await;

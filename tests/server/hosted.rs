@@ -12,7 +12,7 @@ async fn upload(agent: &Agent, path: &str, source: impl Into<reqwest::Body>) -> 
 }
 
 /// Seats `source` against a remote agent, and restarts the server after the second of seven ticks.
-async fn play_across_a_restart(source: &'static str) -> (Server, Vec<Agent>) {
+async fn play_across_a_restart(source: &'static str, start_afterwards: &str) -> (Server, Vec<Agent>) {
     let mut server = Server::start(&[]);
     let mut agents = server.agents(2, 0).await;
     let (status, uploaded) = upload(&agents[0], "mine?game=ctf", source).await;
@@ -32,14 +32,18 @@ async fn play_across_a_restart(source: &'static str) -> (Server, Vec<Agent>) {
     assert_refused(&agents[0].answer(&own_turn, passive(&turn)).await, "not_your_turn");
     // A bot that is edited meanwhile does not change the match.
     assert_eq!(agents[0].api.delete("/api/bots/mine?game=ctf").await.0, 200);
-    server.restart();
+    server.kill();
+    // As a bot that reads the clock would, it may now answer otherwise.
+    let edit = "UPDATE match_records SET players = replace(players, 'turns = 0', ?1)";
+    server.database().execute(edit, [start_afterwards]).unwrap();
+    server.launch();
     agents[1].answer(&turn, passive(&turn)).await;
     (server, agents)
 }
 
 #[tokio::test]
 async fn an_uploaded_bot_plays_and_gets_its_memory_back_after_a_crash() {
-    let (server, mut agents) = play_across_a_restart(COUNTER).await;
+    let (server, mut agents) = play_across_a_restart(COUNTER, "turns = 0").await;
     finish(&mut agents, passive).await;
     let replay = server.verify_replay("m1").await;
     assert_eq!(replay["steps"], json!(["us", "ds", "ss", "us", "ds", "ss", "us"]));
@@ -53,20 +57,10 @@ async fn an_uploaded_bot_plays_and_gets_its_memory_back_after_a_crash() {
 }
 
 #[tokio::test]
-async fn a_bot_that_cannot_repeat_its_moves_voids_the_match() {
-    let mut server = Server::start(&[]);
-    let seats = json!([{"name": "counter", "source": COUNTER}, {"person": "Ada"}]);
-    server.api.post("/api/exhibitions", json!({"game": "ctf", "seats": seats, "pace_ms": 50})).await;
-    let mut watcher = Watcher::open(&server.api, "m1", "").await;
-    while watcher.until("frame").await["step"] == 0 {}
-    server.kill();
-    // As a bot that reads the clock would, it now answers otherwise.
-    server
-        .database()
-        .execute("UPDATE match_records SET players = replace(players, 'turns = 0', 'turns = 1')", [])
-        .unwrap();
-    server.launch();
-    assert!(text(&server.api.ended("m1").await["void_reason"]).contains("counter did not repeat its earlier moves"));
+async fn a_bot_that_cannot_repeat_its_moves_keeps_the_logged_ones_and_plays_on() {
+    let (server, mut agents) = play_across_a_restart(COUNTER, "turns = 1").await;
+    finish(&mut agents, passive).await;
+    assert_eq!(server.verify_replay("m1").await["steps"], json!(["us", "ds", "us", "ds", "ss", "us", "ds"]));
 }
 
 #[tokio::test]
@@ -104,10 +98,10 @@ async fn uploads_that_are_broken_large_misnamed_or_too_frequent_are_refused() {
 }
 
 #[tokio::test]
-async fn illegal_moves_do_not_bar_an_upload_and_its_errors_never_quote_its_source() {
+async fn illegal_moves_do_not_bar_an_upload_and_its_logs_and_errors_are_its_owners() {
     let server = Server::start(&[]);
     let mut agent = server.agent("owner", Transport::Poll).await;
-    let source = "module.exports = (turn) => turn.visible_state.limits.negotiation_rounds === 7 ? turn.secretPlan.run() : {action: 'pass'};";
+    let source = "console.log('opening book'); module.exports = (turn) => turn.visible_state.limits.negotiation_rounds === 7 ? turn.secretPlan.run() : {action: 'pass'};";
     let (status, uploaded) = upload(&agent, "mine?game=diplomacy", source).await;
     assert_eq!((status, &uploaded["passed"]), (200, &json!(false)), "{uploaded}");
 
@@ -117,6 +111,65 @@ async fn illegal_moves_do_not_bar_an_upload_and_its_errors_never_quote_its_sourc
         .await;
     agent.send(json!({"type": "join", "table": table["table"], "bot": "mine", "fill": "house"})).await;
     let ended = agent.until("match_end").await;
-    let (_, replay) = agent.api.get(text(&ended["replay"])).await;
-    assert_eq!(replay["faults"][0]["message"], "mine.js:1: the error is withheld, since it can quote the source");
+    let rival = server.agent("rival", Transport::Poll).await;
+    for path in [text(&ended["replay"]), "/api/site/replays/m1/json", "/api/site/replays/m1/timeline"] {
+        for (api, may_see) in
+            [(&server.api, false), (&agent.api, true), (&rival.api, false), (&server.operator(), true)]
+        {
+            let shown = api.get(path).await.1.to_string();
+            assert_eq!(["opening book", "reading 'run'"].map(|words| shown.contains(words)), [may_see; 2], "{path}");
+        }
+    }
+    assert_eq!(server.verify_replay("m1").await["faults"][0]["kind"], "exception");
+}
+
+#[tokio::test]
+async fn a_hosted_bot_is_told_its_own_deadline_and_an_agent_the_tables() {
+    let server = Server::start(&[]);
+    let mut agents = server.agents(2, 0).await;
+    let source = "module.exports = ({ visible_state: { phase, limits } }) => phase === 'orders'
+        ? { action: 'orders', orders: [] } : { action: 'broadcast', message: `I have ${limits.turn_deadline_ms}` };";
+    upload(&agents[0], "told?game=diplomacy", source).await;
+    let table = agents[0].api.post("/api/tables", json!({"game": "diplomacy", "options": {"years": 1}})).await.1;
+    agents[0].send(json!({"type": "join", "table": table["table"], "bot": "told"})).await;
+    agents[1].send(json!({"type": "join", "table": table["table"], "fill": "house"})).await;
+    let answer = |turn: &Value| {
+        assert_eq!(turn["visible_state"]["limits"]["turn_deadline_ms"], 60_000);
+        passive(turn)
+    };
+    agents[1].play(answer).await;
+    assert!(server.verify_replay("m1").await.to_string().contains("I have 10000"));
+}
+
+#[tokio::test]
+async fn a_hosted_bot_that_forfeits_is_last_on_the_leaderboard() {
+    let server = Server::start(&[]);
+    let mut agents = server.agents(2, 0).await;
+    assert_eq!(server.api.get("/api/leaderboards/ctf").await.1["games"], 0);
+    for (agent, action) in agents.iter_mut().zip(["north", "stay"]) {
+        upload(agent, "mine?game=ctf", format!("module.exports = () => '{action}';")).await;
+        agent.send(json!({"type": "join", "game": "ctf", "bot": "mine"})).await;
+    }
+    assert_eq!(server.api.get("/api/leaderboards/ctf?size=2").await.1["games"], 0);
+    eventually("the game to be rated", async || server.api.get("/api/leaderboards/ctf").await.1["games"] == 1).await;
+    let last = server.api.get("/api/leaderboards/ctf").await.1["standings"][1].clone();
+    assert_eq!(json!([last["name"], last["losses"], last["faults"], last["forfeits"]]), json!(["a0", 1, 1200, 1]));
+}
+
+#[tokio::test]
+async fn a_slow_upload_is_cut_short_and_holds_up_no_other() {
+    let server = Server::start(&[]);
+    let agents = server.agents(2, 0).await;
+    let slow = "module.exports = () => { for (const end = Date.now() + 100; Date.now() < end; ); return 'stay'; };";
+    let mut slow = std::pin::pin!(upload(&agents[0], "slow?game=ctf", slow));
+    let quick = async {
+        tokio::time::sleep(std::time::Duration::from_millis(200)).await;
+        upload(&agents[1], "quick?game=ctf", COUNTER).await
+    };
+    tokio::select! {
+        (status, reply) = quick => assert_eq!(status, 200, "{reply}"),
+        _ = &mut slow => panic!("the slow upload was answered first"),
+    }
+    let (status, reply) = slow.await;
+    assert_eq!((status, &reply["check"]["cut_short"]), (200, &json!(true)), "{reply}");
 }

@@ -1,5 +1,6 @@
 //! `tiltyard serve`, as its clients and its operator meet it: the real binary, on loopback.
 
+mod costs;
 mod crashes;
 mod credits;
 mod documents;
@@ -9,5 +10,7 @@ mod hosted;
 mod limits;
 mod lobby;
 mod operator;
+mod privacy;
+mod requests;
 mod support;
 mod turns;

@@ -1,4 +1,4 @@
-//! What only the operator may do, once other machines can reach the server.
+//! What only the operator may do.
 
 use reqwest::Method;
 
@@ -8,7 +8,7 @@ use crate::support::*;
 async fn operator_actions_need_the_key_on_an_exposed_server() {
     // A public name exposes the server as a wider address would, and keeps the test on loopback.
     let server = Server::start(&["--public-host", "arena.test", "--turn-deadline-ms", "600000"]);
-    let operator = server.api.with_key(std::fs::read_to_string(server.data().join("operator.key")).unwrap().trim());
+    let operator = server.operator();
     let agents = server.agents(5, 0).await;
     for agent in &agents {
         server.succeed(&["credits", "grant", &agent.name, "10"]);
@@ -33,6 +33,37 @@ async fn operator_actions_need_the_key_on_an_exposed_server() {
     assert_eq!((agents[0].balance().await, agents[1].api.get("/api/me").await.0), (15, 401));
     assert_eq!(server.audit()["available"], 55);
     assert_eq!(server.api.get("/api/lobby").await.1["exhibitions"], "operator");
+}
+
+#[tokio::test]
+async fn on_loopback_only_starting_a_game_needs_no_key_and_not_through_a_proxy() {
+    let server = Server::start(&[]);
+    server.agent("taker", Transport::Poll).await;
+    let grant = json!({"agent": "taker", "amount": 5, "id": "gift"});
+    assert_refused(&server.api.post("/api/operator/grants", grant.clone()).await.1, "unauthorized");
+    assert_refused(&server.api.delete("/api/operator/agents/taker/key").await.1, "unauthorized");
+    assert_refused(&server.api.get("/metrics").await.1, "unauthorized");
+    assert_eq!(server.operator().post("/api/operator/grants", grant).await.0, 200);
+
+    let exhibition = json!({"game": "ctf", "seats": [{"person": "Ada"}, {"source": "module.exports = () => 'up'"}]});
+    assert_eq!(server.api.post("/api/exhibitions", exhibition.clone()).await.0, 201);
+    let proxied = server.api.request(Method::POST, "/api/exhibitions").await.header("x-forwarded-for", "192.0.2.1");
+    assert_refused(&Api::answer(proxied.json(&exhibition)).await.1, "unauthorized");
+}
+
+#[tokio::test]
+async fn a_clean_stop_leaves_the_store_as_one_file() {
+    let mut server = Server::start(&[]);
+    for run in 0..5 {
+        server.agent(&format!("agent-{run}"), Transport::Poll).await;
+        server
+            .api
+            .post("/api/exhibitions", json!({"game": "ctf", "seats": [{"player": "guard"}, {"player": "rusher"}]}))
+            .await;
+        assert_eq!(server.terminate().await, Some(0));
+        assert!(!server.data().join("tiltyard.db-wal").exists());
+        server.launch();
+    }
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_game::{Abort, Json, Lineup, Mismatch, Outcome, PlayerInfo, Replay, SetupError};
+use tiltyard_game::{Abort, Attendance, Json, Lineup, Mismatch, Outcome, PlayerInfo, Replay, SetupError};
 
 use crate::{Bot, Check, Entrant, GameSpec, Host, LiveMatch, LocalPlayer, PotSplit};
 
@@ -76,6 +76,9 @@ pub trait GameKind: Sync {
 
     /// See [`Host::play`].
     fn play(&self, host: &Host, spec: &GameSpec) -> Result<Replay, Abort>;
+
+    /// See [`Attendance::recover`].
+    fn recover_attendance(&self, replay: &Replay) -> Result<Vec<Attendance>, Mismatch>;
 
     /// Re-simulates and checks `replay`, showing `visit` the match before the first step and after each.
     fn play_back(&self, replay: &Replay, visit: &mut dyn FnMut(&dyn LiveMatch))

@@ -2,6 +2,7 @@
 //!
 //! Everything above this crate works through [`GameKind`] and knows no game's types. A new game is listed in `games.rs`.
 
+mod cores;
 mod games;
 mod host;
 mod kind;
@@ -23,7 +24,8 @@ pub use spec::{GameSpec, shuffle_seats};
 pub use tiltyard_diplomacy::PotSplit;
 pub use tiltyard_players::javascript::Check;
 pub use tiltyard_players::{Bot, Entrant, Roster, RosterEntry, RosterError, Source};
-pub use timeline::{Timeline, each_turn, recount, timeline, turn_at, verify};
+pub use tiltyard_sandbox::memory;
+pub use timeline::{Frames, Timeline, attendance, each_turn, recount, timeline, turn_at, verify};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

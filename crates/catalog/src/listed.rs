@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{
-    Abort, Json, Lineup, Match, Mismatch, Outcome, Player, PlayerInfo, Replay, SetupError, json, play_back,
+    Abort, Attendance, Json, Lineup, Match, Mismatch, Outcome, Player, PlayerInfo, Replay, SetupError, json, play_back,
 };
 use tiltyard_llm::{Model, Models};
 use tiltyard_players::javascript;
@@ -103,7 +103,11 @@ impl<G: Listed> GameKind for Listing<G> {
     fn play(&self, host: &Host, spec: &GameSpec) -> Result<Replay, Abort> {
         let players = spec.entrants.iter().map(|entrant| host.describe(entrant)).collect::<Result<_, _>>()?;
         let game = Self::start(&spec.options, &spec.lineup(self), players).map_err(|error| Abort::Stop(error.0))?;
-        tiltyard_game::run(game, seating::assign::<G>(host, spec)?, host.stop_flag())
+        host.cores.with_one(|| tiltyard_game::run(game, seating::assign::<G>(host, spec)?, host.stop_flag()))
+    }
+
+    fn recover_attendance(&self, replay: &Replay) -> Result<Vec<Attendance>, Mismatch> {
+        Attendance::recover::<G>(replay)
     }
 
     fn play_back(

@@ -1,5 +1,7 @@
 //! A [`Match`] with its types erased, for the server and for viewers.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use tiltyard_game::json::{self, RawJson};
 use tiltyard_game::{
@@ -39,7 +41,7 @@ pub trait LiveMatch: Send {
     fn file(&mut self, notes: &mut Notes);
     fn advance(&mut self);
     fn event_cursor(&self) -> usize;
-    fn events_since(&self, cursor: usize, viewer: Viewer) -> Vec<SeenEvent>;
+    fn events_in(&self, cursors: Range<usize>, viewer: Viewer) -> Vec<SeenEvent>;
     fn into_events(self: Box<Self>) -> Vec<SeenEvent>;
     fn scene(&self) -> RawJson;
     fn frame(&self) -> RawJson;
@@ -102,8 +104,8 @@ impl<G: Game> LiveMatch for Match<G> {
         self.event_cursor()
     }
 
-    fn events_since(&self, cursor: usize, viewer: Viewer) -> Vec<SeenEvent> {
-        self.events_since(cursor, viewer)
+    fn events_in(&self, cursors: Range<usize>, viewer: Viewer) -> Vec<SeenEvent> {
+        self.events_in(cursors, viewer)
     }
 
     fn into_events(self: Box<Self>) -> Vec<SeenEvent> {

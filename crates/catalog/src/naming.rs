@@ -20,10 +20,8 @@ pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Ent
             Err(error) => game.house_player(id).ok_or(error)?,
         },
     };
-    Ok(match name {
-        Some(name) => entrant.named(name),
-        None => entrant,
-    })
+    let name = name.unwrap_or(&entrant.name).to_owned();
+    Ok(entrant.named(name))
 }
 
 /// Looks up a bot of the roster or, failing that, a house player. It is safe for anybody's words.
@@ -42,9 +40,8 @@ pub fn resolve_id(game: &dyn GameKind, id: &str, roster: &Roster) -> Result<Entr
     let house: Vec<String> = game.house_players().into_iter().map(|house| house.entrant.name).collect();
     let id = text::shorten(id, 60);
     let known = house.iter().chain(roster.entries().iter().map(|entry| &entry.id));
-    let nearest = known.map(|known| (strsim::osa_distance(known, &id.to_lowercase()), known)).min();
-    let hint = match nearest {
-        Some((distance, known)) if distance <= 2 => format!("did you mean {known}?"),
+    let hint = match text::nearest(&id, known.map(String::as_str)) {
+        Some(known) => format!("did you mean {known}?"),
         _ => format!("it is not in the roster, and the house players are {}", house.join(", ")),
     };
     Err(Error::Player(format!("there is no player called {id:?}: {hint}")))

@@ -6,6 +6,7 @@ use tiltyard_game::{Abort, Assignment, Player, Seat, SeatSet};
 use tiltyard_players::exec::ExecPlayer;
 use tiltyard_players::javascript::JavaScriptPlayer;
 
+use crate::cores::Elsewhere;
 use crate::listed::Listed;
 use crate::{Entrant, GameSpec, Host, Source};
 
@@ -18,8 +19,13 @@ pub(crate) fn assign<G: Listed>(host: &Host, spec: &GameSpec) -> Result<Vec<Assi
             None => groups.push((entrant, SeatSet::only(seat))),
         }
     }
-    let assignment =
-        |(entrant, seats)| Ok(Assignment { seats, player: player(host, entrant, spec.deadline(), false)? });
+    let assignment = |(entrant, seats): (&Entrant, _)| {
+        let mut player = player(host, entrant, spec.deadline(), false)?;
+        if let Source::Llm(_) = entrant.source {
+            player = Box::new(Elsewhere { player, cores: host.cores.clone() });
+        }
+        Ok(Assignment { seats, player })
+    };
     groups.into_iter().map(assignment).collect()
 }
 

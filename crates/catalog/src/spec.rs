@@ -23,6 +23,7 @@ impl GameSpec {
     /// Finds what is wrong with the options or the number of players, without starting anybody.
     pub fn validate(&self) -> Result<(), SetupError> {
         let game = crate::game(&self.game).map_err(|error| SetupError(error.to_string()))?;
+        self.entrants.iter().try_for_each(Entrant::check_name).map_err(SetupError)?;
         let players = self.entrants.iter().map(|entrant| PlayerInfo::new(&entrant.name, entrant.kind())).collect();
         game.open(&self.options, &self.lineup(game), players).map(drop)
     }
@@ -36,9 +37,13 @@ impl GameSpec {
     }
 
     pub fn lineup(&self, game: &dyn GameKind) -> Lineup {
-        let usual = if self.has_models() { tiltyard_llm::DEFAULT_DEADLINE } else { game.about().default_deadline };
+        let deadline_ms = |entrant: &Entrant| {
+            let is_model = matches!(entrant.source, Source::Llm(_));
+            let usual = if is_model { tiltyard_llm::DEFAULT_DEADLINE } else { game.about().default_deadline };
+            self.deadline_ms.unwrap_or(usual.as_millis() as u64)
+        };
         let names = self.entrants.iter().map(|entrant| entrant.name.clone()).collect();
-        Lineup { names, seed: self.seed, deadline_ms: self.deadline_ms.unwrap_or(usual.as_millis() as u64) }
+        Lineup { names, seed: self.seed, deadlines_ms: self.entrants.iter().map(deadline_ms).collect() }
     }
 }
 

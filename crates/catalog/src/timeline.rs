@@ -1,67 +1,121 @@
 //! What can be learned from a replay by playing it again.
 
-use serde::Serialize;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
 use tiltyard_game::json::RawJson;
-use tiltyard_game::{Annex, Clock, Ending, Fault, FaultKind, Replay, Seat, SeatRecord, SeenEvent};
+use tiltyard_game::{Annex, Attendance, Clock, Ending, Fault, FaultKind, Replay, Seat, SeatRecord, SeenEvent};
 
 use crate::{Error, LiveMatch, WireTurn, game};
 
 /// All that a viewer draws, so that it needs no rules.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
-pub struct Timeline {
-    pub game: String,
-    pub rules_version: String,
+pub struct Timeline<'a> {
+    pub game: &'a str,
+    pub rules_version: &'a str,
     /// In decimal, because JavaScript would round the number.
     pub seed: String,
     pub clock: Clock,
     pub seats: Vec<SeatRecord>,
     pub scene: RawJson,
-    /// One before the first step, and one after each.
-    pub frames: Vec<RawJson>,
+    pub frames: Frames<'a>,
     /// An event's `step` is the index of the first frame that shows its effect.
     pub events: Vec<SeenEvent>,
-    pub faults: Vec<Fault>,
-    pub annex: Option<Annex>,
+    pub faults: &'a [Fault],
+    pub annex: &'a Option<Annex>,
     pub ending: Ending,
     pub headline: String,
 }
 
+/// One before the first step, and one after each. They are made as they are wanted, since a long game's are large.
+#[derive(Debug)]
+pub struct Frames<'a>(Cow<'a, Replay>);
+
+impl Frames<'_> {
+    /// The index of the last.
+    pub fn last(&self) -> usize {
+        self.0.steps.len()
+    }
+
+    /// Those whose indices are wanted.
+    pub fn select(&self, is_wanted: impl Fn(usize) -> bool) -> Result<BTreeMap<usize, RawJson>, Error> {
+        let mut frames = BTreeMap::new();
+        play_back(&self.0, |game| {
+            frames.extend(is_wanted(game.steps_played()).then(|| (game.steps_played(), game.frame())));
+        })?;
+        Ok(frames)
+    }
+}
+
+impl Serialize for Frames<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (mut list, mut written) = (serializer.serialize_seq(None)?, Ok(()));
+        let write = |game: &dyn LiveMatch| {
+            if written.is_ok() {
+                written = list.serialize_element(&game.frame());
+            }
+        };
+        play_back(&self.0, write).map_err(S::Error::custom)?;
+        written.and_then(|()| list.end())
+    }
+}
+
+fn play_back(replay: &Replay, mut visit: impl FnMut(&dyn LiveMatch)) -> Result<Box<dyn LiveMatch>, Error> {
+    Ok(game(&replay.game)?.play_back(replay, &mut visit)?)
+}
+
 /// Re-simulates `replay`, and gives the sentence that says who won and why.
 pub fn verify(replay: &Replay) -> Result<String, Error> {
-    Ok(headline(replay, &*game(&replay.game)?.play_back(replay, &mut |_| ())?))
+    let replay = replay.for_display();
+    Ok(headline(&replay, &*play_back(&replay, |_| ())?))
+}
+
+/// The turns that each seat had and lost, in a replay of any age.
+pub fn attendance(replay: &Replay) -> Result<Vec<Attendance>, Error> {
+    if replay.attendance.is_empty() {
+        return Ok(game(&replay.game)?.recover_attendance(replay)?);
+    }
+    Ok(replay.attendance.clone())
 }
 
 /// As [`verify`], with every event of the game, private ones included.
 pub fn recount(replay: &Replay) -> Result<(String, Vec<SeenEvent>), Error> {
-    let ended = game(&replay.game)?.play_back(replay, &mut |_| ())?;
-    Ok((headline(replay, &*ended), ended.into_events()))
+    let replay = replay.for_display();
+    let ended = play_back(&replay, |_| ())?;
+    Ok((headline(&replay, &*ended), ended.into_events()))
 }
 
-pub fn timeline(replay: &Replay) -> Result<Timeline, Error> {
-    let (kind, mut frames) = (game(&replay.game)?, Vec::new());
-    let ended = kind.play_back(replay, &mut |game| frames.push(game.frame()))?;
+pub fn timeline(replay: &Replay) -> Result<Timeline<'_>, Error> {
+    let shown = replay.for_display();
+    let ended = play_back(&shown, |_| ())?;
     Ok(Timeline {
-        game: replay.game.clone(),
-        rules_version: replay.rules_version.clone(),
+        game: &replay.game,
+        rules_version: &replay.rules_version,
         seed: replay.seed.to_string(),
         clock: replay.clock,
-        seats: replay.seats.clone(),
+        seats: shown.seats.clone(),
         scene: ended.scene(),
-        frames,
-        faults: replay.faults.clone(),
-        annex: replay.annex.clone(),
-        ending: replay.ending.clone(),
-        headline: headline(replay, &*ended),
+        faults: &replay.faults,
+        annex: &replay.annex,
+        ending: shown.ending.clone(),
+        headline: headline(&shown, &*ended),
         events: ended.into_events(),
+        frames: Frames(shown),
     })
 }
 
-/// Shows `visit` each turn that a seat was given, with the index of its step.
-pub fn each_turn(replay: &Replay, mut visit: impl FnMut(usize, WireTurn)) -> Result<(), Error> {
-    game(&replay.game)?.play_back(replay, &mut |game| {
-        let turns = game.turn_ids().into_iter().filter_map(|(seat, _)| game.turn(seat));
-        turns.for_each(|turn| visit(game.steps_played(), turn));
+/// Shows `visit` the turns that seats were given, each with the index of its step, until it has had enough.
+pub fn each_turn(replay: &Replay, mut visit: impl FnMut(usize, WireTurn) -> ControlFlow<()>) -> Result<(), Error> {
+    let mut flow = ControlFlow::Continue(());
+    play_back(&replay.for_display(), |game| {
+        if flow.is_continue() {
+            let mut turns = game.turn_ids().into_iter().filter_map(|(seat, _)| game.turn(seat));
+            flow = turns.try_for_each(|turn| visit(game.steps_played(), turn));
+        }
     })?;
     Ok(())
 }
@@ -69,7 +123,7 @@ pub fn each_turn(replay: &Replay, mut visit: impl FnMut(usize, WireTurn)) -> Res
 /// Exactly what `seat` was given at a tick or turn.
 pub fn turn_at(replay: &Replay, moment: usize, seat: Seat) -> Result<WireTurn, Error> {
     let (mut found, mut asked_at) = (None, Vec::new());
-    game(&replay.game)?.play_back(replay, &mut |game| {
+    play_back(replay, |game| {
         let now = replay.clock.moment(game.steps_played());
         if game.waiting().contains(seat) {
             asked_at.push(now);
@@ -87,19 +141,28 @@ pub fn turn_at(replay: &Replay, moment: usize, seat: Seat) -> Result<WireTurn, E
     })
 }
 
-/// A player that never started can still win, so the sentence that names the winner must say so.
+/// A player that never moved can still win, so the sentence that names the winner must say so.
 fn headline(replay: &Replay, ended: &dyn LiveMatch) -> String {
     let mut sentence = match &replay.ending {
         Ending::Outcome(_) => ended.headline(),
         Ending::Voided(reason) => format!("The game was voided: {}.", reason.trim_end_matches('.')),
     };
-    let unloaded = replay.faults.iter().filter(|fault| fault.kind == FaultKind::Load);
-    let mut names: Vec<&str> =
-        unloaded.filter_map(|f| replay.seats.get(f.seat.index())).map(|s| &*s.player.name).collect();
-    names.sort_unstable();
-    names.dedup();
-    if !names.is_empty() {
-        sentence += &format!(" Note that {} failed to load, and never moved.", names.join(" and "));
+    let never_started = |seat| replay.faults.iter().any(|fault| fault.seat == seat && fault.kind == FaultKind::Load);
+    let is_forfeit = |seat: Seat| replay.attendance.get(seat.index()).is_some_and(|own| own.forfeit && own.lost > 0);
+    if let Some(names) = names_of(replay, never_started) {
+        sentence += &format!(" Note that {names} failed to load, and never moved.");
+    }
+    if let Some(names) = names_of(replay, |seat| is_forfeit(seat) && !never_started(seat)) {
+        sentence += &format!(" Note that {names} lost most turns to faults, which ratings count as a forfeit.");
     }
     sentence
+}
+
+/// "ada and bob", or `None` if no seat is chosen.
+fn names_of(replay: &Replay, is_chosen: impl Fn(Seat) -> bool) -> Option<String> {
+    let chosen = Seat::all(replay.seats.len()).filter(|&seat| is_chosen(seat));
+    let mut names: Vec<&str> = chosen.map(|seat| &*replay.seats[seat.index()].player.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(" and "))
 }

@@ -28,6 +28,12 @@ impl Arena {
         Replay::parse(&answer.to_string()).map_err(|error| self.unreachable(error))
     }
 
+    /// The name of the agent that has `key`.
+    pub fn name_of(&self, key: &str) -> Result<String, Error> {
+        let answer = self.request(|client| client.get(self.url("/api/me")).bearer_auth(key))?;
+        answer["name"].as_str().map(str::to_owned).ok_or_else(|| self.unreachable("it sent no name"))
+    }
+
     pub(crate) fn socket_url(&self) -> String {
         self.url("/ws").replacen("http", "ws", 1)
     }

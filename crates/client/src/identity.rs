@@ -3,12 +3,12 @@
 //! An arena shows a key only once, and credits hang on it. So a file is only ever added to, one JSON line for each
 //! registration, and a key that the arena does not know today stays for the day that it does again.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tiltyard_game::{json, text};
+use tiltyard_game::{files, json, text};
 
 use crate::{Arena, Error};
 
@@ -34,6 +34,10 @@ pub struct Identity {
 impl Identity {
     pub fn from_key(key: &str) -> Self {
         Self { key: key.trim().to_owned(), _claim: None }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
     }
 
     /// Takes the key that `folder` holds for this arena and name, or registers and keeps a new one.
@@ -91,7 +95,7 @@ struct KeyFile {
 impl KeyFile {
     /// `None` if another process has it.
     fn open(path: &Path) -> io::Result<Option<Self>> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        path.parent().map_or(Ok(()), files::create_private_folder)?;
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -128,7 +132,7 @@ mod tests {
     fn version_1_is_read_as_an_editor_left_it_and_is_never_overwritten() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("key.jsonl");
-        fs::write(&path, format!("\u{feff}{VERSION_1}\r\n\r\n{{\"torn")).unwrap();
+        std::fs::write(&path, format!("\u{feff}{VERSION_1}\r\n\r\n{{\"torn")).unwrap();
         let line = Line { version: VERSION, arena: String::new(), name: String::new(), api_key: "new".to_owned() };
         KeyFile::open(&path).unwrap().unwrap().add(&line).unwrap();
 

@@ -31,7 +31,7 @@ fn fields() {
 fn steps(width: u64, height: u64) {
     let (mut rng, mut steps) = (ChaCha8Rng::seed_from_u64(1), 0);
     for seed in 0..50 {
-        let lineup = Lineup { names: vec![String::new(); 8], seed, deadline_ms: 150 };
+        let lineup = Lineup::new(vec![String::new(); 8], seed, 150);
         let config = Ctf::configure(&Options { width, height, ..Options::default() }, &lineup).expect("valid options");
         let (mut game, _) = Ctf::start(&config, seed).expect("a valid setup");
         while let Status::Waiting(seats) = game.status() {

@@ -18,6 +18,11 @@ pub struct Options {
     pub captures_to_win: u64,
 }
 
+impl Options {
+    /// For a new game, whose replay and bots' histories grow with each tick.
+    pub const MOST_TICKS: u64 = 200_000;
+}
+
 impl Default for Options {
     fn default() -> Self {
         let (width, height) = (Size::DEFAULT.width().into(), Size::DEFAULT.height().into());
@@ -46,6 +51,10 @@ pub struct SeatSpec {
 impl Config {
     /// Seats West's players first, as `w1`.., then East's as `e1`...
     pub(crate) fn for_lineup(options: &Options, lineup: &Lineup) -> Result<Self, SetupError> {
+        if options.max_ticks > Options::MOST_TICKS {
+            let (most, asked) = (Options::MOST_TICKS, options.max_ticks);
+            return Err(SetupError(format!("the tick limit must be from 1 to {most}, not {asked}")));
+        }
         let west_seats = options.west_seats.unwrap_or(lineup.names.len().div_ceil(2));
         let seat = |(index, name): (usize, &String)| {
             let (team, id) = match index.checked_sub(west_seats) {

@@ -72,6 +72,10 @@ impl Game for Ctf {
         self.setup.agent_of_seat.iter().map(|&agent| json!(self.setup.id(agent))).collect()
     }
 
+    fn side(&self, seat: Seat) -> usize {
+        self.setup.members[self.setup.agent_of_seat[seat.index()]].team as usize
+    }
+
     /// The contract's `seatSeed ^ 0x9e3779b9`: the seed of the bot's `Math.random`.
     fn seat_seed(seed: u64, seat: Seat) -> u64 {
         let offset = (u32::from(seat.0) + 1).wrapping_mul(Mulberry32::GOLDEN_RATIO).cast_signed();
@@ -164,12 +168,14 @@ impl Game for Ctf {
         json!({
             "width": size.width(), "height": size.height(), "grid": setup.grid, "border": size.border(),
             "zones": Zones::new(size), "maxTicks": setup.max_ticks, "capturesToWin": setup.captures_to_win,
+            "names": setup.agent_of_seat.iter().map(|&agent| &*setup.members[agent].name).collect::<Json>(),
         })
     }
 
     fn frame(&self) -> impl Serialize {
         let Self { setup, position } = self;
-        let agents = setup.agent_of_seat.iter().map(|&index| AgentState::new(setup, position, index)).collect();
+        let agents =
+            setup.agent_of_seat.iter().map(|&index| AgentState::new(setup, position, index).nameless()).collect();
         Frame { tick: position.tick, agents, flags: FlagState::both(setup, position), score: position.score }
     }
 }

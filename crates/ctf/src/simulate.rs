@@ -1,9 +1,11 @@
 //! Plays a written list of moves: the rules as a filter.
 
-use serde::de::Error;
+use std::collections::BTreeMap;
+
+use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
-use tiltyard_game::{Game, Json, Seat, SetupError, Status};
+use tiltyard_game::{Game, Json, Seat, SetupError, Status, text};
 
 use crate::id::safe_integer;
 use crate::seed::seed_from_json;
@@ -18,6 +20,24 @@ pub struct Script {
     /// One string for each step, with one letter for each seat.
     #[serde(default)]
     moves: Vec<String>,
+    /// A case may carry a label or its expected answer.
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
+}
+
+impl Script {
+    /// Refuses a field that was meant to change the game.
+    fn check_others(&self) -> Result<(), SetupError> {
+        const OPTIONS: [&str; 5] = ["seed", "width", "height", "maxTicks", "capturesToWin"];
+        for name in self.others.keys() {
+            if let Some(option) = text::nearest(name, OPTIONS) {
+                return Err(SetupError(format!("`{name}` belongs inside `options`, as `{option}`")));
+            } else if let Some(field) = text::nearest(name, ["options", "moves"]) {
+                return Err(SetupError(format!("unknown field `{name}`; did you mean `{field}`?")));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The options of the contract's `FlagEngine.create`.
@@ -43,6 +63,7 @@ impl<'de> Deserialize<'de> for Count {
 
 /// Every event, the first seat's state at the end, and the result if the game is over.
 pub fn simulate(script: Script) -> Result<Json, SetupError> {
+    script.check_others()?;
     let (given, defaults) = (script.options.unwrap_or_default(), Options::default());
     let or_default = |count: Option<Count>, default| count.map_or(default, |count| count.0);
     let options = Options {

@@ -42,7 +42,9 @@ struct State<'a> {
 pub(crate) struct AgentState<'a> {
     id: Cow<'a, AgentId>,
     team: Team,
-    name: Cow<'a, str>,
+    /// A frame leaves it to the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<Cow<'a, str>>,
     x: Option<u8>,
     y: Option<u8>,
     carrying: bool,
@@ -83,7 +85,7 @@ impl<'a> AgentState<'a> {
         Self {
             id: Cow::Borrowed(&member.id),
             team: member.team,
-            name: Cow::Borrowed(&member.name),
+            name: Some(Cow::Borrowed(&member.name)),
             x: agent.cell().map(|cell| cell.x),
             y: agent.cell().map(|cell| cell.y),
             carrying: position.is_carrying(index),
@@ -95,6 +97,10 @@ impl<'a> AgentState<'a> {
             times_jailed: agent.times_jailed,
             flag_pickups: agent.flag_pickups,
         }
+    }
+
+    pub fn nameless(self) -> Self {
+        Self { name: None, ..self }
     }
 
     fn to_agent(&self) -> Agent {
@@ -168,7 +174,7 @@ impl State<'_> {
         let seat = |agent: &&AgentState| SeatSpec {
             id: agent.id.clone().into_owned(),
             team: agent.team,
-            name: Some(agent.name.to_string()),
+            name: agent.name.as_deref().map(String::from),
         };
         let setup = Setup::new(&Config {
             seats: agents.iter().map(seat).collect(),

@@ -27,6 +27,7 @@ impl Scripted for Diplomacy {
             years: 1,
             negotiation_rounds: 1,
             turn_deadline_ms: Self::DEADLINE.as_millis() as u64,
+            seat_deadlines_ms: None,
             map: Options::default().map,
         };
         let opening = Position::opening(&setup.map);

@@ -37,7 +37,11 @@ pub struct Setup {
     pub(crate) names: [String; Power::COUNT],
     pub(crate) years: u32,
     pub(crate) negotiation_rounds: u32,
+    /// The longest that any seat has.
     pub(crate) turn_deadline_ms: u64,
+    /// Only where the seats' deadlines differ.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seat_deadlines_ms: Option<[u64; Power::COUNT]>,
     pub(crate) map: Arc<Map>,
 }
 
@@ -47,7 +51,10 @@ impl Setup {
             SetupError(format!("Diplomacy needs exactly {} players, not {}", Power::COUNT, names.len()))
         })?;
         let Options { years, negotiation_rounds, map } = options.clone();
-        let setup = Setup { names, years, negotiation_rounds, turn_deadline_ms: lineup.deadline_ms, map };
+        let turn_deadline_ms = lineup.deadlines_ms.iter().copied().max().unwrap_or_default();
+        let seat_deadlines_ms =
+            lineup.deadlines_ms.as_slice().try_into().ok().filter(|each| *each != [turn_deadline_ms; Power::COUNT]);
+        let setup = Setup { names, years, negotiation_rounds, turn_deadline_ms, seat_deadlines_ms, map };
         setup.check()?;
         Ok(setup)
     }
@@ -63,6 +70,10 @@ impl Setup {
 
     pub(crate) fn name(&self, power: Power) -> &str {
         &self.names[power.seat()]
+    }
+
+    pub(crate) fn deadline_ms(&self, power: Power) -> u64 {
+        self.seat_deadlines_ms.map_or(self.turn_deadline_ms, |each| each[power.seat()])
     }
 
     /// "Red (tactician)", safe to print.

@@ -98,15 +98,21 @@ impl Table {
 
     /// Whether `power` gets a turn in `phase` this year.
     pub(crate) fn takes_turns(&self, power: Power, phase: Phase) -> bool {
-        let has_a_say = phase == Phase::Negotiation || !self.position.units.of(power).is_empty();
-        has_a_say && self.position.is_alive(power) && !self.civil_disorder[power]
+        self.has_a_say(power, phase) && !self.civil_disorder[power]
     }
 
-    pub(crate) fn powers(&self) -> impl Serialize {
+    /// Whether it would, but for civil disorder.
+    pub(crate) fn has_a_say(&self, power: Power, phase: Phase) -> bool {
+        self.position.is_alive(power) && (phase == Phase::Negotiation || !self.position.units.of(power).is_empty())
+    }
+
+    /// A frame leaves the names to the scene.
+    pub(crate) fn powers(&self, with_names: bool) -> impl Serialize {
         #[derive(Serialize)]
         struct Wire<'a> {
             seat: usize,
-            name: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            name: Option<&'a str>,
             power: Power,
             centres: Vec<&'a str>,
             units: Vec<&'a str>,
@@ -115,7 +121,7 @@ impl Table {
         }
         Power::ALL.map(|power| Wire {
             seat: power.seat(),
-            name: self.setup.name(power),
+            name: with_names.then(|| self.setup.name(power)),
             power,
             centres: self.map().ids(self.position.owners.of(power)),
             units: self.map().ids(self.position.units.of(power)),

@@ -30,7 +30,7 @@ pub(crate) mod as_words {
     use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(sums: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&sums.iter().map(|sum| format!("{sum:06x}")).collect::<Vec<_>>().join(" "))
+        serializer.serialize_str(sums.iter().map(|sum| format!(" {sum:06x}")).collect::<String>().trim_start())
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {

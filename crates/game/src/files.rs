@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 use crate::text;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,10 +49,7 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
         return fs::write(path, contents);
     }
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    // `File::create_new` gives the usual permissions, where a plain temporary file would be private.
-    let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+    let mut draft = draft_in(folder_of(&path))?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
@@ -58,6 +57,50 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())
+}
+
+/// Writes a new file in `folder`, called `name` or else the first that is free of `name-2`, `name-3` and so on.
+pub fn add(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf, FileError> {
+    let add = || {
+        let mut draft = draft_in(folder)?;
+        draft.write_all(contents.as_ref())?;
+        draft.as_file().sync_all()?;
+        let (mut path, mut number) = (folder.join(name), 1);
+        loop {
+            match draft.persist_noclobber(&path) {
+                Ok(_) => return Ok(path),
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+                Err(failure) => return Err(failure.error),
+            }
+            number += 1;
+            path = numbered(&folder.join(name), number);
+        }
+    };
+    add().map_err(|cause| FileError::Write { path: folder.join(name), cause })
+}
+
+/// `game.json` as `game-2.json`.
+pub fn numbered(path: &Path, number: impl std::fmt::Display) -> PathBuf {
+    let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
+    path.with_file_name(format!("{}-{number}{extension}", path.file_stem().unwrap_or_default().display()))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file that vanishes unless it is persisted. It has the usual permissions, where a temporary file is private.
+fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
+}
+
+/// Makes `folder`, and whichever of its parents are missing, for their owner alone.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
 }
 
 #[cfg(test)]
@@ -78,5 +121,13 @@ mod tests {
     fn an_endless_source_is_cut_off_at_the_limit() {
         let error = read_from(io::repeat(0), Path::new("endless"), 2048).unwrap_err();
         assert_eq!(error.to_string(), "endless is larger than the limit of 2 KiB");
+    }
+
+    #[test]
+    fn adding_takes_a_free_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["one", "two", "three"].map(|text| add(folder.path(), "game.json", text).unwrap());
+        assert_eq!(paths, ["game.json", "game-2.json", "game-3.json"].map(|name| folder.path().join(name)));
+        assert_eq!(read_text(&paths[0], 3).unwrap(), "one");
     }
 }

@@ -34,6 +34,16 @@ pub trait Game: Sized + Send + 'static {
     /// What users call each seat, in seat order: `"w1"`, or `0`.
     fn seat_ids(&self) -> Vec<Json>;
 
+    /// Seats with the same side win and lose together.
+    fn side(&self, seat: Seat) -> usize {
+        seat.index()
+    }
+
+    /// How many turns `seat` has not been given since the rules dropped it for missing too many.
+    fn turns_withheld(&self, _seat: Seat) -> u64 {
+        0
+    }
+
     /// The seed of one seat's own randomness. By default it gives nothing away about the game's seed.
     fn seat_seed(seed: u64, seat: Seat) -> u64 {
         let digest = Sha256::new().chain_update(seed.to_le_bytes()).chain_update([seat.0]).finalize();
@@ -99,8 +109,15 @@ pub struct Lineup {
     /// The players' names, in seat order.
     pub names: Vec<String>,
     pub seed: u64,
-    /// The time for a turn, for games that tell their players. The rules never enforce it.
-    pub deadline_ms: u64,
+    /// Each seat's time for a turn, for games that tell their players. The rules never enforce it.
+    pub deadlines_ms: Vec<u64>,
+}
+
+impl Lineup {
+    /// Players who all have the same time for a turn.
+    pub fn new(names: Vec<String>, seed: u64, deadline_ms: u64) -> Self {
+        Self { deadlines_ms: vec![deadline_ms; names.len()], names, seed }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

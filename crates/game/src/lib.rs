@@ -5,11 +5,13 @@
 //! game, and [`play_back`] derives everything else from it.
 
 mod annex;
+mod attendance;
 mod checksum;
 mod fault;
 pub mod files;
 mod game;
 pub mod json;
+mod log;
 mod model_call;
 mod notes;
 mod outcome;
@@ -22,14 +24,17 @@ mod replay;
 mod runner;
 pub mod script;
 mod seat;
+mod steps;
 pub mod text;
 mod turn;
 
-pub use annex::{Annex, FaultMoment, LogLine, RecordedCall, SeatAnnex};
+pub use annex::{Annex, FaultMoment, RecordedCall, SeatAnnex};
+pub use attendance::Attendance;
 pub use checksum::Checksum;
 pub use fault::{Fault, FaultKind};
 pub use game::{Clock, Game, Illegal, Lineup, SetupError, Status, Step};
 pub use json::Json;
+pub use log::{Log, LogLine};
 pub use model_call::*;
 pub use notes::Notes;
 pub use outcome::{Outcome, Placing};
@@ -39,4 +44,5 @@ pub use referee::{Match, Refusal, SeenEvent, Submitted};
 pub use replay::{Ending, Replay, ReplayError, SeatRecord};
 pub use runner::{Assignment, run};
 pub use seat::{Audience, Seat, SeatSet, Viewer};
+pub use steps::Steps;
 pub use turn::Turn;

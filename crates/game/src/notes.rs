@@ -50,14 +50,6 @@ impl Notes {
         })
     }
 
-    /// The faults, for rewording.
-    pub fn faults_mut(&mut self) -> impl Iterator<Item = (Seat, FaultKind, &mut String)> {
-        self.0.iter_mut().filter_map(|(seat, note)| match note {
-            Note::Fault { kind, message } => Some((*seat, *kind, message)),
-            _ => None,
-        })
-    }
-
     pub fn logs(&self) -> impl Iterator<Item = (Seat, &str)> {
         self.0.iter().filter_map(|(seat, note)| match note {
             Note::Log(line) => Some((*seat, line.as_str())),

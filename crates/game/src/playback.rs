@@ -1,6 +1,6 @@
 //! Plays a replay again. Verifying, viewing and exporting all go through here.
 
-use crate::{Ending, Game, Match, Replay, json};
+use crate::{Ending, Game, Match, Replay, json, text};
 
 /// Where a replay and the rules part ways. Steps are counted from 1 in these messages.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +21,7 @@ pub fn play_back<G: Game>(replay: &Replay, mut visit: impl FnMut(&Match<G>)) -> 
     visit(&game);
     for (index, step) in replay.steps.iter().enumerate() {
         let differs = |cause: String| Mismatch::Step { step: index + 1, cause };
-        game.advance_recorded(step).map_err(|illegal| differs(illegal.0))?;
+        step.and_then(|step| game.advance_recorded(&step)).map_err(|illegal| differs(illegal.0))?;
         if game.last_checksum() != replay.checksums.get(index).copied() {
             return Err(differs("playing it does not give the recorded checksum".into()));
         }
@@ -41,7 +41,7 @@ pub fn play_back<G: Game>(replay: &Replay, mut visit: impl FnMut(&Match<G>)) -> 
 
 fn restart<G: Game>(replay: &Replay) -> Result<Match<G>, Mismatch> {
     if replay.game != G::NAME || replay.rules_version != G::RULES_VERSION {
-        return Err(Mismatch::Rules(replay.rules_version.clone()));
+        return Err(Mismatch::Rules(text::shorten(&replay.rules_version, 40).into()));
     }
     let config = json::from_value(&replay.config).map_err(|error| Mismatch::Setup(error.to_string()))?;
     let players = replay.seats.iter().map(|seat| seat.player.clone()).collect();

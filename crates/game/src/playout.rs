@@ -19,7 +19,7 @@ pub fn check<G: Game>(
     for seed in 0..games {
         let names: Vec<String> = (0..seats).map(|seat| format!("player {seat}")).collect();
         let players = names.iter().map(|name| PlayerInfo::new(name, PlayerKind::Remote)).collect();
-        let config = G::configure(options, &Lineup { names, seed, deadline_ms: 1_000 }).expect("valid options");
+        let config = G::configure(options, &Lineup::new(names, seed, 1_000)).expect("valid options");
         let mut game = Match::<G>::start(&config, seed, players).expect("a valid setup");
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut frames = vec![json!(game.game().frame())];

@@ -1,6 +1,7 @@
 //! A match in progress: a state machine without I/O.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -8,8 +9,9 @@ use sha2::{Digest, Sha256};
 use crate::notes::Note;
 use crate::turn::action_fields;
 use crate::{
-    Annex, Audience, Checksum, Ending, Fault, FaultMoment, Game, Illegal, Json, Notes, Outcome, Place, PlayerInfo,
-    RecordedCall, Replay, Seat, SeatAnnex, SeatRecord, SeatSet, SetupError, Status, Turn, Viewer, fault,
+    Annex, Attendance, Audience, Checksum, Ending, Fault, FaultMoment, Game, Illegal, Json, Log, Notes, Outcome, Place,
+    PlayerInfo, PlayerKind, RecordedCall, Replay, Seat, SeatAnnex, SeatRecord, SeatSet, SetupError, Status, Steps,
+    Turn, Viewer, fault,
 };
 
 /// Referees one game: opens turns, takes answers, and writes the replay as it goes.
@@ -29,10 +31,13 @@ pub struct Match<G: Game> {
     receipts: HashMap<u64, Receipt>,
     /// Each event, with the number of steps played when it happened.
     events: Vec<(usize, G::Event)>,
-    steps: Vec<Recorded>,
+    steps: Steps,
     checksum: Checksum,
     checksums: Vec<u32>,
     faults: Vec<Fault>,
+    attendance: Vec<Attendance>,
+    logs: Vec<Log>,
+    /// Without the logs.
     annex: Annex,
 }
 
@@ -71,31 +76,6 @@ pub enum Refusal {
     Illegal(#[from] Illegal),
 }
 
-/// A step that has been played. Text takes a fraction of the memory of a JSON tree, and a server holds thousands of
-/// matches.
-enum Recorded {
-    Letters(Box<str>),
-    Json(Box<str>),
-}
-
-impl From<Json> for Recorded {
-    fn from(step: Json) -> Self {
-        match step {
-            Json::String(letters) => Self::Letters(letters.into()),
-            other => Self::Json(other.to_string().into()),
-        }
-    }
-}
-
-impl Recorded {
-    fn to_json(&self) -> Json {
-        match self {
-            Self::Letters(letters) => Json::String(letters.to_string()),
-            Self::Json(text) => serde_json::from_str(text).expect("the text was written from JSON"),
-        }
-    }
-}
-
 #[derive(PartialEq)]
 struct Receipt {
     seat: Seat,
@@ -125,6 +105,8 @@ impl<G: Game> Match<G> {
             game,
             seed,
             config: serde_json::to_value(config).map_err(|error| SetupError(error.to_string()))?,
+            attendance: vec![Attendance::default(); ids.len()],
+            logs: vec![Log::default(); ids.len()],
             annex: Annex { seats: vec![SeatAnnex::default(); ids.len()] },
             seats: ids.into_iter().zip(players).map(|(id, player)| SeatRecord { id, player }).collect(),
             outcome: None,
@@ -133,7 +115,7 @@ impl<G: Game> Match<G> {
             next_turn_id: 1,
             receipts: HashMap::new(),
             events: opening.into_iter().map(|event| (0, event)).collect(),
-            steps: Vec::new(),
+            steps: Steps::default(),
             checksum,
             checksums: Vec::new(),
             faults: Vec::new(),
@@ -222,7 +204,7 @@ impl<G: Game> Match<G> {
                         annex.faults.push(moment);
                     }
                 }
-                Note::Log(line) => annex.log(step, &line),
+                Note::Log(line) => self.logs[seat.index()].push(step, &line),
                 Note::Micros(micros) => annex.time(step, micros),
                 Note::Call(call) => annex.calls.push(RecordedCall { step, call: *call }),
             }
@@ -234,13 +216,17 @@ impl<G: Game> Match<G> {
         if self.outcome.is_some() {
             return;
         }
-        let recorded = Recorded::from(self.game.record(&self.turns, &self.answers));
+        for (seat, answer) in &self.answers {
+            // A person who holds no key is resting.
+            let is_person = self.seats[seat.index()].player.kind == PlayerKind::Human;
+            self.attendance[seat.index()].count(answer.is_none() && !is_person);
+        }
+        let recorded = self.game.record(&self.turns, &self.answers);
         let events = self.game.step(&self.answers);
-        let (Recorded::Letters(text) | Recorded::Json(text)) = &recorded;
-        self.checksum.add_bytes(text.as_bytes());
+        let text = self.steps.push(&recorded);
+        self.checksum.add_bytes(recorded.as_str().unwrap_or(text).as_bytes());
         self.game.digest(&mut self.checksum);
         self.checksums.push(self.checksum.short());
-        self.steps.push(recorded);
         self.events.extend(events.into_iter().map(|event| (self.steps.len(), event)));
         self.open_turns();
     }
@@ -280,7 +266,17 @@ impl<G: Game> Match<G> {
 
     /// The events from `cursor` on that `viewer` may see while the game goes on.
     pub fn events_since(&self, cursor: usize, viewer: Viewer) -> Vec<SeenEvent> {
-        let visible = self.events.iter().skip(cursor).filter(|(_, event)| G::audience(event).includes(viewer));
+        self.events_in(cursor..self.events.len(), viewer)
+    }
+
+    /// As [`events_since`](Self::events_since), between two cursors.
+    pub fn events_in(&self, cursors: Range<usize>, viewer: Viewer) -> Vec<SeenEvent> {
+        let visible = self
+            .events
+            .get(cursors)
+            .unwrap_or_default()
+            .iter()
+            .filter(|(_, event)| G::audience(event).includes(viewer));
         visible.map(|logged| self.reveal(logged)).collect()
     }
 
@@ -320,6 +316,9 @@ impl<G: Game> Match<G> {
         for moment in annex.seats.iter_mut().flat_map(|seat| &mut seat.faults) {
             moment.fault = order.iter().position(|&index| index == moment.fault).unwrap_or_default();
         }
+        for (seat, log) in annex.seats.iter_mut().zip(&self.logs) {
+            (seat.logs_cut, seat.logs) = (log.is_cut(), log.clone().into_lines());
+        }
         Replay {
             format: Replay::FORMAT.into(),
             version: Replay::VERSION,
@@ -331,7 +330,8 @@ impl<G: Game> Match<G> {
             config: self.config.clone(),
             ending,
             faults: order.iter().map(|&index| self.faults[index].clone()).collect(),
-            steps: self.steps.iter().map(Recorded::to_json).collect(),
+            attendance: Attendance::close(self.attendance.clone(), &self.game),
+            steps: self.steps.clone(),
             checksums: self.checksums.clone(),
             annex: Some(annex),
         }

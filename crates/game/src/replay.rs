@@ -1,10 +1,15 @@
 //! The replay format: the one record of a game.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
-use crate::json::{self, JsonError};
-use crate::{Annex, Clock, Fault, FaultKind, Json, Outcome, PlayerInfo, Seat, checksum};
+use crate::json::{self, JsonError, RawJson};
+use crate::{Annex, Attendance, Clock, Fault, FaultKind, Json, Outcome, PlayerInfo, Seat, Steps, checksum, text};
+
+const LONGEST_SEAT_ID: usize = 16;
 
 /// A game's setup, accepted actions, faults and ending. `docs/replays.md` describes the file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,11 +21,18 @@ pub struct Replay {
     pub clock: Clock,
     #[serde(with = "as_digits")]
     pub seed: u64,
+    #[serde(deserialize_with = "json::small")]
     pub seats: Vec<SeatRecord>,
+    #[serde(deserialize_with = "json::small")]
     pub config: Json,
+    #[serde(deserialize_with = "json::small")]
     pub ending: Ending,
+    #[serde(deserialize_with = "json::small")]
     pub faults: Vec<Fault>,
-    pub steps: Vec<Json>,
+    /// One for each seat. A file without it is read by [`Attendance::recover`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "json::one_for_each_seat")]
+    pub attendance: Vec<Attendance>,
+    pub steps: Steps,
     #[serde(with = "checksum::as_words")]
     pub(crate) checksums: Vec<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -73,7 +85,7 @@ impl From<JsonError> for ReplayError {
 /// What every format version has.
 #[derive(Deserialize)]
 struct Header {
-    format: Option<Json>,
+    format: Option<RawJson>,
     version: Option<u64>,
 }
 
@@ -93,10 +105,10 @@ impl Replay {
         let replay = json::parse::<Self>(text);
         // A foreign or newer file need not have our fields, and that would be the wrong thing to say about it.
         let header = match &replay {
-            Ok(replay) => Header { format: Some(replay.format.as_str().into()), version: Some(replay.version) },
+            Ok(replay) => Header { format: Some(json::to_raw(&replay.format)), version: Some(replay.version) },
             Err(_) => json::parse(text)?,
         };
-        if header.format.is_none_or(|format| format != Self::FORMAT) {
+        if header.format.is_none_or(|format| format.get().trim_matches('"') != Self::FORMAT) {
             return Err(ReplayError::Foreign);
         }
         if let Some(version) = header.version.filter(|&version| version > Self::VERSION) {
@@ -112,11 +124,17 @@ impl Replay {
         if self.version == 0 {
             return Some("there is no format version 0".into());
         }
+        if let Some(index) = self.seats.iter().position(|seat| seat.label().len() > LONGEST_SEAT_ID) {
+            return Some(format!("seats[{index}] has an id of more than {LONGEST_SEAT_ID} bytes"));
+        }
         if let Some(index) = self.faults.iter().position(|f| f.seat.index() >= seats || f.step > self.steps.len()) {
             return Some(format!("faults[{index}] names a seat or a step that the game does not have"));
         }
         if self.outcome().is_some_and(|outcome| outcome.placings.len() != seats) {
             return Some(format!("the outcome does not place each of the {seats} seats"));
+        }
+        if ![0, seats].contains(&self.attendance.len()) {
+            return Some(format!("the attendance is not that of the {seats} seats"));
         }
         let annex = self.annex.as_ref()?;
         let stray_fault = annex.seats.iter().flat_map(|seat| &seat.faults).any(|at| at.fault >= self.faults.len());
@@ -133,6 +151,32 @@ impl Replay {
             Ending::Outcome(outcome) => Some(outcome),
             Ending::Voided(_) => None,
         }
+    }
+
+    /// The same game with any overlong name shortened, since a viewer repeats names in every event.
+    pub fn for_display(&self) -> Cow<'_, Self> {
+        if !has_long_text(&self.config) && !self.seats.iter().any(|seat| is_long(&seat.player.name)) {
+            return Cow::Borrowed(self);
+        }
+        let mut replay = self.clone();
+        replay.seats.iter_mut().for_each(|seat| shorten(&mut seat.player.name));
+        shorten_texts(&mut replay.config);
+        if let Ending::Outcome(outcome) = &mut replay.ending {
+            shorten_texts(&mut outcome.result);
+        }
+        Cow::Owned(replay)
+    }
+
+    /// Equal for identical games: the same versions in the same seats, on the same map or field, with the same steps.
+    pub fn fingerprint(&self) -> i64 {
+        let setup = json::to_string(&(&self.rules_version, &self.seats, &self.config));
+        let digest = Sha256::new().chain_update(setup).chain_update(self.steps.text()).finalize();
+        i64::from_le_bytes(std::array::from_fn(|byte| digest[byte]))
+    }
+
+    /// Whether a file that begins with `start` is a replay as [`to_json`](Self::to_json) writes one.
+    pub fn begins(start: &[u8]) -> bool {
+        start.starts_with(format!(r#"{{"format":"{}","#, Self::FORMAT).as_bytes())
     }
 
     /// The seat that a user means by `label`.
@@ -157,6 +201,35 @@ impl Replay {
             })
         };
         self.faults.iter().map(entry).collect()
+    }
+}
+
+/// The widest field's rows are one longer than the longest name.
+fn is_long(text: &str) -> bool {
+    text.chars().nth(text::NAME_CHARS + 1).is_some()
+}
+
+fn shorten(text: &mut String) {
+    if is_long(text) {
+        *text = text::shorten(text, text::NAME_CHARS).into_owned();
+    }
+}
+
+fn has_long_text(json: &Json) -> bool {
+    match json {
+        Json::String(text) => is_long(text),
+        Json::Array(items) => items.iter().any(has_long_text),
+        Json::Object(fields) => fields.values().any(has_long_text),
+        _ => false,
+    }
+}
+
+fn shorten_texts(json: &mut Json) {
+    match json {
+        Json::String(text) => shorten(text),
+        Json::Array(items) => items.iter_mut().for_each(shorten_texts),
+        Json::Object(fields) => fields.values_mut().for_each(shorten_texts),
+        _ => {}
     }
 }
 

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+
+/// The longest name of a player. A longer one in a stored replay is shortened for display.
+pub const NAME_CHARS: usize = 200;
 
 /// Decodes as a browser would: a byte-order mark selects UTF-8 or UTF-16, and bad bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -28,6 +32,18 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
         Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
         None => Cow::Borrowed(text),
     }
+}
+
+/// `name` in the one form (NFC) that all its equal spellings share: "ë" may be typed as one character or as two.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+/// Which of `known` was probably meant by `typed`, if any is close.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = shorten(typed, NAME_CHARS).to_lowercase();
+    let distances = known.into_iter().map(|known| (strsim::osa_distance(&known.to_lowercase(), &typed), known));
+    distances.min().filter(|(distance, _)| *distance <= 2).map(|(_, known)| known)
 }
 
 /// "1 tag", "2 tags".

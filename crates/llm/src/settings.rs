@@ -1,6 +1,6 @@
 //! What the user chooses about calling models.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
@@ -8,6 +8,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use reqwest::Url;
+use tiltyard_game::text;
 
 use crate::{Model, Provider};
 
@@ -61,6 +62,46 @@ impl Default for Settings {
 impl Settings {
     pub const DEFAULT_ATTEMPTS: NonZeroU32 = NonZeroU32::new(3).unwrap();
     pub const DEFAULT_RETRIES: u32 = 6;
+
+    /// Refuses a setting that none of `models` would use, and an address that would be sent several providers' keys.
+    pub(crate) fn check(&self, models: &[Model]) -> Result<(), String> {
+        let providers: BTreeSet<Provider> = models.iter().map(Model::provider).collect();
+        let unused = |flag: &str, name: String, playing: Vec<String>| {
+            let hint = match text::nearest(&name, playing.iter().map(String::as_str)) {
+                Some(nearest) => format!("did you mean {nearest}?"),
+                None if playing.is_empty() => "no model is".to_owned(),
+                None => format!("name one of {}", playing.join(", ")),
+            };
+            Err(format!("{flag} names {name}, which is not playing: {hint}"))
+        };
+        if let Some(model) = self.prices.iter().flat_map(|price| &price.model).find(|model| !models.contains(model)) {
+            return unused("--llm-price", model.to_string(), models.iter().map(Model::to_string).collect());
+        }
+        if models.is_empty() && !self.prices.is_empty() {
+            return Err("--llm-price is given, but no model is playing".into());
+        }
+        if let Some(provider) = self.concurrency.0.keys().flatten().find(|provider| !providers.contains(provider)) {
+            return unused(
+                "--llm-concurrency",
+                provider.to_string(),
+                providers.iter().map(Provider::to_string).collect(),
+            );
+        }
+        let urls = &self.base_urls.0;
+        let sharing: Vec<String> = providers
+            .iter()
+            .filter(|&&provider| !urls.contains_key(&Some(provider)))
+            .map(Provider::to_string)
+            .collect();
+        match sharing.as_slice() {
+            [first, _, ..] if urls.contains_key(&None) => Err(format!(
+                "--llm-base-url would send the keys of several providers ({}) to one server; say whose it is, as in \
+                 --llm-base-url {first}=URL",
+                sharing.join(", ")
+            )),
+            _ => Ok(()),
+        }
+    }
 
     pub(crate) fn calls_at_once(&self, provider: Provider) -> usize {
         let default = if provider.is_self_hosted() { SELF_HOSTED_CALLS_AT_ONCE } else { HOSTED_CALLS_AT_ONCE };

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Extension, Frame, Repeat};
 
 use crate::canvas::Canvas;
 use crate::theme::Colour;
 
+/// A comment near the start of the file.
+pub(crate) const SIGNATURE: &[u8] = b"Drawn by Tiltyard";
 /// The palette's entry for "as in the frame before".
 const UNCHANGED: u8 = 0;
 /// A colour within this squared distance of one in the palette does not get an entry of its own.
@@ -57,6 +59,7 @@ impl Film {
         let (width, height) = self.frames.first().map_or((1, 1), |frame| (frame.width, frame.height));
         let mut encoder = Encoder::new(Vec::new(), width, height, self.palette.colours.as_flattened())?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(Extension::Comment.into(), &[SIGNATURE])?;
         self.frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
         encoder.into_inner()
     }

@@ -33,10 +33,15 @@ const MAX_FRAMES: usize = 400;
 pub fn gif(replay: &Replay) -> Result<Vec<u8>, Error> {
     let timeline = tiltyard_catalog::timeline(replay)?;
     let mut film = Film::new(&theme::ALL);
-    match timeline.game.as_str() {
+    match timeline.game {
         "ctf" => ctf::shoot(&timeline, &mut film)?,
         "diplomacy" => diplomacy::shoot(&timeline, &mut film)?,
         other => return Err(Error::NoArtist(other.to_owned())),
     }
     Ok(film.encode()?)
+}
+
+/// Whether a file that begins with `start` is one that [`gif`] wrote.
+pub fn is_our_gif(start: &[u8]) -> bool {
+    start.starts_with(b"GIF89a") && start.windows(film::SIGNATURE.len()).any(|bytes| bytes == film::SIGNATURE)
 }

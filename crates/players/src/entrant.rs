@@ -34,12 +34,24 @@ pub enum Source {
 impl Entrant {
     /// A user's bot, named after its file.
     pub fn from_bot(bot: Bot) -> Self {
-        Self { name: bot.stem().into(), source: Source::Bot(Arc::new(bot)) }
+        Self { name: text::composed(bot.stem()), source: Source::Bot(Arc::new(bot)) }
     }
 
     #[must_use]
-    pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn named(self, name: impl AsRef<str>) -> Self {
+        Self { name: text::composed(name.as_ref()), ..self }
+    }
+
+    /// Each turn and each event repeats a name.
+    pub fn check_name(&self) -> Result<(), String> {
+        match self.name.chars().count() {
+            ..=text::NAME_CHARS => Ok(()),
+            count => Err(format!(
+                "the name {} has {count} characters, and the limit is {}; give it another, as in NAME=PLAYER",
+                text::shorten(&self.name, 30),
+                text::NAME_CHARS
+            )),
+        }
     }
 
     pub fn kind(&self) -> PlayerKind {

@@ -197,11 +197,16 @@ fn parse(text: &str) -> Result<(Json, Vec<RosterEntry>), String> {
     struct Listing {
         bots: Vec<RosterEntry>,
     }
-    let document: Json = json::parse(text).map_err(|error| format!("not valid JSON: {error}"))?;
+    let document: Json = json::parse_document(text).map_err(|error| format!("not valid JSON: {error}"))?;
     match document["version"].as_f64() {
         Some(version) if version == VERSION as f64 => {}
         Some(version) if version > VERSION as f64 => {
             return Err(format!("roster version {version} is newer than this Tiltyard's {VERSION}: upgrade Tiltyard"));
+        }
+        None if document["version"].is_string() => {
+            return Err(format!(
+                r#"`version` is text, but must be a number: write "version": {VERSION}, without quotes"#
+            ));
         }
         _ => return Err(format!(r#"a roster has the form {{"version": {VERSION}, "bots": [...]}}"#)),
     }
@@ -224,7 +229,7 @@ fn parse(text: &str) -> Result<(Json, Vec<RosterEntry>), String> {
 
 /// Held until dropped, so that two additions at once both last.
 fn lock_folder_of(path: &Path) -> Result<File, FileError> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = files::folder_of(path);
     let locked =
         fs::create_dir_all(folder).and_then(|()| File::open(folder)).and_then(|file| file.lock().map(|()| file));
     locked.map_err(|cause| FileError::Write { path: path.into(), cause })

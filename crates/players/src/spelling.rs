@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::exec::Secrets;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling<'a> {
     /// A JavaScript file.
@@ -57,13 +59,17 @@ impl<'a> Spelling<'a> {
     /// What to call a program: after its script if it has one, as in `python3 agent.py`, or else after itself.
     pub fn program_name(command: &str) -> Result<String, shell_words::ParseError> {
         let words = shell_words::split(command)?;
+        // A name is public, so no setting and no key may become one.
+        let secrets = Secrets::of(command);
+        let is_setting = |word: &String| word == "env" || word.contains('=') || secrets.redact(word) != word.as_str();
+        let words: Vec<String> = words.into_iter().filter(|word| !is_setting(word)).collect();
         let is_script = |word: &&String| {
             let extension = Path::new(word).extension().and_then(|extension| extension.to_str()).unwrap_or_default();
             (1..=4).contains(&extension.len())
                 && extension.bytes().all(|b| b.is_ascii_alphabetic())
-                && !word.contains([' ', '='])
+                && !word.contains(' ')
         };
-        let program = words.iter().find(is_script).or(words.first());
+        let program = words.iter().find(is_script).or(words.iter().find(|word| !word.starts_with('-')));
         Ok(program.and_then(|word| Path::new(word).file_stem()).unwrap_or_default().to_string_lossy().into_owned())
     }
 }
@@ -96,7 +102,13 @@ mod tests {
 
     #[test]
     fn a_program_is_named_after_its_script() {
-        for (command, name) in [("python3.11 -u bots/agent.py out.log", "agent"), ("./build/rush --fast", "rush")] {
+        for (command, name) in [
+            ("python3.11 -u bots/agent.py out.log", "agent"),
+            ("./build/rush --fast", "rush"),
+            ("API_KEY=made-up-123 ./agent", "agent"),
+            ("env -i A=b/c.py ./agent", "agent"),
+            ("./agent --token made-up-123.abc", "agent"),
+        ] {
             assert_eq!(Spelling::program_name(command).unwrap(), name);
         }
     }

@@ -1,12 +1,11 @@
 //! The most probable strengths, by Newton's method.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::interval::{Estimate, Spread};
 use crate::likelihood::Likelihood;
 use crate::matrix::{Cholesky, Matrix, dot, moved};
-use crate::results::Unit;
-use crate::{ELO_PER_UNIT, Finish, Results};
+use crate::{ELO_PER_UNIT, Results};
 
 /// Games tell only the differences between ratings. This is where their mean is put.
 pub const AVERAGE_RATING: f64 = 1500.0;
@@ -22,6 +21,10 @@ pub const UNRATED: Estimate =
 
 const MOST_STEPS: usize = 200;
 
+/// What a [`Fit`] found for each entrant.
+#[derive(Clone, Debug, Default)]
+pub struct Strengths(BTreeMap<usize, f64>);
+
 /// Ratings fitted to a set of [`Results`].
 #[derive(Clone, Debug)]
 pub struct Fit {
@@ -32,18 +35,19 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub(crate) fn new(results: &Results) -> Self {
-        let entrants: BTreeSet<usize> = results.units.keys().flatten().flatten().map(|finish| finish.entrant).collect();
-        let indices: BTreeMap<usize, usize> = entrants.into_iter().zip(0..).collect();
-        let renumber =
-            |game: &Vec<Finish>| game.iter().map(|f| Finish { entrant: indices[&f.entrant], ..*f }).collect();
-        let units: Vec<(Unit, f64)> =
-            results.units.iter().map(|(unit, &count)| (unit.iter().map(renumber).collect(), count.into())).collect();
-
-        let games = units.iter().flat_map(|(unit, count)| unit.iter().map(|game| (game.as_slice(), *count)));
-        let peak = Peak::climb(Likelihood::new(indices.len(), games), indices.len());
-        let spread = Spread::measure(&peak, &units);
+    pub(crate) fn new(results: &Results, earlier: &Strengths) -> Self {
+        let indices: BTreeMap<usize, usize> = results.sums.entrants().zip(0..).collect();
+        let mut index_of = vec![0; indices.keys().last().map_or(0, |last| last + 1)];
+        indices.iter().for_each(|(&entrant, &index)| index_of[entrant] = index);
+        let start = indices.keys().map(|entrant| earlier.0.get(entrant).copied().unwrap_or(0.0)).collect();
+        let peak = Peak::climb(Likelihood::new(&results.sums, |entrant| index_of[entrant]), start);
+        let spread = Spread::measure(&peak, &results.units, |entrant| index_of[entrant]);
         Self { indices, peak, spread }
+    }
+
+    /// Where a later fit can start from.
+    pub fn strengths(&self) -> Strengths {
+        Strengths(self.indices.iter().map(|(&entrant, &index)| (entrant, self.peak.strengths[index])).collect())
     }
 
     /// An entrant's rating, or `None` if it has not played.
@@ -71,7 +75,6 @@ impl Fit {
 pub(crate) struct Peak {
     pub(crate) likelihood: Likelihood,
     pub(crate) strengths: Vec<f64>,
-    pub(crate) height: f64,
     /// The games' information alone.
     pub(crate) information: Matrix,
     /// The games' and the prior's together.
@@ -80,8 +83,7 @@ pub(crate) struct Peak {
 
 impl Peak {
     /// The log-posterior is strictly concave, so there is one peak and every uphill path leads to it.
-    fn climb(likelihood: Likelihood, entrants: usize) -> Self {
-        let mut strengths = vec![0.0; entrants];
+    fn climb(likelihood: Likelihood, mut strengths: Vec<f64>) -> Self {
         let mut height = log_posterior(&likelihood, &strengths);
         let mut steps = 0;
         loop {
@@ -93,14 +95,9 @@ impl Peak {
             let worthwhile = dot(&gradient, &step) > 1e-10 && steps < MOST_STEPS;
             match worthwhile.then(|| step_uphill(&likelihood, &strengths, &step, height)).flatten() {
                 Some(higher) => (strengths, height) = higher,
-                None => return Self { likelihood, strengths, height, information, curvature },
+                None => return Self { likelihood, strengths, information, curvature },
             }
         }
-    }
-
-    /// How much less probable the strengths are at `distance` along `direction`, as a logarithm.
-    pub(crate) fn descent(&self, direction: &[f64], distance: f64) -> f64 {
-        self.height - log_posterior(&self.likelihood, &moved(&self.strengths, direction, distance))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::fit::Peak;
 use crate::likelihood::{for_each_choice, odds, total};
 use crate::matrix::{Matrix, dot};
 use crate::results::Unit;
+use crate::slope::Slope;
 
 /// A few units cannot show how much units vary. So this many are imagined that vary just as the model expects.
 const IMAGINED_UNITS: f64 = 4.0;
@@ -46,14 +47,14 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    pub(crate) fn measure(peak: &Peak, units: &[(Unit, f64)]) -> Self {
+    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>, index_of: impl Fn(usize) -> usize) -> Self {
         let entrants = peak.strengths.len();
         let odds = odds(&peak.strengths);
         let mut scatter = Matrix::zeros(entrants);
         let mut played = vec![0.0; entrants];
         let mut comparisons = 0.0;
-        for (unit, count) in units {
-            let surprises = surprises(unit, &odds);
+        for (unit, &count) in units {
+            let (surprises, count) = (surprises(unit, &odds, &index_of), f64::from(count));
             comparisons += count * (surprises.len() - 1) as f64;
             for (&a, surprise) in &surprises {
                 played[a] += count;
@@ -85,18 +86,22 @@ impl Spread {
         // One step this way adds one to the sum, and moves all other strengths to where they then fit best.
         let direction: Vec<f64> = influence.iter().map(|influence| influence / variance).collect();
         let value = dot(contrast, &peak.strengths);
-        let end = |sign: f64| value + reach(peak, &direction, sign * deviations * variance.sqrt(), deviations);
+        let guess = deviations * variance.sqrt();
+        let slope = (guess >= PARABOLIC_WITHIN).then(|| Slope::new(peak, &direction, 1.0 / variance));
+        let end =
+            |sign: f64| value + slope.as_ref().map_or(sign * guess, |slope| reach(slope, sign * guess, deviations));
         Estimate { value, low: end(-1.0), high: end(1.0) }
     }
 }
 
 /// For each entrant in a unit: how often it was chosen, less how often the fit expects it to be.
-fn surprises(unit: &Unit, odds: &[f64]) -> BTreeMap<usize, f64> {
+fn surprises(unit: &Unit, odds: &[f64], index_of: impl Fn(usize) -> usize) -> BTreeMap<usize, f64> {
     let mut surprises = BTreeMap::new();
     for game in unit {
         for_each_choice(game, |field, tied, weight| {
-            let total = total(odds, field);
-            for (place, &entrant) in field.iter().enumerate() {
+            let field = field.iter().map(|&entrant| index_of(entrant));
+            let total = total(odds, field.clone());
+            for (place, entrant) in field.enumerate() {
                 let chosen = if place < tied { 1.0 / tied as f64 } else { 0.0 };
                 *surprises.entry(entrant).or_default() += weight * (chosen - odds[entrant] / total);
             }
@@ -105,15 +110,12 @@ fn surprises(unit: &Unit, odds: &[f64]) -> BTreeMap<usize, f64> {
     surprises
 }
 
-/// The distance along `direction` at which the log-posterior is as low as a normal one is `deviations` from its
+/// The distance along `slope` at which the log-posterior is as low as a normal one is `deviations` from its
 /// mean. `guess` is the answer for a parabola, and gives the sign.
-fn reach(peak: &Peak, direction: &[f64], guess: f64, deviations: f64) -> f64 {
-    if guess.abs() < PARABOLIC_WITHIN {
-        return guess;
-    }
+fn reach(slope: &Slope, guess: f64, deviations: f64) -> f64 {
     let (mut inside, mut outside, mut stretch) = (0.0, f64::INFINITY, 1.0);
     for _ in 0..50 {
-        let reached = (2.0 * peak.descent(direction, guess * stretch)).sqrt() / deviations;
+        let reached = (2.0 * slope.descent(guess * stretch)).sqrt() / deviations;
         if (reached - 1.0).abs() < 1e-4 {
             break;
         }

@@ -17,9 +17,10 @@ mod interval;
 mod likelihood;
 mod matrix;
 mod results;
+mod slope;
 mod sprt;
 
-pub use fit::{AVERAGE_RATING, Fit, UNRATED};
+pub use fit::{AVERAGE_RATING, Fit, Strengths, UNRATED};
 pub use interval::Estimate;
 pub use results::{Finish, Results};
 pub use sprt::{Hypotheses, Sprt, Verdict};

@@ -5,6 +5,7 @@
 //! equal weights that sum to one; so a draw between two is half a win and half a loss, as in Elo's own system.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::Finish;
 use crate::matrix::{Matrix, dot};
@@ -43,32 +44,83 @@ fn binomial(n: usize, k: u32) -> f64 {
     (0..k).map(f64::from).map(|i| (n as f64 - i) / (i + 1.0)).product()
 }
 
+/// Every weight in a game of up to 16 sides is a whole number of these, so that sums do not depend on the order of the games.
+const SHARES: f64 = 720_720.0;
+
 /// All that the log-likelihood depends on: how often each entrant was chosen, and each field was chosen from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sums {
+    chosen: BTreeMap<usize, u64>,
+    fields: BTreeMap<Box<[u32]>, u64>,
+}
+
+impl Sums {
+    pub(crate) fn add(&mut self, game: &[Finish]) {
+        game.iter().for_each(|finish| _ = self.chosen.entry(finish.entrant).or_default());
+        for_each_choice(game, |field, tied, weight| {
+            let each = (SHARES * weight / tied as f64).round() as u64;
+            field[..tied].iter().for_each(|&entrant| *self.chosen.entry(entrant).or_default() += each);
+            let mut field: Box<[u32]> = field.iter().map(|&entrant| entrant as u32).collect();
+            field.sort_unstable();
+            *self.fields.entry(field).or_default() += each * tied as u64;
+        });
+    }
+
+    /// Those who have played, in order.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = usize> {
+        self.chosen.keys().copied()
+    }
+}
+
+/// The [`Sums`], with the entrants numbered from 0.
 #[derive(Clone, Debug)]
 pub(crate) struct Likelihood {
     chosen: Vec<f64>,
-    fields: Vec<(Vec<usize>, f64)>,
+    /// The members of every field, end to end.
+    members: Vec<u32>,
+    /// Where each field is in `members`, and how often it was chosen from.
+    fields: Vec<(Range<u32>, f64)>,
+    /// For each entrant, the indices of the fields that it is in.
+    fields_of: Vec<Vec<u32>>,
 }
 
 impl Likelihood {
-    pub(crate) fn new<'a>(entrants: usize, games: impl Iterator<Item = (&'a [Finish], f64)>) -> Self {
-        let mut chosen = vec![0.0; entrants];
-        let mut fields = BTreeMap::<Vec<usize>, f64>::new();
-        for (game, count) in games {
-            for_each_choice(game, |field, tied, weight| {
-                field[..tied].iter().for_each(|&entrant| chosen[entrant] += count * weight / tied as f64);
-                let mut field = field.to_vec();
-                field.sort_unstable();
-                *fields.entry(field).or_default() += count * weight;
-            });
+    pub(crate) fn new(sums: &Sums, index_of: impl Fn(usize) -> usize) -> Self {
+        let chosen: Vec<f64> = sums.chosen.values().map(|&shares| shares as f64 / SHARES).collect();
+        let (mut members, mut fields, mut fields_of) = (Vec::new(), Vec::new(), vec![Vec::new(); chosen.len()]);
+        for (field, &shares) in &sums.fields {
+            let start = members.len() as u32;
+            for index in field.iter().map(|&entrant| index_of(entrant as usize)) {
+                members.push(index as u32);
+                fields_of[index].push(fields.len() as u32);
+            }
+            fields.push((start..members.len() as u32, shares as f64 / SHARES));
         }
-        Self { chosen, fields: fields.into_iter().collect() }
+        Self { chosen, members, fields, fields_of }
+    }
+
+    pub(crate) fn field_count(&self) -> usize {
+        self.fields.len()
+    }
+
+    /// The indices of the fields that hold any of `entrants`.
+    pub(crate) fn fields_with(&self, entrants: impl Iterator<Item = usize>) -> Vec<u32> {
+        let mut fields: Vec<u32> = entrants.flat_map(|entrant| &self.fields_of[entrant]).copied().collect();
+        fields.sort();
+        fields.dedup();
+        fields
+    }
+
+    /// A field's members, and how often it was chosen from.
+    pub(crate) fn field(&self, index: usize) -> (impl Iterator<Item = usize> + Clone, f64) {
+        let (place, count) = &self.fields[index];
+        (self.members[place.start as usize..place.end as usize].iter().map(|&member| member as usize), *count)
     }
 
     pub(crate) fn log(&self, strengths: &[f64]) -> f64 {
         let odds = odds(strengths);
-        let fields = self.fields.iter().map(|(field, count)| count * total(&odds, field).ln());
-        dot(&self.chosen, strengths) - fields.sum::<f64>()
+        let fields = (0..self.fields.len()).map(|index| self.field(index));
+        dot(&self.chosen, strengths) - fields.map(|(field, count)| count * total(&odds, field).ln()).sum::<f64>()
     }
 
     /// The gradient, and the information: the matrix of second derivatives, negated.
@@ -76,14 +128,14 @@ impl Likelihood {
         let odds = odds(strengths);
         let mut gradient = self.chosen.clone();
         let mut information = Matrix::zeros(strengths.len());
-        for (field, count) in &self.fields {
-            let scale = 1.0 / total(&odds, field);
-            for &a in field {
+        for (field, count) in (0..self.fields.len()).map(|index| self.field(index)) {
+            let scale = 1.0 / total(&odds, field.clone());
+            for a in field.clone() {
                 let expected = count * odds[a] * scale;
                 gradient[a] -= expected;
                 let row = &mut information[a];
                 row[a] += expected;
-                field.iter().for_each(|&b| row[b] -= expected * odds[b] * scale);
+                field.clone().for_each(|b| row[b] -= expected * odds[b] * scale);
             }
         }
         (gradient, information)
@@ -94,6 +146,6 @@ pub(crate) fn odds(strengths: &[f64]) -> Vec<f64> {
     strengths.iter().map(|strength| strength.exp()).collect()
 }
 
-pub(crate) fn total(odds: &[f64], field: &[usize]) -> f64 {
-    field.iter().map(|&entrant| odds[entrant]).sum()
+pub(crate) fn total(odds: &[f64], field: impl Iterator<Item = usize>) -> f64 {
+    field.map(|entrant| odds[entrant]).sum()
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use crate::Fit;
+use crate::likelihood::Sums;
+use crate::{Fit, Strengths};
 
 /// Where one side finished in a game. A lower rank is better, and equal ranks are a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,7 @@ pub(crate) type Unit = Vec<Vec<Finish>>;
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     pub(crate) units: BTreeMap<Unit, u32>,
+    pub(crate) sums: Sums,
 }
 
 impl Results {
@@ -30,6 +32,7 @@ impl Results {
         games.retain(|game| game.iter().any(|finish| finish.entrant != game[0].entrant));
         games.iter_mut().for_each(|game| game.sort_unstable());
         games.sort_unstable();
+        games.iter().for_each(|game| self.sums.add(game));
         if !games.is_empty() {
             *self.units.entry(games).or_default() += 1;
         }
@@ -37,6 +40,11 @@ impl Results {
 
     /// Fits all games at once. The time grows with the cube of the number of entrants.
     pub fn fit(&self) -> Fit {
-        Fit::new(self)
+        Fit::new(self, &Strengths::default())
+    }
+
+    /// As [`fit`](Self::fit), but sooner if `earlier` is from a fit of most of these games.
+    pub fn refit(&self, earlier: &Strengths) -> Fit {
+        Fit::new(self, earlier)
     }
 }

@@ -53,6 +53,15 @@ impl Sprt {
         self.verdict
     }
 
+    /// The verdict once no more scores will come. A few lopsided ones cannot reach the bound as evidence for a lead of
+    /// the margin's size, but may as evidence for the lead that they show.
+    pub fn conclude(&mut self) -> Option<Verdict> {
+        if self.verdict.is_none() && -self.log_likelihood(0.5) >= self.bounds()[1] {
+            self.verdict = [Verdict::Better, Verdict::Worse].into_iter().find(|&verdict| self.agrees(verdict));
+        }
+        self.verdict
+    }
+
     /// The log-likelihood ratios of "better" and of "worse", each against "even".
     pub fn log_ratios(&self) -> [f64; 2] {
         let even = self.log_likelihood(0.5);
@@ -82,15 +91,26 @@ impl Sprt {
 
     fn decide(&mut self) -> Option<Verdict> {
         let ([better, worse], [rule_out, accept]) = (self.log_ratios(), self.bounds());
-        if better >= accept {
-            return Some(Verdict::Better);
-        }
-        if worse >= accept {
-            return Some(Verdict::Worse);
-        }
         self.better_ruled_out |= better <= rule_out;
         self.worse_ruled_out |= worse <= rule_out;
-        (self.better_ruled_out && self.worse_ruled_out).then_some(Verdict::Even)
+        let accepted = [
+            (Verdict::Better, better >= accept),
+            (Verdict::Worse, worse >= accept),
+            (Verdict::Even, self.better_ruled_out && self.worse_ruled_out),
+        ];
+        accepted
+            .into_iter()
+            .find(|&(verdict, is_accepted)| is_accepted && self.agrees(verdict))
+            .map(|(verdict, _)| verdict)
+    }
+
+    /// Whether the whole interval of the mean score says the same as `verdict`.
+    fn agrees(&self, verdict: Verdict) -> bool {
+        self.mean_score().is_some_and(|Estimate { low, high, .. }| match verdict {
+            Verdict::Better => low > 0.5,
+            Verdict::Worse => high < 0.5,
+            Verdict::Even => (0.5 - low).max(high - 0.5) <= self.hypotheses.margin,
+        })
     }
 
     /// Of the best distribution on 0 to 1 with this mean, against the best of all. That distribution divides each score's

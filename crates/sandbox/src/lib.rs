@@ -8,6 +8,7 @@ mod confine;
 mod cores;
 mod engine;
 mod explain;
+pub mod memory;
 mod meter;
 mod node;
 mod pool;
@@ -37,6 +38,8 @@ pub const VERSION: u32 = 1;
 
 /// What one seat may hold, in bytes.
 const MEMORY_CAP: u64 = 256 << 20;
+/// Room beside the cap for the engine's young generation and compilers.
+const ENGINE_ROOM: u64 = 32 << 20;
 
 /// A failure of this machine, never of a bot.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

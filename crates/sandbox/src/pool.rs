@@ -8,12 +8,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::process::Process;
-use crate::{Clock, Program};
+use crate::{Clock, Program, memory};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
 const IDLE_PER_CORE: usize = 4;
 const MIN_IDLE: usize = 16;
 const MAX_IDLE: usize = 96;
+/// Idle children together hold at most one part in this many of the memory.
+const IDLE_SHARE: u64 = 8;
 
 type Launch = (Command, Sender<io::Result<Process>>);
 
@@ -22,6 +24,7 @@ struct Idle {
     process: Process,
     program: Option<Arc<Program>>,
     since: Instant,
+    bytes: u64,
 }
 
 /// The least recently used comes first.
@@ -69,9 +72,12 @@ impl Pool {
     }
 
     pub fn put(&self, process: Process, program: Option<Arc<Program>>) {
-        let mut idle = self.shelf.lock();
-        idle.push(Idle { process, program, since: Instant::now() });
-        let evicted = (idle.len() > self.capacity).then(|| idle.remove(0));
+        let (bytes, room) = (memory::ENGINE_BYTES + process.growth(), memory::total() / IDLE_SHARE);
+        let (mut idle, mut evicted) = (self.shelf.lock(), Vec::new());
+        idle.push(Idle { process, program, since: Instant::now(), bytes });
+        while idle.len() > self.capacity || idle.iter().map(|idle| idle.bytes).sum::<u64>() > room {
+            evicted.push(idle.remove(0));
+        }
         // Ending a child takes a moment, which other threads need not wait for.
         drop(idle);
         drop(evicted);

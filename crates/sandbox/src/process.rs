@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
+use crate::memory::{self, KillWatch};
 use crate::meter::Meter;
 use crate::reply::Served;
 use crate::wire::{self, Input, SLICE, Seats};
-use crate::{Clock, MEMORY_CAP, confine, cores};
+use crate::{Clock, ENGINE_ROOM, MEMORY_CAP, confine, cores};
 
 /// How long a seat may sleep in a game, which costs it no CPU time.
 pub(crate) const SLEEP_LIMIT: Duration = Duration::from_secs(10);
@@ -21,8 +22,6 @@ const NAP: Duration = Duration::from_millis(20);
 const START_LIMIT: Duration = Duration::from_secs(30);
 /// A child that is filling its memory gets this much longer, so that its fault names the real cause.
 const HOARDING_GRACE: Duration = Duration::from_secs(2);
-/// Room beside the cap for the engine's young generation and compilers.
-const ENGINE_ROOM: u64 = 32 << 20;
 const MAX_REPLY_BYTES: usize = 16 << 20;
 const KEPT_STDERR_BYTES: usize = 16 << 10;
 /// What the engines and their allocators say, in lower case, as they run out of memory.
@@ -59,6 +58,9 @@ pub(crate) struct Process {
     /// The last reading of the CPU clock, and when it was taken.
     reading: (Duration, Instant),
     size_at_start: u64,
+    kills: KillWatch,
+    /// After this, nobody waits for its replies.
+    pub give_up_at: Option<Instant>,
 }
 
 impl Process {
@@ -90,11 +92,14 @@ impl Process {
             meter: None,
             reading: (Duration::ZERO, now),
             size_at_start: 0,
+            kills: KillWatch::start(),
+            give_up_at: None,
         })
     }
 
     /// Waits for the engine to start, and then caps its memory. An error holds what the child said.
     pub fn boot(&mut self) -> Result<(), String> {
+        memory::offer_first(&self.child);
         self.read_reply(START_LIMIT).map_err(|_| self.last_words())?;
         self.meter = Meter::open(self.child.id());
         if let Some(size) = self.meter.as_ref().and_then(Meter::size) {
@@ -107,6 +112,7 @@ impl Process {
 
     /// Clears the last game away. `program` is empty if the child has it already.
     pub fn start_game(&mut self, program: String) -> Result<(), String> {
+        self.give_up_at = None;
         cores::bring_along(&self.child);
         self.send(wire::START, Seats::default(), &Input { words: Vec::new(), text: program });
         self.read_reply(START_LIMIT).map_err(|_| self.last_words())?;
@@ -200,6 +206,9 @@ impl Process {
 
     /// Looks at a child that has been silent for another nap.
     fn has_overrun(&mut self, limit: Duration) -> Result<bool, Trouble> {
+        if self.give_up_at.is_some_and(|at| at <= Instant::now()) {
+            return Err(Trouble::Killed);
+        }
         let used = match self.meter.as_ref().filter(|_| self.clock == Clock::Cpu) {
             Some(meter) => {
                 // Counted in naps, so that neither a busy machine nor a suspended one looks like a sleeping bot.
@@ -227,6 +236,13 @@ impl Process {
         let signal = self.child.wait().ok().and_then(|status| status.signal()).and_then(Signal::from_named_raw);
         match signal {
             _ if OUT_OF_MEMORY.iter().any(|words| said.contains(words)) => Trouble::OutOfMemory,
+            Some(Signal::KILL) if self.kills.has_seen_a_kill() => {
+                tracing::warn!(
+                    "the system ran out of its {} MB of memory, and killed a bot's process",
+                    memory::total() >> 20
+                );
+                Trouble::Killed
+            }
             Some(Signal::KILL | Signal::TERM | Signal::INT | Signal::HUP) => Trouble::Killed,
             _ => Trouble::Crashed,
         }

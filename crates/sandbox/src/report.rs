@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::sandbox::Started;
-use crate::{Clock, Error, MEMORY_CAP, Runtime, Settings, node};
+use crate::sandbox::{NoNode, Started};
+use crate::{Clock, Error, MEMORY_CAP, Runtime, Settings, memory};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Report {
@@ -56,11 +56,9 @@ fn runtime(Started { engine, no_node, .. }: &Started) -> Finding {
     match (runtime, no_node) {
         (Runtime::Node(_), _) => Finding::sound("runtime", format!("{runtime} at {}", engine.executable.display())),
         (Runtime::QuickJs(_), None) => Finding::sound("runtime", quickjs),
-        (Runtime::QuickJs(_), Some(why)) => Finding::lacking(
-            "runtime",
-            format!("{why}, so {quickjs}"),
-            format!("For speed, install {}", node::SUITABLE),
-        ),
+        (Runtime::QuickJs(_), Some(NoNode { why, mend })) => {
+            Finding::lacking("runtime", format!("{why}, so {quickjs}"), format!("For speed, {mend}"))
+        }
     }
 }
 
@@ -69,6 +67,12 @@ fn confinement(started: &Started) -> Finding {
         None => {
             Finding::sound("confinement", "Landlock and seccomp: bots cannot reach your files, programs or network")
         }
+        Some(_) if matches!(started.engine.runtime, Runtime::QuickJs(_)) => Finding::lacking(
+            "confinement",
+            "this system cannot confine a process, so bots are held in by QuickJS alone, which gives them no way to \
+             files or the network",
+            "To take uploads from strangers, use Linux 5.13 or later with Landlock and seccomp enabled",
+        ),
         Some(shortfall) => Finding::lacking(
             "confinement",
             shortfall,
@@ -82,6 +86,7 @@ fn limits(started: &Started, clock: Clock) -> Finding {
         let detail = "this system has no /proc, so deadlines count elapsed time and the memory cap is not exact";
         return Finding::lacking("limits", detail, "Keep the machine quiet while bots play, or use Linux");
     }
+    let (cap, total) = (MEMORY_CAP >> 20, memory::total() >> 20);
     let charged = if clock == Clock::Cpu { "each seat's own CPU time" } else { "elapsed time" };
-    Finding::sound("limits", format!("deadlines count {charged}, and a seat may hold {} MB", MEMORY_CAP >> 20))
+    Finding::sound("limits", format!("deadlines count {charged}, and a seat may hold {cap} MB of the {total} MB here"))
 }

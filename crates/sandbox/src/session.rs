@@ -108,12 +108,17 @@ impl Session {
     /// Waits for the seats that were last asked, and gives each with its reply.
     pub fn replies(&mut self) -> Result<impl Iterator<Item = (usize, Reply)>, Error> {
         let asked = self.history.last().map(|request| request.seats).unwrap_or_default();
+        self.check_time()?;
         let mut waiting = asked;
         self.collect_shared(&mut waiting);
         for seat in waiting.iter() {
             self.collect_alone(seat)?;
         }
         Ok(asked.iter().map(|seat| (seat, std::mem::take(&mut self.seats[seat].reply))))
+    }
+
+    fn check_time(&self) -> Result<(), Error> {
+        if self.sandbox.is_out_of_time() { Err(Error("its time is up".into())) } else { Ok(()) }
     }
 
     fn begin(&mut self, request: Request) {
@@ -176,6 +181,7 @@ impl Session {
     /// Settles the open request for a seat in a child of its own, where whatever happens is its own doing.
     fn collect_alone(&mut self, seat: usize) -> Result<(), Error> {
         for _ in 0..=KILLS_BORNE {
+            self.check_time()?;
             let process = match std::mem::replace(&mut self.seats[seat].home, Home::Retired) {
                 Home::Retired => return Ok(()),
                 Home::Alone(process) => Ok(process),

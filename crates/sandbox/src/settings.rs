@@ -12,12 +12,14 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     pub runtime: RuntimeChoice,
     pub clock: Clock,
+    /// Whether Node may run bots where the system cannot confine it.
+    pub unconfined: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum RuntimeChoice {
-    /// Node if a suitable one is on `PATH`, or else QuickJS.
+    /// Node if a suitable one is on `PATH` and can be confined, or else QuickJS.
     #[default]
     Auto,
     Node,

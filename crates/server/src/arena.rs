@@ -9,14 +9,18 @@ use tiltyard_store::arena::KeyHash;
 use tokio::sync::{Mutex, Semaphore, watch};
 
 use crate::agents::Agents;
-use crate::bots::Checks;
+use crate::checks::Checks;
 use crate::db::Db;
 use crate::error::ApiResult;
+use crate::http::body::BodyRoom;
 use crate::http::listener::Door;
+use crate::lanes::Lanes;
 use crate::leaderboards::Leaderboards;
 use crate::lobby::Lobby;
 use crate::metrics::Metrics;
 use crate::rates::Rates;
+use crate::room::Room;
+use crate::shelf::Shelf;
 use crate::table::Tables;
 use crate::{Settings, limits};
 
@@ -25,8 +29,7 @@ const SWEEP_EVERY: Duration = Duration::from_secs(60);
 
 pub(crate) struct Arena {
     pub settings: Settings,
-    /// `None` if everyone who can reach the server is its operator.
-    pub operator_key: Option<KeyHash>,
+    pub operator_key: KeyHash,
     pub host: Host,
     pub db: Db,
     pub agents: Agents,
@@ -37,6 +40,10 @@ pub(crate) struct Arena {
     pub rates: Rates,
     pub door: Arc<Door>,
     pub checks: Checks,
+    pub lanes: Lanes,
+    pub shelf: Arc<Shelf>,
+    pub body_room: Arc<BodyRoom>,
+    pub room: Room,
     pub hosted_seats: Arc<Semaphore>,
     pub playbacks: Arc<Semaphore>,
     /// One for each core, so that built-in players cannot crowd out the threads that take agents' moves.
@@ -47,12 +54,7 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    pub fn new(
-        settings: Settings,
-        store: Store,
-        host: Host,
-        operator_key: Option<KeyHash>,
-    ) -> tiltyard_store::Result<Self> {
+    pub fn new(settings: Settings, store: Store, host: Host, operator_key: KeyHash) -> tiltyard_store::Result<Self> {
         let metrics = Arc::<Metrics>::default();
         Ok(Self {
             operator_key,
@@ -65,6 +67,10 @@ impl Arena {
             rates: Rates::new(settings.registration_limit(), metrics.clone()),
             door: Door::new(settings.max_connections),
             checks: Checks::default(),
+            lanes: Lanes::default(),
+            shelf: Arc::default(),
+            body_room: Arc::default(),
+            room: Room::default(),
             hosted_seats: Arc::new(Semaphore::new(limits::HOSTED_SEATS)),
             playbacks: Arc::new(Semaphore::new(PLAYBACKS_AT_ONCE)),
             thinkers: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
@@ -82,6 +88,13 @@ impl Arena {
         self.db.read(work).await
     }
 
+    pub async fn browse<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Store) -> tiltyard_store::Result<T> + Send + 'static,
+    ) -> ApiResult<T> {
+        self.db.browse(work).await
+    }
+
     pub fn stop(&self) {
         self.stop.send_replace(true);
     }
@@ -95,7 +108,7 @@ impl Arena {
         let _ = self.stop.subscribe().wait_for(|stop| *stop).await;
     }
 
-    /// Clears out queues and memory for as long as it is polled.
+    /// Clears out queues and memory, and keeps the leaderboards, for as long as it is polled.
     pub async fn keep_house(&self) {
         let queues = async {
             loop {
@@ -110,6 +123,6 @@ impl Arena {
                 self.rates.sweep();
             }
         };
-        tokio::join!(queues, memory);
+        tokio::join!(queues, memory, self.keep_leaderboards());
     }
 }

@@ -1,29 +1,15 @@
 //! Other people's JavaScript: checking it, and keeping agents' uploads.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use tiltyard_catalog::{Bot, Check, Entrant, RosterEntry};
 use tiltyard_game::{FaultKind, text};
 use tiltyard_store::arena::AgentId;
-use tokio::sync::{Mutex, Semaphore};
 
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult, Code, blocking};
 use crate::games::{self, Offer};
+use crate::privacy::Onlooker;
 use crate::{Arena, limits};
-
-/// Checks run one at a time, with a short line behind.
-pub(crate) struct Checks {
-    line: Arc<Semaphore>,
-    bench: Arc<Mutex<()>>,
-}
-
-impl Default for Checks {
-    fn default() -> Self {
-        Self { line: Arc::new(Semaphore::new(limits::PENDING_CHECKS)), bench: Arc::default() }
-    }
-}
 
 #[derive(Serialize)]
 pub(crate) struct Upload {
@@ -56,7 +42,7 @@ impl Arena {
         let bot = bot(&id, &source)?;
         self.rates.upload(agent.id)?;
         self.require_confinement().await?;
-        let check = self.check(game, bot).await?;
+        let check = self.check(game, bot, Some(agent)).await?;
         // An illegal move costs only its own turn, as it does for a remote agent.
         let is_playable = check.items.iter().all(|item| item.passed || item.kind == Some(FaultKind::Invalid));
         let refusal = check.problem().filter(|_| !is_playable).map(|problem| ApiError::new(Code::BadBot, problem));
@@ -92,15 +78,25 @@ impl Arena {
     }
 
     /// Checks a bot that was pasted into the site.
-    pub(crate) async fn check_bot(&self, game: &str, name: &str, source: Vec<u8>) -> ApiResult<Check> {
+    pub(crate) async fn check_bot(&self, game: &str, name: &str, source: Vec<u8>, who: &Onlooker) -> ApiResult<Check> {
         let (game, bot) = (games::named(game)?, bot(name, &source)?);
-        self.admit_pasted_code().await?;
-        self.check(game, bot).await
+        self.admit_pasted_code(who).await?;
+        self.check(game, bot, None).await
     }
 
-    /// The operator may run its own code unconfined, as it can on the command line. Strangers may not.
-    pub(crate) async fn admit_pasted_code(&self) -> ApiResult<()> {
-        if self.settings.open_exhibitions { self.require_confinement().await } else { Ok(()) }
+    /// The operator may run its own code as the command line would. Without the key, someone at this machine gets
+    /// only an engine that cannot reach files or the network, and a stranger only one that the system confines.
+    pub(crate) async fn admit_pasted_code(&self, who: &Onlooker) -> ApiResult<()> {
+        let may_be_unconfined_node = self.host.sandbox().settings().unconfined;
+        if who.is_operator() || !(self.settings.open_exhibitions || may_be_unconfined_node) {
+            return Ok(());
+        }
+        self.require_confinement().await.map_err(|_| {
+            ApiError::new(
+                Code::Unauthorized,
+                "this server cannot confine JavaScript, so a pasted bot needs the operator's key",
+            )
+        })
     }
 
     async fn require_confinement(&self) -> ApiResult<()> {
@@ -111,14 +107,6 @@ impl Arena {
         }
         let message = "this server cannot confine JavaScript, so it runs no uploaded bots; play as a remote agent";
         Err(ApiError::new(Code::Forbidden, message))
-    }
-
-    async fn check(&self, game: &'static Offer, bot: Bot) -> ApiResult<Check> {
-        let busy = |_| ApiError::new(Code::RateLimited, "the server is busy checking other bots; try again shortly");
-        let held =
-            (self.checks.line.clone().try_acquire_owned().map_err(busy)?, self.checks.bench.clone().lock_owned().await);
-        let host = self.host.clone();
-        blocking(move || (game.kind.check(&host, &Arc::new(bot)), held).0).await?.map_err(ApiError::internal)
     }
 }
 

@@ -9,6 +9,7 @@ use tiltyard_store::arena::{MatchId, MatchKind, SeatKind};
 
 use crate::error::{ApiError, ApiResult, Code, blocking, to_completion};
 use crate::games::{self, Offer, Options};
+use crate::privacy::Onlooker;
 use crate::table::{Occupant, Plan, Setup};
 use crate::{Arena, bots, keys, limits, wire};
 
@@ -51,9 +52,13 @@ pub(crate) fn pace(milliseconds: u64) -> ApiResult<u64> {
 }
 
 impl Arena {
-    pub(crate) async fn start_exhibition(self: &Arc<Self>, exhibition: Exhibition) -> ApiResult<Started> {
+    pub(crate) async fn start_exhibition(
+        self: &Arc<Self>,
+        exhibition: Exhibition,
+        who: &Onlooker,
+    ) -> ApiResult<Started> {
         if exhibition.seats.iter().any(|seat| seat.source.is_some()) {
-            self.admit_pasted_code().await?;
+            self.admit_pasted_code(who).await?;
         }
         let (arena, key) = (self.clone(), keys::new_key("tyx"));
         let key_hash = text::sha256(&key);
@@ -65,7 +70,7 @@ impl Arena {
                 let message = format!("the server plays at most {} exhibition games at once", limits::EXHIBITIONS);
                 return Err(ApiError::new(Code::RateLimited, message));
             }
-            Ok(Started { matches: arena.open_tables(plans).await?, seed, key })
+            Ok(Started { matches: arena.open_series(plans).await?, seed, key })
         })
         .await
     }
@@ -113,6 +118,9 @@ impl Exhibition {
         setup.pace_ms = pace(self.pace_ms.unwrap_or(if game.real_time { TICK_MS } else { TURN_PACE_MS }))?;
         setup.key_hash = Some(key_hash);
 
+        if self.west.is_some() && game.team_size(None)?.is_none() {
+            return Err(ApiError::bad(format!("{} has no teams; leave `west` out", game.name)));
+        }
         let mut size = game.team_size(None)?.map(|_| self.west.unwrap_or(self.seats.len() as u8 / 2));
         game.check_lineup(&with_west(&setup.options, size), self.seats.len())?;
         let mut seats: Vec<_> =
@@ -144,6 +152,9 @@ fn seed(chosen: Option<&Json>) -> ApiResult<u64> {
 impl SeatChoice {
     fn occupant(self, arena: &Arena, game: &Offer) -> ApiResult<Occupant> {
         match (self.player, self.person, self.source) {
+            (Some(_), None, None) | (None, Some(_), None) if self.name.is_some() => {
+                Err(ApiError::bad("`name` goes only with `source`"))
+            }
             (Some(id), None, None) => arena.named_player(game, &id),
             (None, Some(name), None) => wire::name(&name).map(Occupant::Person),
             (None, None, Some(source)) => {

@@ -1,10 +1,11 @@
 //! The terms on which the server offers each game. Every game in the catalog is offered.
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use serde_json::Map;
 use tiltyard_catalog::{Entrant, GameKind};
-use tiltyard_game::{Json, Lineup, PlayerInfo, PlayerKind};
+use tiltyard_game::{Json, Lineup, PlayerInfo, PlayerKind, text};
 
 use crate::error::{ApiError, ApiResult, Code};
 use crate::limits;
@@ -81,6 +82,12 @@ impl Offer {
         if self.shows_seed() { entropy >> 32 } else { entropy }
     }
 
+    /// The time for a turn of a bot that the server runs. A table's deadline can be a day, which no bot gets to spend of
+    /// this machine's time, and a table that is quick for its agents must not time out its bots.
+    pub fn bot_deadline(&self, table_ms: u64) -> Duration {
+        Duration::from_millis(table_ms).min(self.kind.about().default_deadline).max(Duration::from_secs(1))
+    }
+
     pub fn house_player(&self) -> Entrant {
         self.kind.house_player(self.kind.about().default_house).expect("a game's default house player exists")
     }
@@ -108,7 +115,9 @@ impl Offer {
     pub fn check_options(&self, options: &Options) -> ApiResult<()> {
         if let Some(unknown) = options.keys().find(|name| !self.defaults.contains_key(*name)) {
             let known = self.defaults.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            return Err(ApiError::bad(format!("{} has no option `{unknown}`; its own are {known}", self.name)));
+            let nearest = text::nearest(unknown, self.defaults.keys().map(String::as_str).chain(["deadline_ms"]));
+            let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+            return Err(ApiError::bad(format!("{} has no option `{unknown}`; its own are {known}{hint}", self.name)));
         }
         let options = self.complete(options);
         let number = |name: &str| options.get(name).and_then(Json::as_u64).unwrap_or(0);
@@ -125,10 +134,14 @@ impl Offer {
 
     /// Has the rules themselves judge the options and the number of seats.
     pub fn check_lineup(&self, options: &Options, seats: usize) -> ApiResult<()> {
-        let lineup = Lineup { names: vec!["player".into(); seats], seed: 0, deadline_ms: self.deadline_ms };
+        let lineup = Lineup::new(vec!["player".into(); seats], 0, self.deadline_ms);
         let players = vec![PlayerInfo::new("player", PlayerKind::Remote); seats];
         self.kind.open(&options.clone().into(), &lineup, players).map(drop).map_err(ApiError::bad)
     }
+}
+
+pub(crate) fn is_option(name: &str) -> bool {
+    name == "deadline_ms" || OPTIONS.iter().any(|(option, _)| *option == name)
 }
 
 /// Options with the other names that the games' own texts use for them put right, and nulls left out.

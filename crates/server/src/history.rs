@@ -2,12 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
-use tiltyard_game::Replay;
 use tiltyard_game::json::{self, Json};
 use tiltyard_store::arena::{AgentId, MatchFilter, MatchId, MatchSummary, PlayerRecord};
 use tiltyard_tournament::Standing;
 
-use crate::error::{ApiError, ApiResult, Code, blocking};
+use crate::error::{ApiError, ApiResult, Code};
 use crate::table::Setup;
 use crate::{Arena, games, limits, wire};
 
@@ -73,7 +72,7 @@ impl Arena {
         let limit = query.limit.unwrap_or(DEFAULT_ROWS).clamp(1, limits::PAGE_ROWS);
         let over = query.status.map(|stage| stage == Stage::Over);
         let mut matches = self
-            .read(move |store| {
+            .browse(move |store| {
                 let agent = query.player.as_deref().map(|id_or_name| store.find_agent(id_or_name));
                 let player = agent.transpose()?.flatten().map(|agent| agent.name).or(query.player);
                 store.list_matches(&MatchFilter { over, game, player, before }, limit + 1)
@@ -102,23 +101,19 @@ impl Arena {
         })
     }
 
-    /// The replay file of a match that has ended.
-    pub(crate) async fn replay_file(&self, id: MatchId) -> ApiResult<Vec<u8>> {
-        if self.match_summary(id).await?.ended_at.is_none() {
-            return Err(ApiError::new(Code::NotOver, format!("match {id} is not over, so it has no replay yet")));
+    /// A match that has ended, and so can be looked back on.
+    pub(crate) async fn ended_match(&self, id: MatchId) -> ApiResult<MatchSummary> {
+        let summary = self.match_summary(id).await?;
+        match (summary.ended_at, &summary.replay) {
+            (None, _) => Err(ApiError::new(Code::NotOver, format!("match {id} is not over, so it has no replay yet"))),
+            (_, None) => Err(ApiError::not_found(format!("match {id} could not be restored, so it has no replay"))),
+            _ => Ok(summary),
         }
-        let file = self.read(move |store| store.match_replay(id)?.map(|replay| replay.unpack()).transpose()).await?;
-        file.ok_or_else(|| ApiError::not_found(format!("match {id} could not be restored, so it has no replay")))
-    }
-
-    pub(crate) async fn replay(&self, id: &str) -> ApiResult<Replay> {
-        let file = self.replay_file(wire::match_id(id)?).await?;
-        blocking(move || Replay::parse(&String::from_utf8_lossy(&file))).await?.map_err(ApiError::internal)
     }
 
     pub(crate) async fn player(&self, id_or_name: String) -> ApiResult<Player> {
         let unknown = ApiError::not_found(format!("nobody called `{id_or_name}` has played here"));
-        let found = self.read(move |store| {
+        let found = self.browse(move |store| {
             let agent = store.find_agent(&id_or_name)?;
             let (agent_id, created_at) = agent.as_ref().map(|agent| (agent.id, agent.created_at)).unzip();
             let name = agent.map_or(id_or_name, |agent| agent.name);
@@ -133,8 +128,8 @@ impl Arena {
         let mut player = found.await?.ok_or(unknown)?;
         for record in player.records.iter().filter(|_| player.agent_id.is_some()) {
             let game = games::named(&record.game)?;
-            for (size, games) in self.read(|store| store.rated_counts(game.name)).await? {
-                let board = self.board(game, size, games).await?;
+            for size in self.rated_sizes(game).await? {
+                let board = self.board(game, size).await?;
                 let row = board.standings.iter().find(|row| row.name == player.name).cloned();
                 player.ratings.extend(row.map(|standing| Rating { game: game.name, size, standing }));
             }

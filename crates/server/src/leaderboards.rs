@@ -1,25 +1,51 @@
 //! Ratings of the games between agents from the public queues, by the same method as a tournament's.
+//!
+//! One task fits them in the background, and requests are answered from its latest work.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_store::arena::RatedSeat;
-use tiltyard_tournament::{Seated, Standing, leaderboard};
-use tokio::sync::Mutex;
+use tiltyard_store::Store;
+use tiltyard_store::arena::{MatchSummary, RatedMatch};
+use tiltyard_tournament::{Leaderboard, Seated, Standing};
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, timeout};
 
-use crate::error::{ApiResult, blocking};
+use crate::db::RETRY_PAUSE;
+use crate::error::{ApiError, ApiResult};
 use crate::games::{self, Offer};
-use crate::{Arena, limits};
+use crate::lanes::in_background;
+use crate::{Arena, limits, lock};
 
 /// A fit takes time with the cube of its players.
 const MOST_RATED: usize = 500;
-
-/// The last fit for each game and team size. The lock also keeps fits to one at a time.
-#[derive(Default)]
-pub(crate) struct Leaderboards(Mutex<HashMap<GameAndSize, Arc<Board>>>);
+/// A small board is fitted in less than this, so whoever has just played sees their game on it.
+const FRESHNESS_WAIT: Duration = Duration::from_millis(25);
 
 type GameAndSize = (&'static str, Option<u8>);
+
+/// The boards that anyone has asked for since the server started.
+#[derive(Default)]
+pub(crate) struct Leaderboards {
+    boards: Mutex<BTreeMap<GameAndSize, watch::Sender<Latest>>>,
+    has_work: Notify,
+}
+
+#[derive(Default)]
+struct Latest {
+    board: Option<ApiResult<Arc<Board>>>,
+    /// How many of its matches have ended, and how many had when `board` was begun.
+    ended: u64,
+    fitted: u64,
+}
+
+impl Latest {
+    fn is_fresh(&self) -> bool {
+        matches!(self.board, Some(Ok(_))) && self.fitted == self.ended
+    }
+}
 
 pub(crate) struct Board {
     games: u32,
@@ -44,75 +70,152 @@ pub(crate) struct Page {
     standings: Vec<Standing>,
 }
 
+impl Leaderboards {
+    /// Takes note of a match that has just been stored with its result.
+    pub fn note(&self, ended: &MatchSummary) {
+        let boards = lock(&self.boards);
+        let board = boards.iter().find(|(key, _)| ended.rated && **key == (&*ended.game, ended.size));
+        if let Some((_, latest)) = board {
+            latest.send_modify(|latest| latest.ended += 1);
+            self.has_work.notify_one();
+        }
+    }
+}
+
 impl Arena {
     pub(crate) async fn leaderboard_page(&self, game: &str, query: PageQuery) -> ApiResult<Page> {
         let game = games::named(game).map_err(games::as_not_found)?;
         let size = game.team_size(query.size)?;
-        let counts = self.read(|store| store.rated_counts(game.name)).await?;
-        let games = counts.iter().find(|(rated, _)| *rated == size).map_or(0, |(_, games)| *games);
-        let board = self.board(game, size, games).await?;
+        let board = self.board(game, size).await?;
         let limit = query.limit.unwrap_or(limits::PAGE_ROWS).clamp(1, limits::PAGE_ROWS) as usize;
         Ok(Page {
             game: game.name,
             size,
-            sizes: counts.iter().filter_map(|(size, _)| *size).collect(),
+            sizes: self.rated_sizes(game).await?.into_iter().flatten().collect(),
             games: board.games,
             total: board.standings.len(),
             standings: board.standings.iter().skip(query.offset.unwrap_or(0)).take(limit).cloned().collect(),
         })
     }
 
-    /// The standings after at least `games` games.
-    pub(crate) async fn board(&self, game: &'static Offer, size: Option<u8>, games: u32) -> ApiResult<Arc<Board>> {
-        let mut boards = self.leaderboards.0.lock().await;
-        if let Some(board) = boards.get(&(game.name, size)).filter(|board| board.games >= games) {
-            return Ok(board.clone());
+    /// The team sizes that have rated games.
+    pub(crate) async fn rated_sizes(&self, game: &'static Offer) -> ApiResult<Vec<Option<u8>>> {
+        let sizes: Vec<_> = (1..).map_while(|size| game.team_size(Some(size)).ok()).collect();
+        self.read(move |store| {
+            let rated = |size| Ok(store.has_rated_matches(game.name, size)?.then_some(size));
+            sizes.into_iter().map(rated).filter_map(Result::transpose).collect()
+        })
+        .await
+    }
+
+    /// The latest standings. Only the first fit is waited for.
+    pub(crate) async fn board(&self, game: &'static Offer, size: Option<u8>) -> ApiResult<Arc<Board>> {
+        let mut latest = lock(&self.leaderboards.boards).entry((game.name, size)).or_default().subscribe();
+        if latest.borrow().board.is_none() {
+            self.leaderboards.has_work.notify_one();
         }
-        let seats = self.read(move |store| store.rated_seats(game.name, size)).await?;
-        let board = Arc::new(blocking(move || fit(&seats)).await?);
-        boards.insert((game.name, size), board.clone());
-        Ok(board)
+        let _ = timeout(FRESHNESS_WAIT, latest.wait_for(Latest::is_fresh)).await;
+        let latest = latest.wait_for(|latest| latest.board.is_some()).await.map_err(ApiError::internal)?;
+        latest.board.clone().expect("it was waited for")
+    }
+
+    /// Fits each board that is behind, one at a time, for as long as it is polled.
+    pub(crate) async fn keep_leaderboards(&self) {
+        let mut all_sums: HashMap<GameAndSize, Sums> = HashMap::new();
+        loop {
+            self.leaderboards.has_work.notified().await;
+            let (started, boards) = (Instant::now(), lock(&self.leaderboards.boards).clone());
+            let mut busy = Duration::ZERO;
+            for (key, latest) in boards.into_iter().filter(|(_, latest)| !latest.borrow().is_fresh()) {
+                let fitted = latest.borrow().ended;
+                let board = match self.fit(key, all_sums.remove(&key).unwrap_or_default()).await {
+                    Ok((board, sums)) => {
+                        all_sums.insert(key, sums);
+                        Ok(Arc::new(board))
+                    }
+                    Err(error) => Err(error),
+                };
+                busy = if board.is_ok() { started.elapsed() } else { RETRY_PAUSE };
+                if board.is_err() {
+                    self.leaderboards.has_work.notify_one();
+                }
+                latest.send_modify(|latest| (latest.board, latest.fitted) = (Some(board), fitted));
+            }
+            // However fast games end, fitting takes at most half of a core.
+            sleep(busy).await;
+        }
+    }
+
+    async fn fit(&self, key: GameAndSize, mut sums: Sums) -> ApiResult<(Board, Sums)> {
+        let mut sums = self.read(move |store| sums.catch_up(store, key).map(|()| sums)).await?;
+        in_background(move || (Board { games: sums.games, standings: sums.leaderboard.standings() }, sums)).await
     }
 }
 
-fn fit(seats: &[RatedSeat]) -> Board {
-    let rated = most_active(seats, MOST_RATED);
-    let games: Vec<_> = seats.chunk_by(|a, b| a.match_id == b.match_id).collect();
-    let seated = |seat: &RatedSeat| Seated {
-        name: seat.name.clone(),
-        team: seat.team.map(usize::from),
-        rank: seat.rank as u8,
-        faults: seat.faults.into(),
-    };
-    let among_rated =
-        games.iter().map(|game| game.iter().filter(|seat| rated.contains(&*seat.name)).map(seated).collect());
-    let has_opponents =
-        |game: &Vec<Seated>| game.iter().skip(1).any(|seat| seat.team.is_none() || seat.team != game[0].team);
-    Board { games: games.len() as u32, standings: leaderboard(among_rated.filter(has_opponents)) }
+/// What is kept of a board's matches from one fit to the next.
+#[derive(Default)]
+struct Sums {
+    /// The `order` of the first match that is not counted yet.
+    next: i64,
+    games: u32,
+    /// For each name, how many games it has played and the `order` of the last.
+    activity: HashMap<String, (u32, i64)>,
+    /// The names that `leaderboard` counts the games of.
+    rated: HashSet<String>,
+    leaderboard: Leaderboard,
+}
+
+impl Sums {
+    fn catch_up(&mut self, store: &Store, key: GameAndSize) -> tiltyard_store::Result<()> {
+        let (mut from, known): (_, HashSet<String>) = (self.next, self.activity.keys().cloned().collect());
+        store.visit_rated_matches(key, from..=i64::MAX, |rated| self.count(rated))?;
+        let rated = most_active(&self.activity, MOST_RATED);
+        // Past games have to be counted again only when one of their players has come on the board or left it.
+        if rated.symmetric_difference(&self.rated).any(|name| known.contains(name)) {
+            (from, self.leaderboard) = (0, Leaderboard::default());
+        }
+        self.rated = rated;
+        store.visit_rated_matches(key, from..=self.next - 1, |rated| self.add(&rated))
+    }
+
+    fn count(&mut self, RatedMatch { order, seats, .. }: RatedMatch) {
+        (self.next, self.games) = (order + 1, self.games + 1);
+        for seat in seats {
+            let (games, latest) = self.activity.entry(seat.name).or_default();
+            (*games, *latest) = (*games + 1, order);
+        }
+    }
+
+    fn add(&mut self, rated: &RatedMatch) {
+        let seats = rated.seats.iter().filter(|seat| self.rated.contains(&seat.name)).map(|seat| Seated {
+            name: &seat.name,
+            team: seat.team.map(usize::from),
+            rank: seat.rank as u8,
+            faults: seat.faults.into(),
+            forfeit: seat.forfeit,
+        });
+        let seats: Vec<Seated> = seats.collect();
+        if seats.iter().skip(1).any(|seat| seat.team.is_none() || seat.team != seats[0].team) {
+            self.leaderboard.add(seats, rated.fingerprint);
+        }
+    }
 }
 
 /// The names with most games; among equals, those that played last.
-fn most_active(seats: &[RatedSeat], most: usize) -> HashSet<&str> {
-    let mut activity: HashMap<&str, (usize, usize)> = HashMap::new();
-    for (position, seat) in seats.iter().enumerate() {
-        let (games, latest) = activity.entry(&seat.name).or_default();
-        (*games, *latest) = (*games + 1, position);
-    }
-    let mut names: Vec<_> = activity.into_iter().collect();
-    names.sort_by_key(|&(_, activity)| std::cmp::Reverse(activity));
-    names.into_iter().take(most).map(|(name, _)| name).collect()
+fn most_active(activity: &HashMap<String, (u32, i64)>, most: usize) -> HashSet<String> {
+    let mut names: Vec<_> = activity.iter().collect();
+    names.sort_by_key(|&(name, activity)| (std::cmp::Reverse(activity), name));
+    names.into_iter().take(most).map(|(name, _)| name.clone()).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use tiltyard_store::arena::MatchId;
-
     use super::*;
 
     #[test]
     fn the_most_active_players_are_kept() {
-        let seat = |name: &str| RatedSeat { match_id: MatchId(1), name: name.into(), team: None, rank: 1, faults: 0 };
-        let seats = ["regular", "early", "regular", "late"].map(seat);
-        assert_eq!(most_active(&seats, 2), HashSet::from(["regular", "late"]));
+        let activity =
+            [("regular", (2, 3)), ("early", (1, 2)), ("late", (1, 4))].map(|(name, it)| (name.to_owned(), it));
+        assert_eq!(most_active(&activity.into(), 2), ["regular", "late"].map(String::from).into());
     }
 }

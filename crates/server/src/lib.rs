@@ -12,6 +12,7 @@
 mod agents;
 mod arena;
 mod bots;
+mod checks;
 mod db;
 mod error;
 mod exhibitions;
@@ -21,13 +22,18 @@ mod games;
 mod history;
 mod http;
 mod keys;
+mod lanes;
 mod leaderboards;
 mod limits;
 mod lobby;
 mod metrics;
+mod packed;
+mod privacy;
 mod rates;
+mod room;
 mod server;
 mod settings;
+mod shelf;
 mod site;
 mod table;
 mod wire;
@@ -37,9 +43,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use arena::Arena;
 #[cfg(fuzzing)]
 pub use fuzzing::fuzz_message;
-pub use server::{Server, StartError};
+pub use server::{Server, StartError, Stopped};
 pub use settings::Settings;
-pub use site::export_html;
+pub use site::{ExportError, export_html, is_exported_html};
 
 /// A panic in one request must not take every later one down with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

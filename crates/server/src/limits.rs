@@ -9,6 +9,19 @@ pub(crate) const ACTION_BYTES: usize = 4 << 10;
 pub(crate) const BOT_BYTES: usize = 512 << 10;
 /// A JSON body that may hold the source of bots.
 pub(crate) const BIG_BODY_BYTES: usize = 4 << 20;
+pub(crate) const REPLAY_BYTES: usize = 16 << 20;
+/// All the bodies that are arriving or being worked on: those that may be large, and apart from them the messages.
+pub(crate) const BODY_BYTES_AT_ONCE: usize = 48 << 20;
+/// A browser holds every frame of a replay in memory.
+pub(crate) const REPLAY_STEPS: usize = 20_000;
+/// One replay, timeline, page or report, before it is compressed.
+pub(crate) const ANSWER_BYTES: usize = 256 << 20;
+/// All such answers that are kept or being read, compressed.
+pub(crate) const PACKED_BYTES: usize = 64 << 20;
+/// Requests that wait for one kind of such answer to be built.
+pub(crate) const WAITING_IN_A_LANE: usize = 128;
+/// What the system buffers for each connection, which Linux doubles.
+pub(crate) const SEND_BUFFER_BYTES: u32 = 128 << 10;
 pub(crate) const HEADER_BYTES: usize = 32 << 10;
 pub(crate) const NAME_CHARS: usize = 64;
 
@@ -24,9 +37,14 @@ pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
 
 pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
 pub(crate) const BOTS_PER_AGENT: u32 = 20;
-/// Bot checks that are running or waiting for their turn.
-pub(crate) const PENDING_CHECKS: usize = 8;
-/// Agents that have an uploaded bot or JavaScript house players in a queue or match. Each costs a process.
+/// The time for a bot's first check. One that needs more is checked again, for as long as its game allows.
+pub(crate) const QUICK_CHECK: Duration = Duration::from_millis(600);
+pub(crate) const REAL_TIME_CHECK: Duration = Duration::from_secs(10);
+/// Above twice a turn's deadline, which is when a bot that never answers is retired.
+pub(crate) const TURN_BASED_CHECK: Duration = Duration::from_secs(25);
+pub(crate) const WAITING_CHECKS: usize = 64;
+pub(crate) const WAITING_SLOW_CHECKS: usize = 8;
+/// Agents that have an uploaded bot or JavaScript house players in a queue or match, if memory allows so many.
 pub(crate) const HOSTED_SEATS: usize = 64;
 pub(crate) const TABLES_PER_AGENT: u32 = 1_000;
 pub(crate) const TABLE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -37,11 +55,17 @@ pub(crate) const DEADLINE_MS: std::ops::RangeInclusive<u64> = 10..=86_400_000;
 pub(crate) const PACE_MS: u64 = 5_000;
 pub(crate) const PAGE_ROWS: u32 = 200;
 pub(crate) const MESSAGES_PER_POLL: usize = 1_000;
+/// An answer ends with the message that passes this.
+pub(crate) const POLL_BYTES: usize = 1 << 20;
 pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
 
-/// To send `hello`, or the body of a request.
+/// To send `hello`.
 pub(crate) const ARRIVAL: Duration = Duration::from_secs(10);
-/// To send the head of the next request, or to take more of an answer.
+/// Between requests, unless the server's turns are longer: an agent may think for a whole turn on one connection.
+pub(crate) const IDLE: Duration = Duration::from_secs(130);
+/// How long a request waits for a store that cannot be written to.
+pub(crate) const STORE_PATIENCE: Duration = Duration::from_secs(2);
+/// To send a connection's first request or any body, or to take more of an answer.
 pub(crate) const STALL: Duration = Duration::from_secs(30);
 pub(crate) const HEARTBEAT: Duration = Duration::from_secs(15);
 /// A socket that has been silent for this many heartbeats is closed.

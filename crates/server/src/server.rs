@@ -1,23 +1,20 @@
 //! Starting and stopping.
 
-use std::fs::{File, TryLockError};
 use std::io;
-use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tiltyard_catalog::Host;
 use tiltyard_game::text::counted;
-use tiltyard_store::Store;
-use tiltyard_store::arena::KeyHash;
+use tiltyard_store::{Claim, Store};
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
 
 use crate::http::{self, listener};
 use crate::{Arena, Settings, keys};
 
-const LOCK_FILE: &str = "serve.lock";
 const KEY_FILE: &str = "operator.key";
 /// For requests in progress to be answered, and sockets to be closed.
 const GRACE: Duration = Duration::from_secs(3);
@@ -42,33 +39,61 @@ pub struct Server {
     arena: Arc<Arena>,
     listener: TcpListener,
     address: SocketAddr,
+    operator_key: String,
     /// Two servers on one store would each play its matches.
-    _lock: File,
+    claim: Claim,
+}
+
+/// A server that answers no more, but has yet to close its store.
+#[must_use]
+pub struct Stopped {
+    arena: Arc<Arena>,
+    _claim: Claim,
+}
+
+impl Stopped {
+    /// Leaves the store as one whole file. Call it once the runtime has shut down, so that no task is left to write.
+    pub fn close(self) {
+        self.arena.db.close();
+    }
 }
 
 impl Server {
     pub async fn start(settings: Settings, host: Host) -> Result<Self, StartError> {
-        let store = Store::open(&settings.data)?;
-        let _lock = claim(&settings.data)?;
+        let claim = Claim::take(&settings.data).map_err(|error| match error {
+            tiltyard_store::Error::Served(folder) => StartError::InUse(folder),
+            other => other.into(),
+        })?;
         let cannot_listen = |cause| StartError::Listen { address: settings.listen, cause };
         let listener = listener::bind(settings.listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
-        let operator_key = operator_key(&settings)?;
-        let arena = Arc::new(Arena::new(settings, store, host, operator_key)?);
+        let (store, operator_key) = (Store::open_claimed(&claim)?, operator_key(&settings)?);
+        let arena = Arc::new(Arena::new(settings, store, host, keys::hash(&operator_key))?);
         let restored = arena.restore_tables().await.map_err(|_| StartError::Restore)?;
         arena.restore_queues().await.map_err(|_| StartError::Restore)?;
         if restored > 0 {
             tracing::info!("Carrying on with {}", counted(restored, "game"));
         }
-        Ok(Self { arena, listener, address, _lock })
+        Ok(Self { arena, listener, address, operator_key, claim })
     }
 
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
+    /// An address that lets a browser act as the operator. The key is in the fragment, which no request carries.
+    pub fn operator_link(&self) -> String {
+        let mut address = self.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        // A key that the operator chose is kept somewhere safer than a service's log.
+        let key = if self.arena.settings.operator_key.is_some() { "YOUR_KEY" } else { &self.operator_key };
+        format!("http://{address}/#key={key}")
+    }
+
     /// Serves until `shutdown` returns. Matches in progress stay in the store, for the next run.
-    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+    pub async fn run(self, shutdown: impl Future<Output = ()>) -> Stopped {
         let arena = &self.arena;
         tokio::select! {
             () = listener::accept(self.listener, arena, http::router(arena)) => {}
@@ -84,40 +109,12 @@ impl Server {
             arena.db.write(|_| Ok(())).await
         };
         let _ = timeout(GRACE, drained).await;
+        Stopped { arena: self.arena, _claim: self.claim }
     }
 }
 
-fn claim(data: &Path) -> Result<File, StartError> {
-    let path = data.join(LOCK_FILE);
-    let claimed = File::create(&path).map_err(TryLockError::Error).and_then(|file| file.try_lock().map(|()| file));
-    claimed.map_err(|error| match error {
-        TryLockError::WouldBlock => StartError::InUse(data.into()),
-        TryLockError::Error(cause) => StartError::File { path, cause },
-    })
-}
-
-fn operator_key(settings: &Settings) -> Result<Option<KeyHash>, StartError> {
-    if settings.operator_key.is_some() || !settings.is_exposed() {
-        return Ok(settings.operator_key.as_deref().map(keys::hash));
-    }
+fn operator_key(settings: &Settings) -> Result<String, StartError> {
     let path = settings.data.join(KEY_FILE);
-    tracing::info!("Other machines can reach this server, so operator actions need the key in {}", path.display());
-    let key = keys::operator_key(&path).map_err(|cause| StartError::File { path, cause })?;
-    Ok(Some(keys::hash(&key)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_is_made_once_for_any_address_beyond_loopback() {
-        let folder = tempfile::tempdir().unwrap();
-        let key = |listen: &str| {
-            operator_key(&Settings { listen: listen.parse().unwrap(), ..Settings::new(folder.path()) }).unwrap()
-        };
-        assert_eq!([key("127.0.0.1:1"), key("[::1]:1")], [None, None]);
-        assert!(key("0.0.0.0:1").is_some());
-        assert_eq!([key("[::]:1"), key("192.0.2.1:1")], [key("0.0.0.0:1"); 2]);
-    }
+    let kept = || keys::operator_key(&path).map_err(|cause| StartError::File { path: path.clone(), cause });
+    settings.operator_key.clone().map_or_else(kept, Ok)
 }

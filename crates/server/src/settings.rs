@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::limits;
+
 #[derive(Clone)]
 pub struct Settings {
     /// The folder that holds the store.
@@ -18,9 +20,9 @@ pub struct Settings {
     pub turn_deadline_ms: Option<u64>,
     /// The house's share of each pot, in hundredths of a percent.
     pub rake_bps: u16,
-    /// By default, an exposed server keeps one in the data folder, and any other needs none.
+    /// By default, one is kept in the data folder.
     pub operator_key: Option<String>,
-    /// Whether anyone may start exhibitions, even where the operator has a key.
+    /// Whether anyone may start exhibitions, and not only the operator and the people at this machine.
     pub open_exhibitions: bool,
     pub max_connections: usize,
     /// From one address. The default depends on whether the server is exposed.
@@ -54,6 +56,11 @@ impl Settings {
     /// Whether other machines can reach the server, directly or through a proxy.
     pub(crate) fn is_exposed(&self) -> bool {
         !self.listens_on_loopback() || !self.public_hosts.is_empty()
+    }
+
+    /// How long a connection may wait between requests.
+    pub(crate) fn idle_time(&self) -> Duration {
+        (2 * Duration::from_millis(self.turn_deadline_ms.unwrap_or(0))).max(limits::IDLE)
     }
 
     pub(crate) fn registration_limit(&self) -> NonZeroU32 {

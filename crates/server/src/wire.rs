@@ -7,7 +7,7 @@ use tiltyard_game::json::{self, Json};
 use tiltyard_store::arena::{AgentId, MatchId};
 
 use crate::error::{ApiError, ApiResult};
-use crate::limits;
+use crate::{games, limits};
 
 pub(crate) const PROTOCOL: u32 = 1;
 
@@ -23,6 +23,7 @@ pub(crate) struct Register {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Join {
     pub game: Option<String>,
     pub stake: Option<u64>,
@@ -33,6 +34,18 @@ pub(crate) struct Join {
     pub bot: Option<String>,
 }
 
+impl Join {
+    pub fn read(message: &Json) -> ApiResult<Self> {
+        let mend = match ["options", "code", "games"].into_iter().find(|&field| message.get(field).is_some()) {
+            Some("options") => "`join` takes no `options`; open a table with them, and join that by its `table`",
+            Some("code") => "unknown field `code`; did you mean `table`?",
+            Some(_) => "`join` takes no `games`; it is for one game of `game`, so join again after each `match_end`",
+            None => return read(&without_envelope(message)),
+        };
+        Err(ApiError::bad(mend))
+    }
+}
+
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Fill {
@@ -40,15 +53,31 @@ pub(crate) enum Fill {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct OpenTable {
     pub game: String,
     pub stake: Option<u64>,
     /// May also be given among the options.
     pub size: Option<u8>,
     pub options: Option<Map<String, Json>>,
-    /// Where an option that was put beside `options`, and not in it, ends up.
-    #[serde(flatten)]
-    pub others: Map<String, Json>,
+}
+
+impl OpenTable {
+    pub fn read(message: &Json) -> ApiResult<Self> {
+        let fields = games::respell(message.as_object().cloned().unwrap_or_default());
+        match fields.keys().find(|name| *name == "seed" || games::is_option(name)) {
+            Some(name) if name == "seed" => Err(ApiError::bad("a table takes no `seed`: the server draws one")),
+            Some(name) => Err(ApiError::bad(format!("`{name}` belongs inside `options`"))),
+            None => read(&without_envelope(message)),
+        }
+    }
+}
+
+/// A request without the fields that only its transport reads.
+fn without_envelope(message: &Json) -> Json {
+    let fields =
+        message.as_object().into_iter().flatten().filter(|(name, _)| !matches!(name.as_str(), "type" | "api_key"));
+    fields.map(|(name, value)| (name, value.clone())).collect()
 }
 
 #[derive(Deserialize)]
@@ -126,7 +155,9 @@ pub(crate) enum Reply {
 
 /// Parses one message, which must be a JSON object.
 pub(crate) fn parse(text: &str) -> ApiResult<Json> {
-    match json::parse(text).map_err(|error| ApiError::bad(format!("not valid JSON: {error}")))? {
+    match json::parse_small(&json::well_formed(text))
+        .map_err(|error| ApiError::bad(format!("not valid JSON: {error}")))?
+    {
         message @ Json::Object(_) => Ok(message),
         _ => Err(ApiError::bad("a message is a JSON object")),
     }
@@ -144,9 +175,9 @@ pub(crate) fn no_such_match(id: impl std::fmt::Display) -> ApiError {
     ApiError::not_found(format!("there is no match `{id}`"))
 }
 
-/// A name for an agent, a person or a pasted bot, without the space around it.
+/// A name for an agent, a person or a pasted bot, in its usual Unicode form and without the space around it.
 pub(crate) fn name(text: &str) -> ApiResult<String> {
-    let name = text.trim();
+    let name = &*tiltyard_game::text::composed(text.trim());
     let is_invisible = |c| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
     if !(1..=limits::NAME_CHARS).contains(&name.chars().count()) {
         return Err(ApiError::bad(format!("a name has 1 to {} characters", limits::NAME_CHARS)));

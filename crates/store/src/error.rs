@@ -12,14 +12,18 @@ pub enum Error {
     Open { path: PathBuf, cause: Box<Error> },
     #[error("the store is locked by another program; close that program and try again")]
     Locked,
-    #[error("the store is damaged ({0}); restore it from a backup, or choose another folder with --data")]
+    #[error("a server is using {}; stop it first, or choose another folder with --data", .0.display())]
+    Served(PathBuf),
+    #[error(
+        "the store is damaged ({0}); restore it from a backup with `tiltyard restore`, or choose another folder with --data"
+    )]
     Damaged(String),
     #[error(
         "the store was written by a newer Tiltyard (schema version {found}; this one knows up to {known}); \
          upgrade Tiltyard, or choose another folder with --data"
     )]
-    Newer { found: i64, known: usize },
-    #[error("the database belongs to another program; choose another folder with --data")]
+    Newer { found: i64, known: i64 },
+    #[error("the database belongs to another program, and is no Tiltyard store")]
     Foreign,
     #[error("the disk that holds the store is full; free some space and try again")]
     Full,
@@ -29,6 +33,13 @@ pub enum Error {
     Io(std::io::Error),
     #[error("the store failed: {0}")]
     Sqlite(rusqlite::Error),
+}
+
+impl Error {
+    /// Whether any other write would fail as well, for now.
+    pub fn stops_all_writes(&self) -> bool {
+        matches!(self, Self::Locked | Self::Full | Self::Disk(_))
+    }
 }
 
 impl From<rusqlite::Error> for Error {

@@ -2,19 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, thread};
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
 
-use crate::{Error, Result};
+use crate::upgrade::{SCHEMA_VERSION, migrations};
+use crate::{Claim, Error, Result, locks};
 
 /// The store's name inside the data folder.
 pub const FILE_NAME: &str = "tiltyard.db";
-
-/// A released migration never changes. The schema's version is the number that have run.
-const MIGRATIONS: &[M] =
-    &[M::up(include_str!("../migrations/0001_tournaments.sql")), M::up(include_str!("../migrations/0002_arena.sql"))];
 
 const APPLICATION_ID: i64 = 0x5449_4C54;
 
@@ -29,31 +25,54 @@ const LARGEST_CHECKED_BYTES: u64 = 256 << 20;
 pub struct Store {
     pub(crate) connection: Connection,
     path: PathBuf,
+    /// Released after the connection has closed.
+    in_use: Option<fs::File>,
 }
 
 impl Store {
     /// Opens the store in `folder`, making both if need be, and brings its schema up to date.
     pub fn open(folder: &Path) -> Result<Self> {
+        Self::open_with(folder, None)
+    }
+
+    /// As [`open`](Self::open), for a server.
+    pub fn open_claimed(claim: &Claim) -> Result<Self> {
+        Self::open_with(&claim.folder, Some(claim))
+    }
+
+    fn open_with(folder: &Path, claim: Option<&Claim>) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let open = || {
-            if folder.is_file() {
-                return Err(io::Error::other(format!("{} is a file, not a folder", folder.display())).into());
-            }
-            create_private_folder(folder)?;
-            let mut store = Self::connect(&path, OpenFlags::SQLITE_OPEN_CREATE)?;
+            let in_use = Some(locks::mark_in_use(folder)?);
+            let mut store = Self { in_use, ..Self::connect(&path, OpenFlags::SQLITE_OPEN_CREATE)? };
             keep_private_if_new(&path);
-            store.check_owner_and_version()?;
+            store.schema_version()?;
             store.check_pages()?;
             store.use_write_ahead_log()?;
-            store.migrate()?;
+            store.migrate(folder, claim)?;
             Ok(store)
         };
         open().map_err(|cause| Error::Open { path: path.clone(), cause: Box::new(cause) })
     }
 
+    /// Opens a store of any schema that we know, only to copy it.
+    pub(crate) fn open_as_it_is(path: &Path) -> Result<Self> {
+        let open = || {
+            // The system's reason says more than SQLite's.
+            fs::metadata(path)?;
+            let store = Self::connect(path, OpenFlags::empty())?;
+            if store.schema_version()? == 0 {
+                return Err(Error::Damaged("it is empty".into()));
+            }
+            store.check_pages().map(|()| store)
+        };
+        open().map_err(|cause| Error::Open { path: path.into(), cause: Box::new(cause) })
+    }
+
     /// A further connection to the same store, for another thread.
     pub fn try_clone(&self) -> Result<Self> {
-        Self::connect(&self.path, OpenFlags::empty())
+        let in_use = self.in_use.as_ref().map(fs::File::try_clone).transpose()?;
+        Ok(Self { in_use, ..Self::connect(&self.path, OpenFlags::empty())? })
     }
 
     pub fn path(&self) -> &Path {
@@ -75,25 +94,26 @@ impl Store {
         connection.set_prepared_statement_cache_capacity(64);
         connection.pragma_update(None, "foreign_keys", true)?;
         connection.pragma_update(None, "synchronous", "FULL")?;
-        Ok(Self { connection, path: path.to_owned() })
+        // On macOS, a plain sync leaves the commit in the drive's cache.
+        connection.pragma_update(None, "fullfsync", true)?;
+        Ok(Self { connection, path: path.to_owned(), in_use: None })
     }
 
-    /// Returns whether the schema is up to date.
-    fn check_owner_and_version(&self) -> Result<bool> {
+    /// Fails unless the store is ours, and no newer than we are. It is 0 for an empty file.
+    fn schema_version(&self) -> Result<i64> {
         let (owner, found, tables): (i64, i64, i64) = self.connection.query_row(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
              FROM pragma_application_id, pragma_user_version",
             [],
             |row| row.try_into(),
         )?;
-        let known = MIGRATIONS.len();
         if owner != APPLICATION_ID && (owner != 0 || tables > 0) {
             return Err(Error::Foreign);
         }
-        if found > known as i64 {
-            return Err(Error::Newer { found, known });
+        if found > SCHEMA_VERSION {
+            return Err(Error::Newer { found, known: SCHEMA_VERSION });
         }
-        Ok(found == known as i64)
+        Ok(found)
     }
 
     fn check_pages(&self) -> Result<()> {
@@ -118,25 +138,30 @@ impl Store {
         }
     }
 
-    fn migrate(&mut self) -> Result<()> {
-        let Err(error) = Migrations::from_slice(MIGRATIONS).to_latest(&mut self.connection) else { return Ok(()) };
-        // The version is read before the lock is taken, so another process may have done the work meanwhile.
-        if self.check_owner_and_version()? {
-            return Ok(());
+    /// A server of an older release must not have the schema changed under it, so this needs the folder's claim.
+    fn migrate(&mut self, folder: &Path, claim: Option<&Claim>) -> Result<()> {
+        let started = Instant::now();
+        while self.schema_version()? < SCHEMA_VERSION {
+            match claim.is_none().then(|| Claim::take(folder)).transpose() {
+                Ok(_held) => self.run_migrations()?,
+                // Another run may be doing this very work.
+                Err(Error::Served(_)) if started.elapsed() < BUSY_TIMEOUT => thread::sleep(Duration::from_millis(10)),
+                Err(error) => return Err(error),
+            }
         }
-        Err(match error {
+        Ok(())
+    }
+
+    fn run_migrations(&mut self) -> Result<()> {
+        if let version @ 1..SCHEMA_VERSION = self.schema_version()? {
+            let copy = self.keep_copy(&format!("tiltyard-schema-{version}.db"))?;
+            tracing::info!("Upgrading the store. A copy of it as it was is in {}", copy.display());
+        }
+        migrations().to_latest(&mut self.connection).map_err(|error| match error {
             rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => Error::Damaged(other.to_string()),
         })
     }
-}
-
-/// The store holds bots' sources, and the seeds and sealed orders of games in progress.
-fn create_private_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }
 
 /// SQLite gives its log the mode of the file. An older store keeps whatever mode its owner gave it.

@@ -17,8 +17,28 @@ pub struct StoredTournament<D> {
     /// How many places of the schedule have their game.
     pub filled: u32,
     pub finished: bool,
+    pub published: bool,
     /// Seconds since the Unix epoch.
     pub started_at: i64,
+}
+
+/// Which tournament a run of a schedule adds its games to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sitting {
+    /// The one that every run of the schedule shares.
+    Shared,
+    /// A new one.
+    Fresh,
+    /// The last fresh one that is unfinished, or else a new one.
+    Resumed,
+}
+
+/// Who is reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Audience {
+    Operator,
+    /// Sees only the tournaments that are published.
+    Visitor,
 }
 
 /// A place in a tournament's schedule.
@@ -40,19 +60,60 @@ pub struct StoredGame<R> {
 
 const SELECT_TOURNAMENTS: &str = "
     SELECT id, definition, scheduled, (SELECT count(*) FROM tournament_games WHERE tournament_id = id), finished,
-           started_at
+           started_at, published
     FROM tournaments";
 
 impl Store {
-    /// Finds the tournament with this key, or adds it. Returns its id, and a token that no other store gives it.
-    pub fn begin_tournament(&self, key: &Key, definition: &impl Serialize, scheduled: u32) -> Result<(i64, String)> {
+    /// Finds or adds a tournament for the schedule with this key. Returns its id, and a token that no other has.
+    pub fn begin_tournament(
+        &self,
+        key: &Key,
+        sitting: Sitting,
+        definition: &impl Serialize,
+        scheduled: u32,
+    ) -> Result<(i64, String)> {
+        let own_key = match sitting {
+            Sitting::Shared => "?1, NULL",
+            Sitting::Fresh => "randomblob(32), ?1",
+            Sitting::Resumed => {
+                "ifnull((SELECT key FROM tournaments WHERE schedule_key = ?1 AND NOT finished ORDER BY id DESC LIMIT 1),
+                        randomblob(32)), ?1"
+            }
+        };
         Ok(self.connection.query_one(
-            "INSERT INTO tournaments (key, definition, scheduled) VALUES (?1, ?2, ?3)
-             ON CONFLICT (key) DO UPDATE SET definition = excluded.definition, scheduled = excluded.scheduled
-             RETURNING id, token",
+            &format!(
+                "INSERT INTO tournaments (key, schedule_key, definition, scheduled) VALUES ({own_key}, ?2, ?3)
+                 ON CONFLICT (key) DO UPDATE SET definition = excluded.definition, scheduled = excluded.scheduled
+                 RETURNING id, token"
+            ),
             params![key, serde_json::to_string(definition)?, scheduled],
             |row| row.try_into(),
         )?)
+    }
+
+    /// Returns whether there is such a tournament.
+    pub fn publish_tournament(&self, id: i64, published: bool) -> Result<bool> {
+        Ok(self.connection.execute("UPDATE tournaments SET published = ?2 WHERE id = ?1", params![id, published])? == 1)
+    }
+
+    /// Changes whenever the tournament's games do, or its state.
+    pub fn tournament_revision(&self, id: i64) -> Result<Option<String>> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT (SELECT count(*) || ' ' || total(game_id) FROM tournament_games WHERE tournament_id = id)
+                    || finished || published || definition FROM tournaments WHERE id = ?1",
+        )?;
+        Ok(select.query_row([id], |row| row.get::<_, String>(0)).optional()?.map(tiltyard_game::text::sha256))
+    }
+
+    pub fn is_tournament_published(&self, id: i64) -> Result<bool> {
+        Ok(self.connection.prepare_cached("SELECT 1 FROM tournaments WHERE id = ?1 AND published")?.exists([id])?)
+    }
+
+    /// Whether the game is part of any tournament that is published.
+    pub fn is_game_published(&self, game: i64) -> Result<bool> {
+        let sql =
+            "SELECT 1 FROM tournament_games JOIN tournaments ON id = tournament_id WHERE game_id = ?1 AND published";
+        Ok(self.connection.prepare_cached(sql)?.exists([game])?)
     }
 
     /// Ends a tournament with its first `games` places. Later games stay in the store, but not in the tournament.
@@ -75,12 +136,18 @@ impl Store {
     /// Up to `limit` tournaments, newest first, starting after the one whose id is `before`.
     pub fn tournaments<D: DeserializeOwned>(
         &self,
+        audience: Audience,
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<StoredTournament<D>>> {
-        let sql = format!("{SELECT_TOURNAMENTS} WHERE id < ?1 ORDER BY id DESC LIMIT ?2");
+        let sql = format!("{SELECT_TOURNAMENTS} WHERE id < ?1 AND (published OR ?3) ORDER BY id DESC LIMIT ?2");
         let mut select = self.connection.prepare_cached(&sql)?;
-        select.query_and_then(params![before.unwrap_or(i64::MAX), limit], read_tournament)?.collect()
+        select
+            .query_and_then(
+                params![before.unwrap_or(i64::MAX), limit, audience == Audience::Operator],
+                read_tournament,
+            )?
+            .collect()
     }
 
     /// Fills each place whose key some tournament has played already, and returns the result for each.
@@ -175,6 +242,7 @@ fn read_tournament<D: DeserializeOwned>(row: &Row) -> Result<StoredTournament<D>
         filled: row.get(3)?,
         finished: row.get(4)?,
         started_at: row.get(5)?,
+        published: row.get(6)?,
     })
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use tiltyard_catalog::{Entrant, Host, Source};
+use tiltyard_catalog::{Entrant, Host, Source, memory};
 use tiltyard_game::text::{counted, printable};
 use tiltyard_game::{Abort, FaultKind, Notes, PlayerInfo, Seat, SeatSet};
 
@@ -28,6 +28,7 @@ pub(crate) fn admit(
     if entrants.len() > MOST_ENTRANTS {
         return Err(Error::Usage(format!("{} entrants are more than the limit of {MOST_ENTRANTS}", entrants.len())));
     }
+    entrants.iter().try_for_each(Entrant::check_name).map_err(Error::Usage)?;
     let mut names = HashSet::new();
     let mut all_names = entrants.iter().map(|entrant| &entrant.name).chain(invalid.iter().map(|entrant| &entrant.name));
     if let Some(name) = all_names.find(|&name| !names.insert(name)) {
@@ -42,6 +43,7 @@ pub(crate) fn admit(
             printable(&entrant.name)
         )));
     }
+    means.host.check_settings(&entrants).map_err(Error::Usage)?;
     means.host.preflight(&entrants).map_err(|error| Error::Host(error.to_string()))?;
 
     let problems = load_all(&means.host, terms, &entrants)?;
@@ -75,11 +77,16 @@ fn load_all(host: &Host, terms: &Terms, entrants: &[Entrant]) -> Result<Vec<(usi
         while let (index, false) = (next.fetch_add(1, Ordering::Relaxed), host.is_stopped()) {
             let Some(entrant) = entrants.get(index) else { break };
             let cannot = |error| Error::Host(format!("cannot check {}: {error}", printable(&entrant.name)));
-            problems.extend(local::retrying(|| load(host, terms, entrant)).map_err(cannot)?.map(|why| (index, why)));
+            let problem = match local::retrying(|| load(host, terms, entrant)) {
+                Err(Abort::Void(why)) => Some(why),
+                loaded => loaded.map_err(cannot)?,
+            };
+            problems.extend(problem.map(|why| (index, why)));
         }
         Ok(problems)
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(entrants.len());
+    let threads =
+        thread::available_parallelism().map_or(1, usize::from).min(memory::games_that_fit(1)).min(entrants.len());
     let problems = thread::scope(|scope| {
         let helpers: Vec<_> =
             (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, load_some).ok()).collect();

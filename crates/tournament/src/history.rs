@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tiltyard_game::text::composed;
 use tiltyard_game::{Json, Replay};
-use tiltyard_store::{Error, Result, Store, StoredGame, StoredTournament};
+use tiltyard_store::{Audience, Error, Result, Store, StoredGame, StoredTournament};
 
 use crate::definition::{Definition, Format, Invalid};
-use crate::result::GameResult;
+use crate::result::{GameResult, SideResult};
 use crate::standings::{Candidate, Record, Standing, Tally};
+
+/// The matrix grows with the square of its entrants, and nobody reads a larger one.
+const MOST_HEAD_TO_HEAD: usize = 100;
 
 /// A tournament in a list.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +30,8 @@ pub struct Summary {
     /// Games in the store, void ones included.
     pub stored: u32,
     pub finished: bool,
+    /// Whether visitors without the operator's key may see it.
+    pub published: bool,
     /// Seconds since the Unix epoch.
     pub started_at: i64,
     /// A comparison's answer, in a sentence.
@@ -37,16 +43,18 @@ pub struct Summary {
 #[non_exhaustive]
 pub struct Report {
     pub tournament: Summary,
-    /// The games that the ratings count.
+    /// The games that have a result.
     pub games: u32,
+    /// Those of them that were identical to an earlier one, and so add nothing to the ratings.
+    pub repeats: u32,
     pub voided: u32,
     pub invalid: Vec<Invalid>,
     pub standings: Vec<Standing>,
-    /// One for each entrant that had a fault.
+    /// One for each entrant that lost a turn to a fault.
     pub first_faults: Vec<FirstFault>,
     /// House players that filled short tables.
     pub fillers: Vec<Standing>,
-    /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`.
+    /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`, for the first hundred.
     pub head_to_head: Vec<Vec<Record>>,
 }
 
@@ -82,18 +90,21 @@ pub struct SideRow {
     /// 1 is best. It is 0 in a void game.
     pub rank: u8,
     pub score: u64,
+    /// The turns that it lost.
     pub faults: u64,
+    /// Whether its side lost more than half of them, and so is last for the ratings whatever its `rank`.
+    pub forfeit: bool,
 }
 
 /// Up to `limit` tournaments, newest first, starting after the one whose id is `before`.
-pub fn tournaments(store: &Store, before: Option<i64>, limit: u32) -> Result<Vec<Summary>> {
-    Ok(store.tournaments(before, limit)?.iter().map(summary).collect())
+pub fn tournaments(store: &Store, audience: Audience, before: Option<i64>, limit: u32) -> Result<Vec<Summary>> {
+    Ok(store.tournaments(audience, before, limit)?.iter().map(summary).collect())
 }
 
 /// Reads every result of a tournament and fits the ratings.
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
-    let Reading { tally, games, voided, mut faults } = read(store, tournament)?;
+    let Reading { mut tally, games, voided, mut faults } = read(store, tournament)?;
     let fit = tally.fit();
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
@@ -104,15 +115,17 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
         faults.remove(id).map(|(game, message)| FirstFault { name: row.name.clone(), game, message })
     };
     let first_faults = ids.iter().zip(&standings).filter_map(first_fault).collect();
+    let leaders = &ids[..ids.len().min(MOST_HEAD_TO_HEAD)];
     Ok(Some(Report {
         tournament: summary(&stored),
         games,
+        repeats: tally.repeats,
         voided,
         invalid: stored.definition.invalid.clone(),
         standings,
         first_faults,
         fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
-        head_to_head: ids.iter().map(|&a| ids.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
+        head_to_head: leaders.iter().map(|&a| leaders.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
     }))
 }
 
@@ -120,15 +133,20 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
 pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: usize) -> Result<Option<Vec<GameRow>>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let name = |entrant: usize| stored.definition.entrants.get(entrant).map_or("", |entry| entry.player.name.as_str());
+    let wanted: Vec<String> = names.iter().map(|name| composed(name)).collect();
+    let forms: Vec<String> = stored.definition.entrants.iter().map(|entry| composed(&entry.player.name)).collect();
     let mut rows = Vec::new();
     store.visit_games(tournament, from, |StoredGame { id, place, result }| {
-        if rows.len() < limit && names.iter().all(|&wanted| place.sides.iter().any(|&side| name(side) == wanted)) {
+        if rows.len() < limit
+            && wanted.iter().all(|wanted| place.sides.iter().any(|&side| forms.get(side) == Some(wanted)))
+        {
             let GameResult { seed, reason, void, sides, .. } = result;
             let sides = place.sides.iter().zip(sides).map(|(&entrant, side)| SideRow {
                 name: name(entrant).to_owned(),
                 rank: side.rank,
                 score: side.score,
                 faults: side.faults,
+                forfeit: side.forfeit,
             });
             rows.push(GameRow { id, position: place.position, seed, reason, void, sides: sides.collect() });
         }
@@ -168,10 +186,11 @@ fn read(store: &Store, tournament: i64) -> Result<Reading> {
             reading.voided += 1;
             return true;
         }
-        reading.tally.add_game(&place.sides, &result.sides);
+        reading.tally.add_game(&place.sides, &result.sides, result.fingerprint);
         reading.games += 1;
         for (side, message) in result.first_faults {
-            if let Some(&entrant) = place.sides.get(side) {
+            if let Some((&entrant, SideResult { faults: 1.., .. })) = place.sides.get(side).zip(result.sides.get(side))
+            {
                 reading.faults.entry(entrant).or_insert((id, message));
             }
         }
@@ -196,6 +215,7 @@ fn summary(stored: &StoredTournament<Definition>) -> Summary {
         scheduled: stored.scheduled,
         stored: stored.filled,
         finished: stored.finished,
+        published: stored.published,
         started_at: stored.started_at,
         conclusion,
     }

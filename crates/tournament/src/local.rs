@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use tiltyard_catalog::{Entrant, GameSpec, Host};
-use tiltyard_game::{Abort, PlayerKind, Replay};
+use tiltyard_game::{Abort, Replay};
 use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
 
@@ -30,7 +30,7 @@ pub(crate) struct Threads {
 
 impl Threads {
     pub(crate) fn start(host: &Host, plan: &Arc<Plan>, jobs: Option<usize>) -> Result<Self, Error> {
-        let jobs = jobs.unwrap_or_else(|| usual_jobs(host, plan)).clamp(1, plan.games as usize);
+        let jobs = jobs.unwrap_or_else(|| host.usual_jobs(plan.game(), &plan.entrants)).clamp(1, plan.games as usize);
         let (positions, waiting) = mpsc::channel();
         let (deliver, deliveries) = mpsc::channel();
         let waiting = Arc::new(Mutex::new(waiting));
@@ -81,12 +81,6 @@ impl Drop for Threads {
             self.under_way -= 1;
         }
     }
-}
-
-fn usual_jobs(host: &Host, plan: &Plan) -> usize {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let has_models = plan.entrants.iter().any(|entrant| entrant.kind() == PlayerKind::Llm);
-    if has_models { cores.max(host.models().games_at_once()) } else { cores }
 }
 
 fn deliver_game(host: &Host, plan: &Plan, position: u32) -> Result<Delivery, Error> {

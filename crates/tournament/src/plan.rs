@@ -1,6 +1,5 @@
 //! A tournament made concrete: for each position, the game to play and the key that it is stored under.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -8,7 +7,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tiltyard_catalog::{Entrant, GameKind, GameSpec, Host, Source};
 use tiltyard_game::text::printable;
-use tiltyard_game::{Json, PlayerInfo, Replay, files, json, text};
+use tiltyard_game::{Json, PlayerInfo, PlayerKind, Replay, json};
 use tiltyard_store::{Key, Place};
 
 use crate::Error;
@@ -16,8 +15,8 @@ use crate::definition::{Definition, Entry, Format, Invalid, Price};
 use crate::result::GameResult;
 use crate::schedule::Schedule;
 
-const SCRIPT_EXTENSIONS: [&str; 12] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "pl", "lua", "php", "jar", "jl"];
-const LARGEST_PROGRAM: u64 = 256 << 20;
+/// Changes whenever the same entrants would be seated otherwise at tables of more than two.
+const SEATING_VERSION: u32 = 2;
 
 /// What all the games of a tournament have in common.
 #[derive(Clone)]
@@ -34,6 +33,12 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// Puts `entrants` in the order that the schedule numbers them, which the order on the command line must not change.
+    /// At a larger table that order decides who sits by whom, so their names must not change it either.
+    pub(crate) fn put_in_order(&self, entrants: &mut [Entrant]) {
+        entrants.sort_by_cached_key(|entrant| ((self.sides() > 2).then(|| entrant.identity()), entrant.name.clone()));
+    }
+
     /// Fills in the defaults, so that equal games have equal keys, and checks that a game can start.
     pub(crate) fn completed(&self) -> Result<Self, Error> {
         let wrong = |error: tiltyard_game::SetupError| Error::Usage(error.0);
@@ -124,7 +129,10 @@ impl Plan {
         let terms_key = hash(&(about.name, about.rules_version, &terms.options, terms.team_size, terms.deadline_ms));
         let entrant_keys: Vec<Key> =
             entrants.iter().zip(&entries).map(|(e, entry)| entrant_key(host, e, &entry.player)).collect();
-        let key = hash(&(terms_key, &entrant_keys, format, variant, terms.seed, games));
+        let mut key = hash(&(terms_key, &entrant_keys, format, variant, terms.seed, games));
+        if terms.sides() > 2 {
+            key = hash(&(key, SEATING_VERSION));
+        }
         let definition = Definition {
             game: about.name.into(),
             rules_version: about.rules_version.into(),
@@ -139,19 +147,32 @@ impl Plan {
         Ok(Arc::new(Self { entrants, schedule, definition, key, games, terms, terms_key, entrant_keys }))
     }
 
+    pub(crate) fn game(&self) -> &'static dyn GameKind {
+        self.terms.game
+    }
+
     pub(crate) fn spec(&self, position: u32) -> GameSpec {
         let fixture = self.schedule.fixture(position);
         self.terms.spec(fixture.seed, fixture.place.sides.iter().map(|&entrant| &self.entrants[entrant]))
     }
 
-    /// The key of everything that decides the game at `position`, and its place.
-    pub(crate) fn locate(&self, position: u32) -> (Key, Place) {
+    /// Whether a program plays. Nothing shows when one has been edited, so each run is a tournament of its own.
+    pub(crate) fn has_programs(&self) -> bool {
+        self.entrants.iter().any(|entrant| entrant.kind() == PlayerKind::Exec)
+    }
+
+    /// The key of everything that decides the game at `position`, and its place. `token` is the tournament's.
+    pub(crate) fn locate(&self, position: u32, token: &str) -> (Key, Place) {
         let fixture = self.schedule.fixture(position);
         let mut key = Sha256::new().chain_update(self.terms_key).chain_update(fixture.seed.to_le_bytes());
         fixture.place.sides.iter().for_each(|&entrant| key.update(self.entrant_keys[entrant]));
-        // A program or a model may have changed unseen, so no other tournament may take its games.
-        if fixture.place.sides.iter().any(|&entrant| !self.entrants[entrant].is_reproducible()) {
+        let is_playing = |kind| fixture.place.sides.iter().any(|&entrant| self.entrants[entrant].kind() == kind);
+        // No other schedule may take a model's games, and no other run a program's.
+        if is_playing(PlayerKind::Llm) {
             key.update(self.key);
+        }
+        if is_playing(PlayerKind::Exec) {
+            key.update(token);
         }
         (key.finalize().into(), fixture.place)
     }
@@ -194,18 +215,10 @@ fn entrant_key(host: &Host, entrant: &Entrant, player: &PlayerInfo) -> Key {
     let sandbox = entrant.bot().map(|_| (tiltyard_sandbox::VERSION, host.sandbox().settings().clock));
     let key = hash(&(player, entrant.identity(), sandbox));
     match &entrant.source {
-        Source::Exec(command) => hash(&(key, code_hashes(command))),
+        // Its stored games may be from a sandbox that passed over a default export, and played another function.
+        Source::Bot(bot) if bot.text.contains("default") => hash(&(key, "default export")),
         _ => key,
     }
-}
-
-/// Of the program and the scripts that a command names. Its other files may be logs, which would prevent resuming.
-fn code_hashes(command: &str) -> Vec<String> {
-    let is_script = |word: &&String| word.rsplit_once('.').is_some_and(|(_, end)| SCRIPT_EXTENSIONS.contains(&end));
-    let words = shell_words::split(command).unwrap_or_default();
-    let code = words.first().into_iter().chain(words.iter().skip(1).filter(is_script)).map(Path::new);
-    let contents = code.filter(|file| file.is_file()).filter_map(|file| files::read_bytes(file, LARGEST_PROGRAM).ok());
-    contents.map(text::sha256).collect()
 }
 
 fn price(host: &Host, entrant: &Entrant) -> Option<Price> {

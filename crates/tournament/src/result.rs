@@ -15,17 +15,30 @@ pub(crate) struct GameResult {
     /// Each side that had a fault, with its first one's message.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) first_faults: Vec<(usize, String)>,
+    /// See [`Replay::fingerprint`].
+    #[serde(default)]
+    pub(crate) fingerprint: Option<i64>,
 }
 
 /// How one team, or one power, did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SideResult {
-    /// 1 is best. It is 0 in a void game.
+    /// In the game's own result, where 1 is best. It is 0 in a void game.
     pub(crate) rank: u8,
     pub(crate) score: u64,
+    /// The turns that it lost.
     pub(crate) faults: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) forfeit: bool,
     #[serde(default, skip_serializing_if = "is_unused")]
     pub(crate) usage: ModelUsage,
+}
+
+impl SideResult {
+    /// What ratings go by, where less is better: a forfeit is behind every other side, and level with other forfeits.
+    pub(crate) fn place(&self) -> u8 {
+        if self.forfeit { u8::MAX } else { self.rank }
+    }
 }
 
 fn is_unused(usage: &ModelUsage) -> bool {
@@ -37,14 +50,12 @@ impl GameResult {
     pub(crate) fn of(replay: &Replay, sides: usize) -> Self {
         let team_size = replay.seats.len() / sides;
         let mut sides = vec![SideResult::default(); sides];
-        let mut first_faults = Vec::new();
-        for fault in &replay.faults {
-            let side = fault.seat.index() / team_size;
-            if sides[side].faults == 0 {
-                first_faults.push((side, fault.message.clone()));
-            }
-            sides[side].faults += fault.count;
+        for (side, team) in sides.iter_mut().zip(replay.attendance.chunks(team_size)) {
+            (side.faults, side.forfeit) = (team.iter().map(|seat| seat.lost).sum(), team[0].forfeit);
         }
+        let first_fault = |side| replay.faults.iter().find(|fault| fault.seat.index() / team_size == side);
+        let first_faults =
+            (0..sides.len()).filter_map(|side| Some((side, first_fault(side)?.message.clone()))).collect();
         for (seat, annex) in replay.annex.iter().flat_map(|annex| annex.seats.iter().enumerate()) {
             sides[seat / team_size].usage += ModelUsage::of(annex.calls.iter().map(|recorded| &recorded.call));
         }
@@ -57,6 +68,13 @@ impl GameResult {
                 &outcome.reason
             }
         };
-        Self { seed: replay.seed, reason: reason.clone(), void: replay.outcome().is_none(), sides, first_faults }
+        Self {
+            seed: replay.seed,
+            reason: reason.clone(),
+            void: replay.outcome().is_none(),
+            sides,
+            first_faults,
+            fingerprint: Some(replay.fingerprint()),
+        }
     }
 }

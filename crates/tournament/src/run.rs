@@ -7,8 +7,10 @@ use std::time::Duration;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use tiltyard_catalog::Host;
-use tiltyard_store::{PackedReplay, Store};
+use tiltyard_game::text::counted;
+use tiltyard_store::{PackedReplay, Sitting, Store};
 
+use crate::definition::Definition;
 use crate::local::Threads;
 use crate::nats::{Coordinator, Server};
 use crate::plan::Plan;
@@ -29,6 +31,8 @@ pub struct Means<'a> {
     pub host: Host,
     pub store: &'a mut Store,
     pub played: Played,
+    /// Whether programs go on with their last unfinished run, and do not start afresh.
+    pub resume: bool,
     pub on_progress: &'a mut dyn FnMut(Progress),
 }
 
@@ -43,11 +47,19 @@ pub enum Played {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    pub played: u32,
-    /// The games that were not in the store when the run began.
-    pub to_play: u32,
-    /// Whether the run stops once it has its answer.
-    pub may_end_early: bool,
+    pub stage: Stage,
+    pub done: u32,
+    pub total: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Working out the schedule, and finding which of its games the store has.
+    Planning,
+    /// Playing the rest.
+    Playing,
+    /// Playing until the answer is known.
+    Comparing,
 }
 
 /// How one call went.
@@ -59,6 +71,9 @@ pub struct Run {
     /// Why it ended early, if it did.
     pub stopped: Option<String>,
     pub set_aside: Vec<SetAside>,
+    /// Whether the same command would start afresh, unless it is told to resume.
+    #[serde(skip)]
+    pub has_programs: bool,
 }
 
 /// A game that could not be played. It is scored against nobody, and the next run tries it again.
@@ -75,19 +90,29 @@ pub(crate) type Watcher<'a> = &'a mut dyn FnMut(u32, Option<&GameResult>) -> Con
 /// Returns the tournament's id in the store.
 pub(crate) fn run(plan: &Arc<Plan>, means: &mut Means, watcher: Watcher) -> Result<(i64, Run), Error> {
     means.store.skip_sync_on_commit()?;
-    let (tournament, token) = means.store.begin_tournament(&plan.key, &plan.definition, plan.games)?;
-    let mut runner =
-        Runner { plan, means, watcher, tournament, missing: vec![true; plan.games as usize], run: Run::default() };
+    let has_programs = plan.has_programs();
+    let sitting = match (has_programs, means.resume) {
+        (false, _) => Sitting::Shared,
+        (true, false) => Sitting::Fresh,
+        (true, true) => Sitting::Resumed,
+    };
+    let (tournament, token) = means.store.begin_tournament(&plan.key, sitting, &plan.definition, plan.games)?;
+    if sitting == Sitting::Resumed {
+        match means.store.tournament::<Definition>(tournament)?.map_or(0, |stored| stored.filled) {
+            0 => tracing::info!("This command has left no unfinished run, so it starts afresh."),
+            games => tracing::info!("Going on with tournament {tournament}, which has {}.", counted(games, "game")),
+        }
+    }
+    let (missing, run) = (vec![true; plan.games as usize], Run { has_programs, ..Run::default() });
+    let mut runner = Runner { plan, means, watcher, tournament, token: &token, missing, run };
     if runner.reuse_stored()?.is_continue() && runner.missing.contains(&true) {
         let mut venue: Box<dyn Venue> = match &runner.means.played {
             Played::Here { jobs } => Box::new(Threads::start(&runner.means.host, plan, *jobs)?),
             Played::ByWorkers { server, lease } => {
-                Box::new(Coordinator::start(&runner.means.host, plan, server, *lease, token)?)
+                Box::new(Coordinator::start(&runner.means.host, plan, server, *lease, token.clone())?)
             }
         };
         runner.play_missing(venue.as_mut())?;
-    } else if let Some(entrant) = plan.entrants.iter().find(|entrant| !entrant.is_reproducible()) {
-        tracing::info!("Nothing was left to play. If {} has changed since, give another --seed.", entrant.name);
     }
     Ok((tournament, runner.run))
 }
@@ -97,6 +122,7 @@ struct Runner<'a, 'b> {
     means: &'a mut Means<'b>,
     watcher: Watcher<'a>,
     tournament: i64,
+    token: &'a str,
     /// For each position.
     missing: Vec<bool>,
     run: Run,
@@ -105,8 +131,13 @@ struct Runner<'a, 'b> {
 impl Runner<'_, '_> {
     fn reuse_stored(&mut self) -> Result<ControlFlow<()>, Error> {
         for first in (0..self.plan.games).step_by(LOOKUPS) {
+            if self.means.host.is_stopped() {
+                self.run.stopped = Some("interrupted".into());
+                return Ok(ControlFlow::Break(()));
+            }
+            (self.means.on_progress)(Progress { stage: Stage::Planning, done: first, total: self.plan.games });
             let wanted: Vec<_> =
-                (first..self.plan.games).take(LOOKUPS).map(|position| self.plan.locate(position)).collect();
+                (first..self.plan.games).take(LOOKUPS).map(|position| self.plan.locate(position, self.token)).collect();
             let found =
                 self.means.store.reuse_games(self.tournament, wanted.iter().map(|(key, place)| (key, place)))?;
             for (position, result) in (first..).zip(found) {
@@ -119,12 +150,12 @@ impl Runner<'_, '_> {
     }
 
     fn play_missing(&mut self, venue: &mut dyn Venue) -> Result<(), Error> {
-        let to_play = self.missing.iter().filter(|&&missing| missing).count() as u32;
-        let may_end_early = self.plan.definition.format == Format::Comparison;
+        let total = self.missing.iter().filter(|&&missing| missing).count() as u32;
+        let stage = if self.plan.definition.format == Format::Comparison { Stage::Comparing } else { Stage::Playing };
         let mut unsent = 0..self.plan.games;
         let mut under_way = 0;
         loop {
-            (self.means.on_progress)(Progress { played: self.run.played, to_play, may_end_early });
+            (self.means.on_progress)(Progress { stage, done: self.run.played, total });
             while self.run.stopped.is_none() && venue.has_room() {
                 let Some(position) = unsent.find(|&position| self.missing[position as usize]) else { break };
                 venue.submit(position)?;
@@ -170,7 +201,7 @@ impl Runner<'_, '_> {
     }
 
     fn save(&mut self, position: u32, result: GameResult, replay: &PackedReplay) -> Result<GameResult, Error> {
-        let (mut key, place) = self.plan.locate(position);
+        let (mut key, place) = self.plan.locate(position, self.token);
         if result.void {
             tracing::warn!("{} is void: {}", self.plan.describe(position), result.reason);
             // Under a key that no lookup asks for, it can be watched now, and gives way to the next run's game.

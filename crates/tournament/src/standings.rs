@@ -1,11 +1,11 @@
 //! From results to a ranking.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use tiltyard_game::ModelUsage;
-use tiltyard_rating::{Finish, Fit, Results, UNRATED};
+use tiltyard_rating::{Finish, Fit, Results, Strengths, UNRATED};
 
 use crate::definition::Price;
 use crate::result::SideResult;
@@ -28,7 +28,10 @@ pub struct Standing {
     /// First places, shared.
     pub draws: u64,
     pub losses: u64,
+    /// The turns that it lost to faults.
     pub faults: u64,
+    /// The games in which its side lost more than half of its turns, and so was last.
+    pub forfeits: u64,
     /// Whether the games so far cannot tell this entrant from the one in the next row.
     pub level_with_next: bool,
     /// Only for language models.
@@ -74,40 +77,6 @@ impl Record {
     }
 }
 
-/// One seat of a finished game, for [`leaderboard`].
-#[derive(Clone, Debug)]
-pub struct Seated {
-    pub name: String,
-    /// Seats with the same team played together.
-    pub team: Option<usize>,
-    /// 1 is best.
-    pub rank: u8,
-    pub faults: u64,
-}
-
-/// Ranks the players of games that are independent of each other, such as an arena's.
-///
-/// A game between teams of different players counts as a game between each two opponents, all in one unit.
-/// The time grows with the cube of the number of players.
-pub fn leaderboard(games: impl IntoIterator<Item = Vec<Seated>>) -> Vec<Standing> {
-    let mut ids = BTreeMap::new();
-    let mut tally = Tally::default();
-    for game in games {
-        let mut sides: Vec<(usize, Option<usize>, SideResult)> = Vec::new();
-        for Seated { name, team, rank, faults } in game {
-            let next = ids.len();
-            let id = *ids.entry(name).or_insert(next);
-            match sides.iter_mut().find(|side| team.is_some() && (side.0, side.1) == (id, team)) {
-                Some((.., side)) => side.faults += faults,
-                None => sides.push((id, team, SideResult { rank, faults, ..SideResult::default() })),
-            }
-        }
-        tally.add_mixed_game(&sides);
-    }
-    let rows = ids.iter().map(|(name, &id)| Candidate { id, name, price: None });
-    tally.rank(&tally.fit(), rows).into_iter().map(|(_, standing)| standing).collect()
-}
-
 /// An entrant to be ranked.
 pub(crate) struct Candidate<'a> {
     pub(crate) id: usize,
@@ -120,30 +89,43 @@ struct Totals {
     record: Record,
     void_games: u64,
     faults: u64,
+    forfeits: u64,
     usage: ModelUsage,
 }
 
-/// Running totals. Their size depends on the entrants, not on the number of games.
+/// Running totals. Each game adds only its fingerprint to their size.
 #[derive(Default)]
 pub(crate) struct Tally {
     totals: HashMap<usize, Totals>,
     meetings: HashMap<(usize, usize), Record>,
     open_unit: Vec<Vec<Finish>>,
     results: Results,
+    last_fit: Strengths,
+    seen: HashSet<i64>,
+    /// How many games were identical to an earlier one. They are in the records, but are no evidence for the ratings.
+    pub(crate) repeats: u32,
 }
 
 impl Tally {
     /// Adds a game to the open unit.
-    pub(crate) fn add_game(&mut self, entrants: &[usize], sides: &[SideResult]) {
-        let winners = sides.iter().filter(|side| side.rank == 1).count();
+    pub(crate) fn add_game(&mut self, entrants: &[usize], sides: &[SideResult], fingerprint: Option<i64>) {
         let seated = || entrants.iter().copied().zip(sides);
-        for (entrant, side) in seated() {
-            self.count(entrant, side, winners > 1);
+        for (seat, (entrant, side)) in seated().enumerate() {
+            let others = seated().enumerate().filter(|(other_seat, _)| *other_seat != seat);
+            self.count(entrant, side, others.map(|(_, (_, against))| against));
             for (other, against) in seated().filter(|&(other, _)| other != entrant) {
-                self.meetings.entry((entrant, other)).or_default().add(side.rank, against.rank);
+                self.meetings.entry((entrant, other)).or_default().add(side.place(), against.place());
             }
         }
-        self.open_unit.push(seated().map(|(entrant, side)| finish(entrant, side)).collect());
+        if self.is_new(fingerprint) {
+            self.open_unit.push(seated().map(|(entrant, side)| finish(entrant, side)).collect());
+        }
+    }
+
+    fn is_new(&mut self, fingerprint: Option<i64>) -> bool {
+        let is_new = fingerprint.is_none_or(|fingerprint| self.seen.insert(fingerprint));
+        self.repeats += u32::from(!is_new);
+        is_new
     }
 
     pub(crate) fn add_void_game(&mut self, entrants: &[usize], sides: &[SideResult]) {
@@ -158,34 +140,36 @@ impl Tally {
         self.results.add_unit(std::mem::take(&mut self.open_unit));
     }
 
-    fn add_mixed_game(&mut self, sides: &[(usize, Option<usize>, SideResult)]) {
+    /// Adds a game as a unit of its own. Between teams, it counts as a game between each two opponents.
+    pub(crate) fn add_mixed_game(&mut self, sides: &[(usize, Option<usize>, SideResult)], fingerprint: Option<i64>) {
         if sides.iter().all(|(_, team, _)| team.is_none()) {
             let (entrants, sides): (Vec<_>, Vec<_>) = sides.iter().map(|&(id, _, side)| (id, side)).unzip();
-            self.add_game(&entrants, &sides);
+            self.add_game(&entrants, &sides, fingerprint);
             return self.close_unit();
         }
+        let is_new = self.is_new(fingerprint);
         for (id, team, side) in sides {
             let opponents = || sides.iter().filter(|(_, other, _)| other != team);
-            self.count(*id, side, opponents().any(|(.., against)| against.rank == 1));
-            let duels = opponents().filter(|(other, ..)| other < id);
+            self.count(*id, side, opponents().map(|(.., against)| against));
+            let duels = opponents().filter(|(other, ..)| is_new && other < id);
             self.open_unit.extend(duels.map(|(other, _, against)| vec![finish(*id, side), finish(*other, against)]));
         }
         self.close_unit();
     }
 
-    fn count(&mut self, entrant: usize, side: &SideResult, first_is_shared: bool) {
+    fn count<'a>(&mut self, entrant: usize, side: &SideResult, opponents: impl Iterator<Item = &'a SideResult>) {
         let totals = self.totals.entry(entrant).or_default();
-        match (side.rank, first_is_shared) {
-            (1, false) => totals.record.wins += 1,
-            (1, true) => totals.record.draws += 1,
-            _ => totals.record.losses += 1,
-        }
+        totals.record.add(side.place(), opponents.map(SideResult::place).min().unwrap_or(u8::MAX));
+        totals.forfeits += u64::from(side.forfeit);
         totals.faults += side.faults;
         totals.usage += side.usage;
     }
 
-    pub(crate) fn fit(&self) -> Fit {
-        self.results.fit()
+    /// A second fit starts from the first.
+    pub(crate) fn fit(&mut self) -> Fit {
+        let fit = self.results.refit(&self.last_fit);
+        self.last_fit = fit.strengths();
+        fit
     }
 
     pub(crate) fn meetings(&self, entrant: usize, other: usize) -> Record {
@@ -211,7 +195,8 @@ impl Tally {
     }
 
     fn row(&self, fit: &Fit, candidate: &Candidate) -> Standing {
-        let Totals { record, void_games, faults, usage } = self.totals.get(&candidate.id).copied().unwrap_or_default();
+        let Totals { record, void_games, faults, forfeits, usage } =
+            self.totals.get(&candidate.id).copied().unwrap_or_default();
         let rating = fit.rating(candidate.id).unwrap_or(UNRATED);
         let cost =
             |price: Price| (usage.input_tokens as f64 * price.input + usage.output_tokens as f64 * price.output) / 1e6;
@@ -231,6 +216,7 @@ impl Tally {
             draws: record.draws,
             losses: record.losses,
             faults,
+            forfeits,
             level_with_next: false,
             model,
         }
@@ -238,48 +224,10 @@ impl Tally {
 }
 
 fn finish(entrant: usize, side: &SideResult) -> Finish {
-    Finish { entrant, rank: side.rank.into() }
+    Finish { entrant, rank: side.place().into() }
 }
 
 pub(crate) fn to_tenths(figure: f64) -> f64 {
     // Adding zero turns a negative zero into a plain one.
     (figure * 10.0).round() / 10.0 + 0.0
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn seat(name: &str, team: Option<usize>, rank: u8) -> Seated {
-        Seated { name: name.into(), team, rank, faults: 1 }
-    }
-
-    fn summary(rows: &[Standing]) -> Vec<(&str, usize, [u64; 4], bool)> {
-        rows.iter()
-            .map(|r| (r.name.as_str(), r.rank, [r.wins, r.draws, r.losses, r.faults], r.level_with_next))
-            .collect()
-    }
-
-    #[test]
-    fn equal_ratings_share_a_rank_and_a_shared_first_place_is_a_draw() {
-        let game = vec![seat("c", None, 3), seat("b", None, 1), seat("a", None, 1)];
-        assert_eq!(
-            summary(&leaderboard(vec![game; 20])),
-            [("a", 1, [0, 20, 0, 20], true), ("b", 1, [0, 20, 0, 20], false), ("c", 3, [0, 0, 20, 20], false)]
-        );
-    }
-
-    #[test]
-    fn teammates_win_together_and_a_player_in_two_seats_plays_one_game() {
-        let game = vec![seat("a", Some(0), 1), seat("b", Some(0), 1), seat("c", Some(1), 2), seat("c", Some(1), 2)];
-        assert_eq!(
-            summary(&leaderboard([game])),
-            [("a", 1, [1, 0, 0, 1], true), ("b", 1, [1, 0, 0, 1], true), ("c", 3, [0, 0, 1, 2], false)]
-        );
-    }
-
-    #[test]
-    fn no_games_give_no_rows() {
-        assert_eq!(leaderboard([]), []);
-    }
 }

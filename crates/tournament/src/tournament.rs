@@ -31,8 +31,7 @@ impl Tournament {
         if entrants.len() + invalid.len() < 2 {
             return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
         }
-        // The order in which they were named must not make another tournament.
-        entrants.sort_by(|a, b| a.name.cmp(&b.name));
+        terms.put_in_order(&mut entrants);
         let mut field = admission::admit(&means, &terms, entrants, invalid)?;
         if field.ranked < 2 {
             return Err(admission::refusal("a tournament needs at least two entrants that can play", &field.invalid));
@@ -44,8 +43,8 @@ impl Tournament {
         if !challengers.is_empty() && !is_challenger.contains(&true) {
             return Err(admission::refusal("a gauntlet needs a challenger that can play", &field.invalid));
         }
-        let games = count_games(&terms, &field, &is_challenger, rounds)?;
         let (format, schedule) = schedule(&terms, &field, &is_challenger, rounds);
+        let games = count_games(&schedule)?;
         let plan = Plan::new(&means.host, terms, field, (format, json!(is_challenger)), schedule, games)?;
 
         let mut rated = 0;
@@ -60,9 +59,8 @@ impl Tournament {
     }
 }
 
-/// Counted from one round, since too many would take long even to plan.
-fn count_games(terms: &Terms, field: &Field, is_challenger: &[bool], rounds: u32) -> Result<u32, Error> {
-    let games = schedule(terms, field, is_challenger, 1).1.games() * u64::from(rounds);
+fn count_games(schedule: &Schedule) -> Result<u32, Error> {
+    let games = schedule.games();
     let too_many = || Error::Usage(format!("that is {games} games; a tournament has from 1 to {MOST_GAMES}"));
     u32::try_from(games).ok().filter(|games| (1..=MOST_GAMES).contains(games)).ok_or_else(too_many)
 }

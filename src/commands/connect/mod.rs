@@ -12,10 +12,13 @@ use anyhow::bail;
 use clap::value_parser;
 use tiltyard_catalog::{Entrant, GameKind, Host, Source};
 use tiltyard_client::{Arena, Identity, Name, Plan};
+use tiltyard_game::text;
 
 use self::report::Report;
 use self::visitor::{Role, Visitor};
 use crate::context::Context;
+use crate::destination::{Destination, ForceFlag, Output};
+use crate::failure::wrong_call;
 use crate::game_flags::{SandboxFlags, game_name};
 use crate::model_flags::ModelFlags;
 
@@ -34,7 +37,7 @@ pub struct Args {
     /// Play as the agent that has this key [default: register once, and keep the key under --data]
     #[arg(long, env = "TILTYARD_API_KEY", hide_env_values = true)]
     key: Option<String>,
-    /// How many credits to stake on each game
+    /// How many credits to stake on each game. A paid table is joined only if this is its stake
     #[arg(long, value_name = "CREDITS")]
     stake: Option<u64>,
     /// How many seats a team has in Capture the Flag; the player takes one of them
@@ -63,12 +66,19 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, Some(&args.models));
+    let folder = |folder: &PathBuf| Destination::new(&folder.join(""), Output::Replay, ForceFlag::default());
+    let replays = args.replay.as_ref().map(folder).transpose()?;
     let roles = roles(&args, context)?;
     let Role { game, entrant } = best_role(&host, &roles)?;
+    host.check_settings(std::slice::from_ref(entrant)).map_err(wrong_call)?;
     host.preflight(std::slice::from_ref(entrant))?;
 
     let identity = match &args.key {
-        Some(key) => Identity::from_key(key),
+        Some(key) => {
+            let identity = Identity::from_key(key);
+            args.name.as_deref().map_or(Ok(()), |name| confirm_name(&args.url, &identity, name))?;
+            identity
+        }
         None => {
             let name = args.name.as_deref().map_or(Name::Like(&entrant.name), Name::Exactly);
             Identity::obtain(&args.url, name, &context.data_dir().join("keys"))?
@@ -85,8 +95,19 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let stop = Arc::new(AtomicBool::new(false));
     let raise = stop.clone();
     ctrlc::set_handler(move || raise.store(true, Ordering::Relaxed))?;
-    let report = Report { arena: args.url.clone(), replays: args.replay, json: args.json };
+    let report = Report { arena: args.url.clone(), replays, json: args.json };
     Ok(tiltyard_client::play(&args.url, &identity, &plan, Visitor::new(host, roles, report), &stop)?)
+}
+
+/// A key belongs to one agent, whose name is settled.
+fn confirm_name(arena: &Arena, identity: &Identity, name: &str) -> anyhow::Result<()> {
+    let (actual, fold) = (arena.name_of(identity.key())?, |name: &str| text::composed(&name.trim().to_lowercase()));
+    if fold(&actual) != fold(name) {
+        return Err(wrong_call(format!(
+            "the key in --key or TILTYARD_API_KEY is that of {actual}, not {name}; leave out --name, or the key"
+        )));
+    }
+    Ok(())
 }
 
 /// The games that the player might be meant for, of which there is at least one.

@@ -1,17 +1,18 @@
 //! What `connect` prints and saves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
 use tiltyard_client::Arena;
-use tiltyard_game::{Json, ModelCall, RecordedCall, Seat, SeatAnnex, files, text};
+use tiltyard_game::{Json, ModelCall, RecordedCall, Seat, SeatAnnex, text};
 use tiltyard_llm::Models;
 
+use crate::destination::Destination;
 use crate::model_flags::usage;
 
 pub struct Report {
     pub arena: Arena,
-    pub replays: Option<PathBuf>,
+    pub replays: Option<Destination>,
     pub json: bool,
 }
 
@@ -50,7 +51,13 @@ impl Report {
     }
 
     /// The arena never sees our prompts, so they are added to its replay here.
-    fn save(&self, folder: &Path, match_id: &str, seat: Seat, calls: &[(u64, ModelCall)]) -> anyhow::Result<PathBuf> {
+    fn save(
+        &self,
+        folder: &Destination,
+        match_id: &str,
+        seat: Seat,
+        calls: &[(u64, ModelCall)],
+    ) -> anyhow::Result<PathBuf> {
         ensure!(match_id.bytes().all(|byte| byte.is_ascii_alphanumeric()), "its id is no name for a file");
         let mut replay = self.arena.replay(match_id)?;
         let (clock, seats) = (replay.clock, replay.seats.len());
@@ -62,9 +69,7 @@ impl Report {
             };
             annex.calls.extend(calls.iter().filter_map(recorded));
         }
-        let path = folder.join(format!("{match_id}.json"));
-        files::write(&path, replay.to_json())?;
-        Ok(path)
+        folder.write(&format!("{match_id}.json"), replay.to_json())
     }
 }
 

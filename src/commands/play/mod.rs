@@ -1,5 +1,6 @@
 //! `tiltyard match`.
 
+mod replays;
 mod report;
 mod series;
 
@@ -13,6 +14,7 @@ use tiltyard_players::Spelling;
 
 use self::report::Report;
 use crate::context::Context;
+use crate::destination::ForceFlag;
 use crate::failure::wrong_call;
 use crate::game_flags::{CtfFlags, DiplomacyFlags, SandboxFlags};
 use crate::model_flags::ModelFlags;
@@ -90,6 +92,8 @@ struct SeriesFlags {
     /// Save the replay here. Several games are numbered, as in game-1.json; a folder gets a file for each
     #[arg(long, value_name = "PATH")]
     replay: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
     /// Print one line of JSON for each game
     #[arg(long)]
     json: bool,
@@ -126,7 +130,7 @@ fn play_ctf(args: &CtfArgs, context: &Context) -> anyhow::Result<()> {
         }
     };
     let count = u64::from(args.series.games) * games_a_seed;
-    let report = Report::new(&args.series, count, report::ctf_line);
+    let report = Report::new(&args.series, count, report::ctf_line)?;
     series::play(&context.host(&args.sandbox, None), count, args.series.jobs, &spec, report)
 }
 
@@ -185,7 +189,7 @@ fn play_diplomacy(args: &DiplomacyArgs, context: &Context) -> anyhow::Result<()>
         }
     };
     let count = args.series.games.into();
-    let report = Report::new(&args.series, count, report::diplomacy_line);
+    let report = Report::new(&args.series, count, report::diplomacy_line)?;
     let host = context.host(&args.sandbox, Some(&args.models));
     series::play(&host, count, args.series.jobs, &spec, report).map_err(|error| match host.models().budget_spent() {
         true => anyhow!("{error:#}. The same command resumes, with --seed {first_seed}"),

@@ -1,19 +1,20 @@
 //! What `match` prints and saves for each game.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tiltyard_catalog::Host;
-use tiltyard_game::{Ending, Json, Replay, files, text};
+use tiltyard_game::{Ending, Json, Replay, text};
 
 use super::SeriesFlags;
+use super::replays::Replays;
 use crate::commands::replay::story;
 use crate::failure::fail_if;
 use crate::output;
 
 pub struct Report<'a> {
     flags: &'a SeriesFlags,
+    replays: Option<Replays<'a>>,
     count: u64,
     json_line: fn(&Replay, &Json) -> Json,
     /// Games won or shared, by the winners' names.
@@ -34,14 +35,19 @@ pub fn diplomacy_line(replay: &Replay, result: &Json) -> Json {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(flags: &'a SeriesFlags, count: u64, json_line: fn(&Replay, &Json) -> Json) -> Self {
-        Self { flags, count, json_line, wins: BTreeMap::new(), draws: 0, voided: 0 }
+    pub fn new(flags: &'a SeriesFlags, count: u64, json_line: fn(&Replay, &Json) -> Json) -> anyhow::Result<Self> {
+        let replays = flags.replay.as_ref().map(|path| Replays::new(path, count, flags.force)).transpose()?;
+        Ok(Self { flags, replays, count, json_line, wins: BTreeMap::new(), draws: 0, voided: 0 })
+    }
+
+    /// Whether further games would be neither read nor saved.
+    pub fn is_unwanted(&self) -> bool {
+        output::is_unread() && self.replays.is_none()
     }
 
     pub fn game(&mut self, index: u64, replay: &Replay, host: &Host) -> anyhow::Result<()> {
         // The result is printed even when its replay cannot be saved.
-        let path = self.flags.replay.as_ref().map(|path| self.replay_path(path, index, replay));
-        let saved = path.map(|path| files::write(&path, replay.to_json()).map(|()| path)).transpose();
+        let saved = self.replays.as_ref().map(|replays| replays.save(index + 1, replay)).transpose();
         match (&replay.ending, self.flags.json) {
             (Ending::Outcome(outcome), true) => say!("{}", (self.json_line)(replay, &outcome.result)),
             (Ending::Voided(reason), true) => {
@@ -60,18 +66,6 @@ impl<'a> Report<'a> {
             output::tell(&format!("Replay saved to {}", path.display()));
         }
         Ok(())
-    }
-
-    fn replay_path(&self, path: &Path, index: u64, replay: &Replay) -> PathBuf {
-        let number = format!("{:0width$}", index + 1, width = self.count.to_string().len());
-        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return path.join(format!("{}-{number}-seed-{}.json", replay.game, replay.seed));
-        }
-        if self.count == 1 {
-            return path.into();
-        }
-        let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
-        path.with_file_name(format!("{}-{number}{extension}", path.file_stem().unwrap_or_default().display()))
     }
 
     fn tally(&mut self, replay: &Replay) -> anyhow::Result<()> {

@@ -22,8 +22,13 @@ pub fn play(
 ) -> anyhow::Result<()> {
     let first = spec(0);
     first.validate().map_err(wrong_call)?;
+    host.check_settings(&first.entrants).map_err(wrong_call)?;
     host.preflight(&first.entrants)?;
-    let usual_jobs = if first.has_models() { host.models().games_at_once() as u64 } else { 1 };
+    let usual_jobs = if first.has_models() {
+        host.models().games_at_once().min(host.usual_jobs(tiltyard_catalog::game(&first.game)?, &first.entrants)) as u64
+    } else {
+        1
+    };
     let jobs = jobs.map_or(usual_jobs, |jobs| jobs.get().into()).min(count);
     host.models().as_one_run(|| play_in_lanes(host, count, jobs, spec, &mut report))?;
     report.finish()
@@ -48,11 +53,15 @@ fn play_in_lanes(
                 .context("cannot start a thread: lower --jobs")
         };
         let reported = (0..jobs).map(start_lane).collect::<Result<Vec<_>, _>>().and_then(|lanes| {
-            (0..count).zip(lanes.iter().cycle()).try_for_each(|(index, lane)| {
+            for (index, lane) in (0..count).zip(lanes.iter().cycle()) {
                 let replay =
                     lane.recv()?.with_context(|| format!("the game with seed {} stopped", spec(index).seed))?;
-                report.game(index, &replay, host)
-            })
+                report.game(index, &replay, host)?;
+                if report.is_unwanted() {
+                    break;
+                }
+            }
+            Ok(())
         });
         host.stop();
         reported

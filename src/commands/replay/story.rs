@@ -8,6 +8,7 @@ use crate::{model_flags, output};
 
 /// The players, what happened in order, and the result.
 pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
+    let replay = &*replay.for_display();
     let game = tiltyard_catalog::game(&replay.game)?;
     let (headline, events) = tiltyard_catalog::recount(replay)?;
     let mut lines = vec![format!("{}, rules {}, seed {}", game.about().title, replay.rules_version, replay.seed)];
@@ -24,7 +25,7 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     for (seat, annex) in annexes(replay).filter(|_| with_logs) {
         annex.logs.iter().for_each(|log| note(log.step, format!("[{} log] {}", seat.label(), log.text)));
         if let Some(last) = annex.logs.last().filter(|_| annex.logs_cut) {
-            note(last.step, format!("[{} log] (the log reached its cap here)", seat.label()));
+            note(last.step, format!("[{} log] (part of this log is left out)", seat.label()));
         }
     }
     for fault in &replay.faults {

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use tiltyard_catalog::{Bot, Entrant, GameKind, Roster};
 use tiltyard_game::files::FileError;
+use tiltyard_game::text;
 use tiltyard_players::Spelling;
 use tiltyard_tournament::Invalid;
 
@@ -38,8 +39,8 @@ impl Entrants {
 
     /// The name of the entrant that `word` means. It is added if it is new.
     pub fn include(&mut self, game: &dyn GameKind, word: &str, context: &Context) -> anyhow::Result<String> {
-        if self.players.iter().any(|player| player.name == word) {
-            return Ok(word.to_owned());
+        if let Some(player) = self.players.iter().find(|player| player.name == text::composed(word)) {
+            return Ok(player.name.clone());
         }
         let entrant = context.entrant(game, word)?;
         let name = entrant.name.clone();

@@ -36,6 +36,7 @@ struct Own {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (own, setting) = args.game.settle(context)?;
+    let show = own.show.prepare()?;
     let game = setting.terms.game;
     if !own.gauntlet.is_empty() && game.about().sides != 2 {
         return Err(wrong_call(format!("{} has no gauntlet; try `tiltyard compare` with --field", game.about().title)));
@@ -48,6 +49,6 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         Tournament { terms: setting.terms.clone(), entrants: players, invalid, challengers, rounds: own.rounds };
 
     let (report, run) = setting.play(context, |means| tournament.run(means))?;
-    own.show.print(&report, &run)?;
+    show.print(&report, &run)?;
     setting.conclude(&report, &run)
 }

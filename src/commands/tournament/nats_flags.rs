@@ -1,5 +1,7 @@
 //! How to be let in by a NATS server.
 
+use std::env;
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use tiltyard_tournament::nats::Server;
@@ -29,6 +31,21 @@ pub struct NatsFlags {
 }
 
 impl NatsFlags {
+    /// Refuses any of these for a run without `--nats`. Their variables may be set for other runs.
+    pub fn refuse_unused(&self) -> anyhow::Result<()> {
+        let files = [&self.nats_creds, &self.nats_ca, &self.nats_cert, &self.nats_key];
+        let files = files.map(|file| file.as_ref().map(|file| file.as_os_str()));
+        let values = [self.nats_auth.as_ref().map(OsStr::new)].into_iter().chain(files);
+        for (name, value) in ["auth", "creds", "ca", "cert", "key"].into_iter().zip(values) {
+            if value.is_some() && value != env::var_os(format!("TILTYARD_NATS_{}", name.to_uppercase())).as_deref() {
+                return Err(wrong_call(format!(
+                    "--nats-{name} needs --nats URL, without which the games are played here"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// The URL is read here and not by clap, whose error would repeat any password in it.
     pub fn server(self, url: &str) -> anyhow::Result<Server> {
         Ok(Server {

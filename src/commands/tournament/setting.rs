@@ -11,7 +11,7 @@ use tiltyard_catalog::Host;
 use tiltyard_game::text::counted;
 use tiltyard_store::Store;
 use tiltyard_tournament::history::Report;
-use tiltyard_tournament::{Error, Means, Played, Progress, Run, Terms, nats};
+use tiltyard_tournament::{Error, Means, Played, Progress, Run, Stage, Terms, nats};
 
 use super::nats_flags::{self, NatsFlags};
 use crate::commands::play::PLAYERS_HELP;
@@ -60,9 +60,12 @@ pub struct RunFlags {
     /// Every game's seed is derived from this one, so that the same command resumes
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many games to play at once [default: one a core, and more when they wait for models]
+    /// How many games to play at once [default: one a core, as far as memory allows, and more when they wait for models]
     #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
     jobs: Option<u16>,
+    /// Go on with the last unfinished run, although it has exec: players. Without this they play every game afresh
+    #[arg(long)]
+    resume: bool,
     /// Have `tiltyard worker`s play the games, through this NATS server
     #[arg(long, value_name = "URL", help_heading = nats_flags::HEADING)]
     nats: Option<String>,
@@ -80,6 +83,7 @@ pub struct Setting {
     pub terms: Terms,
     host: Host,
     played: Played,
+    resume: bool,
 }
 
 impl<Own: clap::Args> Game<Own> {
@@ -94,12 +98,15 @@ impl<Own: clap::Args> Game<Own> {
         };
         let terms = Terms { game: tiltyard_catalog::game(game)?, options, team_size, deadline_ms, seed: run.seed };
         let played = match &run.nats {
+            Some(_) if run.jobs.is_some() => {
+                return Err(wrong_call("with --nats the workers play the games, so give --jobs to `tiltyard worker`"));
+            }
             Some(url) => {
                 Played::ByWorkers { server: run.access.server(url)?.into(), lease: Duration::from_secs(run.lease) }
             }
-            None => Played::Here { jobs: run.jobs.map(usize::from) },
+            None => run.access.refuse_unused().map(|()| Played::Here { jobs: run.jobs.map(usize::from) })?,
         };
-        Ok((own, Setting { terms, host: context.host(&run.sandbox, models.as_ref()), played }))
+        Ok((own, Setting { terms, host: context.host(&run.sandbox, models.as_ref()), played, resume: run.resume }))
     }
 }
 
@@ -110,21 +117,27 @@ impl Setting {
         stop_on_signal(&self.host)?;
         let mut bar = None;
         let mut on_progress = |progress: Progress| {
-            bar.get_or_insert_with(|| progress_bar(progress)).set_position(progress.played.into());
+            bar.take_if(|(stage, _)| *stage != progress.stage);
+            bar.get_or_insert_with(|| (progress.stage, progress_bar(progress))).1.set_position(progress.done.into());
         };
         let means = Means {
             host: self.host.clone(),
             store: &mut store,
             played: self.played.clone(),
+            resume: self.resume,
             on_progress: &mut on_progress,
         };
-        run(means).map_err(explain)
+        let outcome = run(means);
+        // Closed first, since an interruption ends the program at once.
+        drop((store, bar));
+        outcome.map_err(explain)
     }
 
     /// Says what is left undone, and ends with the exit code that goes with it.
     pub fn conclude(&self, report: &Report, run: &Run) -> anyhow::Result<()> {
         if let Some(reason) = &run.stopped {
-            output::tell(&format!("Stopped: {reason}. The same command resumes."));
+            let how = if run.has_programs { ", if you add --resume and have changed no program" } else { "" };
+            output::tell(&format!("Stopped: {reason}. The same command resumes{how}."));
         }
         if INTERRUPTED.load(Ordering::Relaxed) && run.stopped.is_some() {
             process::exit(INTERRUPTED_CODE);
@@ -164,10 +177,11 @@ pub fn stop_on_signal(host: &Host) -> anyhow::Result<()> {
 
 /// It draws nothing unless standard error is a terminal.
 fn progress_bar(progress: Progress) -> ProgressBar {
-    let template = match progress.may_end_early {
-        true => "{wide_bar} {human_pos} of at most {human_len} games, at most {eta} left",
-        false => "{wide_bar} {human_pos} of {human_len} games, {eta} left",
+    let template = match progress.stage {
+        Stage::Planning => "{wide_bar} {human_pos} of {human_len} games scheduled",
+        Stage::Comparing => "{wide_bar} {human_pos} of at most {human_len} games, at most {eta} left",
+        Stage::Playing => "{wide_bar} {human_pos} of {human_len} games, {eta} left",
     };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(progress.to_play.into()).with_style(style).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(progress.total.into()).with_style(style).with_finish(ProgressFinish::AndClear)
 }

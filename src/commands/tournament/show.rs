@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use serde_json::json;
+use tiltyard_game::Json;
 use tiltyard_game::text::printable;
-use tiltyard_game::{Json, files};
 use tiltyard_tournament::history::Report;
 use tiltyard_tournament::{Grid, Invalid, Run};
 
+use crate::destination::{Destination, ForceFlag, Output};
+use crate::failure::wrong_call;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -21,12 +23,33 @@ pub struct ShowFlags {
     /// Also write a page with an interval plot and a head-to-head matrix
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
+}
+
+pub struct Show {
+    json: bool,
+    csv: bool,
+    page: Option<Destination>,
 }
 
 impl ShowFlags {
+    /// Takes a `--json` that was given before the subcommand.
+    pub fn or_json(self, json: bool) -> anyhow::Result<Self> {
+        if json && self.csv {
+            return Err(wrong_call("--json cannot be used with --csv"));
+        }
+        Ok(Self { json: self.json || json, ..self })
+    }
+
+    pub fn prepare(&self) -> anyhow::Result<Show> {
+        let page = self.report.as_ref().map(|path| Destination::new(path, Output::Report, self.force)).transpose()?;
+        Ok(Show { json: self.json, csv: self.csv, page })
+    }
+}
+
+impl Show {
     pub fn print(&self, report: &Report, run: &Run) -> anyhow::Result<()> {
-        // The page comes first, since printing ends the program if its reader has gone.
-        let written = self.report.as_ref().map(|path| files::write(path, report.to_html()).map(|()| path)).transpose();
         if self.json {
             say!("{}", to_json(report, run));
         } else if self.csv {
@@ -35,7 +58,8 @@ impl ShowFlags {
         } else {
             print_table(report);
         }
-        if let Some(path) = written? {
+        if let Some(page) = &self.page {
+            let path = page.write(&format!("tournament-{}.html", report.tournament.id), report.to_html())?;
             output::tell(&format!("Report saved to {}", path.display()));
         }
         Ok(())
@@ -45,6 +69,7 @@ impl ShowFlags {
 pub fn to_json(report: &Report, run: &Run) -> Json {
     json!({
         "games": report.games,
+        "repeats": report.repeats,
         "played": run.played,
         "invalid": report.invalid,
         "standings": report.standings,

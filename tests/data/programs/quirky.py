@@ -14,6 +14,15 @@ def first_turn(move):
     if quirk == "stray":
         print("thinking...")
         print('{"action": ')
+    elif quirk == "misspelt":
+        print('{"acton": "pass"}')
+        return False
+    elif quirk == "half-emoji":
+        move.update(action="broadcast", message="Peace \ud83d")
+    elif quirk == "leaky":
+        print(os.environ["OPENAI_API_KEY"], os.environ.get("TILTYARD_API_KEY", "none of ours"))
+        print(json.dumps({"action": os.environ["OPENAI_API_KEY"] * 3}))
+        raise ValueError(os.environ["OWN_TOKEN"])
     elif quirk == "late":
         time.sleep(float(sys.argv[2]))
         print(json.dumps({"action": "broadcast", "message": "too late"}))
@@ -34,11 +43,12 @@ def first_turn(move):
     elif quirk == "endless":
         while True:
             sys.stdout.write("x" * 65536)
-    elif quirk == "noisy":
+    elif quirk in ("noisy", "noisy-crash"):
         for _ in range(20_000):
             print("chatter " * 10, file=sys.stderr)
+        assert quirk == "noisy"
     elif quirk in ("parent", "hung-parent"):
-        child = subprocess.Popen(["sleep", "600"])
+        child = subprocess.Popen(["sleep", "600"], start_new_session=True)
         with open("pids.part", "w") as file:
             file.write(f"{os.getpid()} {child.pid}")
         os.rename("pids.part", "pids")

@@ -44,7 +44,10 @@ pub async fn seat(mut agents: Vec<Agent>, table: Value) -> (Vec<Agent>, String) 
     let (status, table) = agents[0].api.post("/api/tables", table).await;
     assert_eq!(status, 201, "{table}");
     for agent in &mut agents {
-        assert_eq!(agent.send(json!({"type": "join", "table": table["table"]})).await["type"], "queued");
+        assert_eq!(
+            agent.send(json!({"type": "join", "table": table["table"], "stake": table["stake"]})).await["type"],
+            "queued"
+        );
     }
     let mut seated = Vec::new();
     for mut agent in agents {

@@ -31,7 +31,8 @@ impl Server {
     pub fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
         #[allow(deprecated, reason = "ring is the provider that the binary uses")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap();
+        let client =
+            reqwest::Client::builder().no_proxy().no_gzip().tls_certs_only([]).timeout(PATIENCE).build().unwrap();
         let api = Api { client, address: Arc::default(), key: None };
         let arguments = arguments.iter().map(|&argument| argument.into()).collect();
         let mut server = Self { api, process: None, arguments, folder };
@@ -79,6 +80,10 @@ impl Server {
         self.folder.path()
     }
 
+    pub fn operator(&self) -> Api {
+        self.api.with_key(std::fs::read_to_string(self.data().join("operator.key")).unwrap().trim())
+    }
+
     pub fn database(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.data().join("tiltyard.db")).unwrap()
     }
@@ -122,7 +127,7 @@ impl Server {
             agents.push(self.agent(&name, transport).await);
             if credits > 0 {
                 let grant = json!({"agent": name, "amount": credits, "id": name});
-                assert_eq!(self.api.post("/api/operator/grants", grant).await.0, 200);
+                assert_eq!(self.operator().post("/api/operator/grants", grant).await.0, 200);
             }
         }
         agents

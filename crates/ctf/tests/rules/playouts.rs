@@ -38,7 +38,7 @@ fn long_replay() -> Replay {
         ..PlayerInfo::new(name, PlayerKind::Bot)
     };
     let players = names.iter().map(player).collect();
-    let config = Ctf::configure(&Options::default(), &Lineup { names, seed: 7, deadline_ms: 150 }).unwrap();
+    let config = Ctf::configure(&Options::default(), &Lineup::new(names, 7, 150)).unwrap();
     let mut game = Match::<Ctf>::start(&config, 7, players).unwrap();
     while game.outcome().is_none() {
         let west = game.turns().iter().filter(|turn| turn.view.position.agents()[turn.view.you].team == Team::West);
@@ -66,10 +66,16 @@ fn verification_names_the_first_step_that_differs() {
         tamper(&mut replay);
         play_back::<Ctf>(&replay, |_| ()).err().expect("tampering is caught")
     };
-    assert!(matches!(mismatch(|r| r.steps[40] = "rsssssss".into()), Mismatch::Step { step: 41, .. }));
-    assert!(matches!(mismatch(|r| r.steps[7] = "sssx".into()), Mismatch::Step { step: 8, .. }));
-    assert!(matches!(mismatch(|r| r.steps.truncate(99)), Mismatch::Step { step: 100, .. }));
-    assert!(matches!(mismatch(|r| r.steps.push("ssssssss".into())), Mismatch::Step { step: 1201, .. }));
+    assert!(matches!(
+        mismatch(|r| edit_steps(r, |steps| steps[40] = "rsssssss".into())),
+        Mismatch::Step { step: 41, .. }
+    ));
+    assert!(matches!(mismatch(|r| edit_steps(r, |steps| steps[7] = "sssx".into())), Mismatch::Step { step: 8, .. }));
+    assert!(matches!(mismatch(|r| edit_steps(r, |steps| steps.truncate(99))), Mismatch::Step { step: 100, .. }));
+    assert!(matches!(
+        mismatch(|r| edit_steps(r, |steps| steps.push("ssssssss".into()))),
+        Mismatch::Step { step: 1201, .. }
+    ));
     assert!(matches!(mismatch(|r| r.seed += 1), Mismatch::Setup(_)));
     assert!(matches!(mismatch(|r| r.config["max_ticks"] = 1300.into()), Mismatch::Ending(_)));
     assert!(matches!(mismatch(|r| r.rules_version = "ctf-9".into()), Mismatch::Rules(_)));
@@ -84,4 +90,10 @@ fn a_file_that_is_not_a_whole_replay_says_what_it_is() {
     assert!(matches!(Replay::parse(&text.replace(r#""version":1"#, r#""version":2"#)), Err(ReplayError::Newer(2))));
     assert!(matches!(Replay::parse(r#"{"seed": 1, "moves": []}"#), Err(ReplayError::Foreign)));
     assert!(matches!(Replay::parse(" \n"), Err(ReplayError::Empty)));
+}
+
+fn edit_steps(replay: &mut Replay, edit: impl FnOnce(&mut Vec<tiltyard_game::Json>)) {
+    let mut steps = replay.steps.iter().map(Result::unwrap).collect();
+    edit(&mut steps);
+    replay.steps = steps.into_iter().collect();
 }

@@ -32,6 +32,8 @@ pub struct Diplomacy {
     /// The next place in the year's schedule: see [`Diplomacy::scheduled`].
     slot: usize,
     ranking: Option<Ranking>,
+    /// The turns that each power has gone without, in civil disorder.
+    withheld: ByPower<u64>,
     // The rest is secret, and leaves only through `view` and private events.
     sealed: ByPower<Option<Orders>>,
     missed_orders: ByPower<u8>,
@@ -60,6 +62,10 @@ impl Game for Diplomacy {
 
     fn seat_ids(&self) -> Vec<Json> {
         Power::ALL.map(|power| power.seat().into()).into()
+    }
+
+    fn turns_withheld(&self, seat: Seat) -> u64 {
+        self.withheld[Power::ALL[seat.index()]]
     }
 
     fn status(&self) -> Status {
@@ -158,7 +164,7 @@ impl Game for Diplomacy {
             "seat": table.turn.map(|turn| turn.power.seat()),
             "units": wire::units(map, &table.position.units),
             "owners": wire::owners(map, &table.position.owners),
-            "powers": table.powers(),
+            "powers": table.powers(false),
             "submitted": Power::ALL.into_iter().filter(has_submitted).map(Power::seat).collect::<Json>(),
             "last_year": table.last_year.as_ref().map(|report| report.wire(map, Reasons::Given)),
         })
@@ -176,8 +182,8 @@ impl Diplomacy {
             civil_disorder: ByPower::default(),
             last_year: None,
         };
-        let (sealed, missed_orders, messages) = Default::default();
-        let mut game = Diplomacy { table, slot: 0, ranking: None, sealed, missed_orders, messages };
+        let (withheld, sealed, missed_orders, messages) = Default::default();
+        let mut game = Diplomacy { table, slot: 0, ranking: None, withheld, sealed, missed_orders, messages };
         let mut events = vec![game.event(Kind::Board)];
         game.begin_year(&mut events);
         game.open_next_turn(&mut events);

@@ -29,7 +29,7 @@ struct Bench {
 
 impl Bench {
     fn new(units: &str, owners: &str, years: u32) -> Bench {
-        let lineup = Lineup { names: ["a", "b", "c", "d", "e"].map(String::from).into(), seed: 0, deadline_ms: 1 };
+        let lineup = Lineup::new(["a", "b", "c", "d", "e"].map(String::from).into(), 0, 1);
         let setup = Diplomacy::configure(&Options { years, ..Options::default() }, &lineup).unwrap();
         let (game, _) = Diplomacy::from_position(&setup, Position { units: holdings(units), owners: holdings(owners) });
         Bench { game, events: Vec::new() }

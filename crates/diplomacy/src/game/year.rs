@@ -34,6 +34,7 @@ impl Diplomacy {
                 self.table.turn = Some(OpenTurn { number, power, phase });
                 return;
             }
+            self.withheld[power] += u64::from(self.table.has_a_say(power, phase));
         }
     }
 

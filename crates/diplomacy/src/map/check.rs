@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{MapFile, fold};
+use super::{Map, MapFile, UNREACHABLE, fold};
 use crate::power::Power;
 use crate::region::{ByRegion, Holdings, MAX_REGIONS, Region, RegionSet};
 use crate::wire::quote;
@@ -27,6 +27,17 @@ pub(super) fn check(file: &MapFile) -> Result<(ByRegion<RegionSet>, Holdings), M
         Ok((borders(file)?, homes(file)?))
     };
     checked().map_err(|problem| MapError { name: quote(&file.name), problem })
+}
+
+/// Checks that an army can get to every region.
+pub(super) fn reachable(map: &Map) -> Result<(), MapError> {
+    let Some(cut_off) = map.regions().iter().find(|&region| map.distance(region, map.homes().all()) == UNREACHABLE)
+    else {
+        return Ok(());
+    };
+    let problem =
+        format!("has a region that no army can reach, {}; give it a border that leads to a home", map.id(cut_off));
+    Err(MapError { name: quote(map.title()), problem })
 }
 
 fn names(file: &MapFile) -> Result<(), String> {

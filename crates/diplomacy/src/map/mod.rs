@@ -6,6 +6,7 @@ mod layout;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize, Serializer};
+use tiltyard_game::{SetupError, json, text};
 
 pub use check::MapError;
 pub(crate) use layout::layout;
@@ -62,6 +63,16 @@ impl Map {
         Arc::clone(&RING)
     }
 
+    /// Reads a user's file. It is held to more than the map of a stored game, which must open whatever it is like.
+    pub fn read(text: &str) -> Result<Map, SetupError> {
+        let mut file: MapFile = json::parse_document(text).map_err(|error| SetupError(error.to_string()))?;
+        for RegionEntry { id, name, adj, .. } in &mut file.regions {
+            [id, name].into_iter().chain(adj).for_each(|name| *name = text::composed(name));
+        }
+        let map = Map::try_from(file).and_then(|map| check::reachable(&map).map(|()| map));
+        map.map_err(|error| SetupError(error.to_string()))
+    }
+
     /// The map's own name.
     pub fn title(&self) -> &str {
         &self.file.name
@@ -104,13 +115,18 @@ impl Map {
         self.centres.len() / 2 + 1
     }
 
-    /// Finds a region by its id or full name, in any letter case and with stray spaces.
+    /// Finds a region by its id or full name, in any letter case or Unicode form, and with stray spaces.
     pub fn find(&self, text: &str) -> Result<Region, UnknownRegion> {
         let entries = || self.file.regions.iter();
-        let found = entries().position(|entry| entry.id == text).or_else(|| {
-            let key = fold(text);
-            entries().position(|entry| fold(&entry.id) == key || fold(&entry.name) == key)
-        });
+        let find_by = |form: fn(&str) -> String| {
+            let key = form(text);
+            entries().position(|entry| form(&entry.id) == key || form(&entry.name) == key)
+        };
+        // A stored map may have two regions that differ in their Unicode form alone.
+        let found = entries()
+            .position(|entry| entry.id == text)
+            .or_else(|| find_by(fold))
+            .or_else(|| find_by(|name| text::composed(&fold(name))));
         found.map(Region::new).ok_or_else(|| UnknownRegion { text: quote(text), nearest: self.nearest(text) })
     }
 

@@ -57,7 +57,7 @@ impl View {
     }
 
     pub fn turn_deadline_ms(&self) -> u64 {
-        self.table.setup.turn_deadline_ms
+        self.table.setup.deadline_ms(self.power)
     }
 
     /// Where the armies stand.

@@ -107,6 +107,7 @@ impl TryFrom<WireView> for View {
                 years: wire.years_total,
                 negotiation_rounds: wire.limits.negotiation_rounds,
                 turn_deadline_ms: wire.limits.turn_deadline_ms,
+                seat_deadlines_ms: None,
                 map: wire.map,
             }),
         };

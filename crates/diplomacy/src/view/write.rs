@@ -36,7 +36,7 @@ impl Serialize for View {
         state.serialize_entry("your_orders", &self.sealed.as_ref().map(|orders| orders.wire(map)))?;
         state.serialize_entry("units", &wire::units(map, self.units()))?;
         state.serialize_entry("owners", &wire::owners(map, self.owners()))?;
-        state.serialize_entry("powers", &table.powers())?;
+        state.serialize_entry("powers", &table.powers(true))?;
         state.serialize_entry("messages", &self.messages.iter().map(|message| message.wire()).collect::<Vec<_>>())?;
         state.serialize_entry("last_year", &self.last_year().map(|report| report.wire(map, Reasons::Omitted)))?;
         state.serialize_entry("limits", &limits)?;

@@ -12,7 +12,7 @@ use tiltyard_game::{Game, Lineup, Match, PlayerInfo, PlayerKind, Seat, Viewer};
 pub fn start(options: &Options) -> Match<Diplomacy> {
     let names: Vec<_> = (0..5).map(|seat| format!("player {seat}")).collect();
     let players = names.iter().map(|name| PlayerInfo::new(name, PlayerKind::Remote)).collect();
-    let setup = Diplomacy::configure(options, &Lineup { names, seed: 0, deadline_ms: 10_000 }).unwrap();
+    let setup = Diplomacy::configure(options, &Lineup::new(names, 0, 10_000)).unwrap();
     Match::start(&setup, 0, players).unwrap()
 }
 

@@ -6,7 +6,7 @@ use tiltyard_diplomacy::{Diplomacy, Options, house};
 use tiltyard_game::{Assignment, Game, Lineup, Match, PlayerInfo, PlayerKind, Replay, Seat, SeatSet, run};
 
 pub fn play(names: [&str; 5], options: &Options, seed: u64) -> Replay {
-    let lineup = Lineup { names: names.map(String::from).into(), seed, deadline_ms: 10_000 };
+    let lineup = Lineup::new(names.map(String::from).into(), seed, 10_000);
     let players = names.map(|name| PlayerInfo::new(name, PlayerKind::House)).into();
     let game = Match::<Diplomacy>::start(&Diplomacy::configure(options, &lineup).unwrap(), seed, players).unwrap();
     let seat = |(seat, name)| Assignment { seats: SeatSet::only(seat), player: house::player(name).unwrap() };

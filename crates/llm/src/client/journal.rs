@@ -11,7 +11,7 @@ use std::sync::Once;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_game::text;
+use tiltyard_game::{files, text};
 
 use super::Answer;
 
@@ -50,7 +50,7 @@ impl Journal {
     }
 
     fn append(&self, line: &Line) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        self.path.parent().map_or(Ok(()), files::create_private_folder)?;
         // The line break comes first, so that a line torn by a crash does not spoil the next.
         let entry = format!("\n{}", serde_json::to_string(line)?);
         File::options().create(true).append(true).open(&self.path)?.write_all(entry.as_bytes())

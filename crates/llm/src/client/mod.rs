@@ -125,6 +125,11 @@ impl Models {
         Self { shared: Arc::new(shared), journal: None }
     }
 
+    /// What is wrong with the settings, if these are all the models that will be called.
+    pub fn check_settings(&self, models: &[Model]) -> Result<(), String> {
+        self.settings().check(models)
+    }
+
     /// Asks the model one trivial question, once in a run, so that a wrong key, name or address costs no game.
     pub fn preflight(&self, model: &Model) -> Result<(), Error> {
         let route = self.route(model)?;

@@ -33,7 +33,10 @@ pub(super) fn read(text: &str) -> Result<(Value, usize), String> {
             // The place that serde names is in our tidied copy, and would mislead.
             let without_place =
                 |error: serde_json::Error| error.to_string().split(" at line").take(1).collect::<String>();
-            return Ok((serde_json::from_str(&json).map_err(without_place)?, text.len() - rest.len()));
+            return Ok((
+                serde_json::from_str(&tiltyard_game::json::well_formed(&json)).map_err(without_place)?,
+                text.len() - rest.len(),
+            ));
         }
     }
     Err("a bracket is never closed".to_owned())

@@ -34,7 +34,7 @@ pub fn start(years: u32, negotiation_rounds: u32) -> Match<Diplomacy> {
     let names: Vec<_> = (0..5).map(|seat| format!("famous-model-{seat}")).collect();
     let players = names.iter().map(|name| PlayerInfo::new(name, PlayerKind::Llm)).collect();
     let options = Options { years, negotiation_rounds, ..Options::default() };
-    let config = Diplomacy::configure(&options, &Lineup { names, seed: 1, deadline_ms: 300 }).unwrap();
+    let config = Diplomacy::configure(&options, &Lineup::new(names, 1, 300)).unwrap();
     Match::start(&config, 1, players).unwrap()
 }
 

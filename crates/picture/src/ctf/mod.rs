@@ -7,11 +7,11 @@ use tiltyard_catalog::Timeline;
 use tiltyard_game::Json;
 
 use self::field::Field;
-use crate::MAX_FRAMES;
 use crate::canvas::{Canvas, Point, Shape};
 use crate::film::Film;
 use crate::lettering::Pen;
 use crate::theme::{GOLD, INK, LINE, MUTED, PAGE, TEAMS};
+use crate::{Error, MAX_FRAMES};
 
 const WIDTH: f32 = 760.0;
 const MARGIN: f32 = 20.0;
@@ -90,17 +90,18 @@ impl Team {
     }
 }
 
-pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> serde_json::Result<()> {
+pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), Error> {
     let scene: Scene = serde_json::from_str(timeline.scene.get())?;
-    let frame = |step: usize| serde_json::from_str::<Frame>(timeline.frames[step].get());
+    let last = timeline.frames.last();
+    let stride = last.div_ceil(MAX_FRAMES - 1).max(1);
+    let frames = timeline.frames.select(|step| step.next_multiple_of(stride).min(last) - step <= field::TRAIL)?;
+    let frame = |step: usize| serde_json::from_str::<Frame>(frames[&step].get());
     let field = Field::new(&scene);
     let mut backdrop = Canvas::new(WIDTH, field.bottom() + FOOTER, PAGE);
     field.draw_terrain(&mut backdrop, &scene);
     let mut before = frame(0)?;
     draw_teams(&mut backdrop, timeline, &before);
 
-    let last = timeline.frames.len() - 1;
-    let stride = last.div_ceil(MAX_FRAMES - 1).max(1);
     for step in (0..last).step_by(stride).chain([last]) {
         let (now, mut picture) = (frame(step)?, backdrop.clone());
         let recent: Vec<_> = (step.saturating_sub(field::TRAIL)..step).map(frame).collect::<Result<_, _>>()?;

@@ -79,7 +79,7 @@ struct Order {
     to: Option<String>,
 }
 
-pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> serde_json::Result<()> {
+pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::Error> {
     let scene: Scene = serde_json::from_str(timeline.scene.get())?;
     let events = |name: &'static str| timeline.events.iter().filter(move |event| event.event == name);
     let years = events("adjudication").count();
@@ -116,7 +116,8 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> serde_json::Result<
         news = update.text.as_deref().and_then(|text| text.rsplit_once('\n')).map_or("", |(changes, _)| changes);
     }
 
-    let end: Position = serde_json::from_str(timeline.frames.last().map_or("null", |frame| frame.get()))?;
+    let last = timeline.frames.last();
+    let end: Position = serde_json::from_str(timeline.frames.select(|step| step == last)?[&last].get())?;
     let mut picture = stage(&end);
     board.draw_armies(&mut picture, &end);
     panel::draw_caption(&mut picture, Caption::Result(&timeline.headline));

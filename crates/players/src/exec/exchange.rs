@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tiltyard_game::{FaultKind, Game, Json, Notes, Turn, text};
+use tiltyard_game::{FaultKind, Game, Json, Notes, Turn, json};
 
 use super::lines::Line;
 use super::process::LINE_BYTES;
@@ -15,8 +15,6 @@ use super::seat::{GLANCE, Program};
 const TURN_BYTES: u64 = 16 << 20;
 /// A turn is missed after this many illegal moves.
 const TRIES: u32 = 10;
-/// No more stray lines than this are reported for one turn.
-const STRAYS_REPORTED: u32 = 100;
 /// How long a program that has closed its output is given to exit, so that the fault can say how it did.
 const LAST_BREATH: Duration = Duration::from_secs(1);
 /// The longest wait without a look at whether the program still lives.
@@ -40,13 +38,14 @@ pub(super) struct Exchange<'a, G: Game> {
     is_asked: bool,
     bytes_before: u64,
     illegal_moves: u32,
-    strays: u32,
+    /// What was wrong with the last line that was passed over, in case it was meant as the move.
+    stray: Option<String>,
 }
 
 impl<'a, G: Game> Exchange<'a, G> {
     pub(super) fn new(program: &'a mut Program, turn: &'a Turn<G>, deadline: Duration, notes: &'a mut Notes) -> Self {
         let (opened, bytes_before) = (Instant::now(), program.process.output.bytes_read);
-        Self { program, turn, deadline, notes, opened, is_asked: false, bytes_before, illegal_moves: 0, strays: 0 }
+        Self { program, turn, deadline, notes, opened, is_asked: false, bytes_before, illegal_moves: 0, stray: None }
     }
 
     pub(super) fn run(mut self) -> io::Result<Reply<G::Action>> {
@@ -85,7 +84,7 @@ impl<'a, G: Game> Exchange<'a, G> {
     /// Waiting for a program to be ready comes out of its allowance first.
     fn wait(&mut self, patience: Duration) -> io::Result<()> {
         let was_ready = self.is_ready();
-        self.program.pump(patience, self.notes)?;
+        self.program.pump(patience)?;
         if !was_ready {
             let free = self.opened.elapsed().min(self.program.allowance);
             self.program.allowance -= free;
@@ -109,23 +108,21 @@ impl<'a, G: Game> Exchange<'a, G> {
         None
     }
 
-    /// The move on a line. Anything else is reported and passed over.
+    /// The move on a line. Anything else, such as a debug print, goes to the log and costs nothing.
     fn read_move(&mut self, line: &Line) -> Option<Json> {
-        let parsed = (!line.is_cut && line.text.trim_start().starts_with('{')).then(|| line.text.parse::<Json>());
+        let is_object = !line.is_cut && line.text.trim_start().starts_with('{');
         let is_move = |wire: &Json| wire.get("action").is_some() && wire.get("type").is_none_or(|kind| kind == "move");
-        match parsed {
+        let problem = match is_object.then(|| json::parse_small(&json::well_formed(&line.text))) {
             Some(Ok(wire)) if is_move(&wire) => return Some(wire),
-            _ if line.is_cut => self.stray(|| {
-                format!("a line on standard output was cut off at the limit of {} MiB ({LINE_BYTES} bytes)", LINE_BYTES >> 20)
-            }),
-            Some(Err(error)) => self.stray(|| {
-                format!("a stray line on standard output is not valid JSON ({error}): {}", text::shorten(&line.text, 100))
-            }),
-            _ => self.stray(|| {
-                let start = text::shorten(&line.text, 100);
-                format!("a stray line on standard output is not a move with an \"action\"; log to standard error instead: {start}")
-            }),
+            _ if line.is_cut => format!("was cut off at the limit of {} MiB ({LINE_BYTES} bytes)", LINE_BYTES >> 20),
+            Some(Err(error)) => format!("is not valid JSON ({})", error.within_line()),
+            _ => "is not a move with an \"action\"".to_owned(),
+        };
+        let shown = self.program.log_stray(&line.text);
+        if is_object || line.is_cut {
+            self.program.log_stray(&format!("(the line above was passed over, since it {problem})"));
         }
+        self.stray = Some(format!("its last line on standard output {problem}: {shown}"));
         None
     }
 
@@ -137,14 +134,19 @@ impl<'a, G: Game> Exchange<'a, G> {
         if !self.is_asked || named.is_some_and(|id| id != self.turn.id) {
             // A late answer has already been reported, as a timeout.
             if !self.program.is_behind && named.is_none() {
-                self.stray(|| "a move came when no turn was open; answer each your_turn once, and no event".to_owned());
+                self.program.log_stray("(a move came when no turn was open; answer each your_turn once, and no event)");
             }
             return None;
         }
         self.program.has_started = true;
         match self.turn.parse(wire) {
             Ok(action) => Some(Reply::Action(action)),
-            Err(illegal) => self.refuse("illegal_move", &illegal.0),
+            Err(illegal) => {
+                // The refusal quotes the start of what is wrong, so a key has to go before it is cut short.
+                let harmless = json::parse(&self.program.secrets.redact(&wire.to_string())).ok();
+                let illegal = harmless.and_then(|wire| self.turn.parse(&wire).err()).unwrap_or(illegal);
+                self.refuse("illegal_move", &illegal.0)
+            }
         }
     }
 
@@ -160,18 +162,13 @@ impl<'a, G: Game> Exchange<'a, G> {
         None
     }
 
-    fn stray(&mut self, message: impl FnOnce() -> String) {
-        if self.strays < STRAYS_REPORTED {
-            self.strays += 1;
-            self.notes.fault(self.turn.seat, FaultKind::Invalid, message());
-        }
-    }
-
     fn miss(&mut self) -> Reply<G::Action> {
         let hint = match (self.program.has_started, self.program.process.output.lines.is_mid_line()) {
             (false, _) => "the program has not read its standard input",
             (true, true) => "end each move with a line break",
-            (true, false) => "answer sooner, and flush standard output after each move",
+            (true, false) => {
+                self.stray.as_deref().unwrap_or("answer sooner, and flush standard output after each move")
+            }
         };
         if self.illegal_moves == 0 {
             let message = format!("no answer within the deadline of {} ms: {hint}", self.deadline.as_millis());
@@ -187,9 +184,13 @@ impl<'a, G: Game> Exchange<'a, G> {
         }
         let (is_mute, since) = (self.program.process.output.is_closed(), Instant::now());
         while is_mute && self.program.process.status().is_none() && since.elapsed() < LAST_BREATH {
-            self.program.pump(GLANCE, self.notes)?;
+            self.program.pump(GLANCE)?;
         }
         Ok(match self.program.process.status().map(|status| (status.code(), status.signal())) {
+            // A shell reports its child's death by signal 9 as status 137.
+            Some((Some(137), _) | (_, Some(9))) if self.program.kills.has_seen_a_kill() => {
+                Some("was killed by the system, which ran out of memory".to_owned())
+            }
             Some((Some(code), _)) => Some(format!("exited with status {code}")),
             Some((None, signal)) => Some(format!("was killed by signal {}", signal.unwrap_or_default())),
             None => is_mute.then(|| "closed its standard output".to_owned()),

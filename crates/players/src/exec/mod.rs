@@ -1,11 +1,13 @@
 //! `exec:` players: any program that reads `your_turn` and `event` lines and writes `move` lines.
 //!
-//! A program is the user's own. It is not sandboxed, and it inherits the environment.
+//! A program is the user's own. It is not sandboxed, and it inherits the environment, less Tiltyard's own keys.
 
 mod exchange;
 mod lines;
 mod process;
 mod seat;
+mod secrets;
+mod watchdog;
 
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
@@ -13,6 +15,7 @@ use std::time::{Duration, Instant};
 use tiltyard_game::{Abort, Game, Notes, Place, Player, Seat, SeenEvent, Turn};
 
 use self::seat::ProgramSeat;
+pub(crate) use self::secrets::Secrets;
 
 /// How long programs may take to finish once the game is over and their input has closed.
 const FAREWELL: Duration = Duration::from_secs(1);

@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
-use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::lines::Lines;
+use super::secrets::WITHHELD;
+use super::watchdog::Watchdog;
 
 /// The longest line that is read from standard output.
 pub(super) const LINE_BYTES: usize = 1 << 20;
@@ -18,13 +18,10 @@ const LOG_LINE_BYTES: usize = 8 << 10;
 /// A pipe's usual capacity, so that one read takes all that is waiting.
 const CHUNK_BYTES: usize = 64 << 10;
 
-/// Leads the program's process group and kills it when its own input closes, which happens even if we are killed.
-const WATCHDOG: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
-
 pub(super) struct Process {
     child: Child,
     // Dropped after `Process::drop` has run.
-    group: Group,
+    _watchdog: Watchdog,
     pub(super) input: Input,
     pub(super) output: Output,
     pub(super) errors: Output,
@@ -33,20 +30,22 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(command: &str, seed: u64) -> io::Result<Self> {
-        let group = Group::new()?;
+        let watchdog = Watchdog::start()?;
         let (input, stdin) = Input::new()?;
         let (output, stdout) = Output::new(LINE_BYTES)?;
         let (errors, stderr) = Output::new(LOG_LINE_BYTES)?;
-        let child = shell(command)
+        let mut program = shell(command);
+        watchdog.watch(&mut program);
+        WITHHELD.iter().for_each(|key| _ = program.env_remove(key));
+        let child = program
             .env("TILTYARD_SEED", seed.to_string())
             // Without it, a Python program that forgets to flush never answers.
             .env("PYTHONUNBUFFERED", "1")
-            .process_group(group.id().as_raw_nonzero().get())
             .stdin(stdin)
             .stdout(stdout)
             .stderr(stderr)
             .spawn()?;
-        Ok(Self { child, group, input, output, errors, status: None })
+        Ok(Self { child, _watchdog: watchdog, input, output, errors, status: None })
     }
 
     /// Waits up to `patience` for a pipe to be ready, then moves what can be moved.
@@ -79,45 +78,15 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.group.kill();
-        // It may have left the group.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
 }
 
-fn shell(script: &str) -> Command {
+pub(super) fn shell(script: &str) -> Command {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", script]);
     command
-}
-
-/// A process group that dies with this value. Its leader is reaped last, so its id cannot pass to a stranger.
-struct Group {
-    watchdog: Child,
-}
-
-impl Group {
-    fn new() -> io::Result<Self> {
-        let mut watchdog = shell(WATCHDOG);
-        watchdog.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Self { watchdog: watchdog.spawn()? })
-    }
-
-    fn id(&self) -> Pid {
-        Pid::from_child(&self.watchdog)
-    }
-
-    fn kill(&self) {
-        let _ = kill_process_group(self.id(), Signal::KILL);
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.kill();
-        let _ = self.watchdog.wait();
-    }
 }
 
 /// The program's standard input.

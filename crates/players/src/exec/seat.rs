@@ -4,10 +4,12 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tiltyard_game::{FaultKind, Game, Json, Notes, Seat, SeatAnnex, Turn, text};
+use tiltyard_game::{FaultKind, Game, Json, Log, Notes, Seat, Turn, text};
+use tiltyard_sandbox::memory::KillWatch;
 
 use super::exchange::{Exchange, Reply};
 use super::process::Process;
+use super::secrets::Secrets;
 
 /// The time in one game that a program may spend starting, or catching up after a late answer, free of charge.
 const ALLOWANCE: Duration = Duration::from_secs(10);
@@ -32,7 +34,8 @@ enum State {
 /// A live process, and where the conversation with it stands.
 pub(super) struct Program {
     pub(super) process: Process,
-    pub(super) seat: Seat,
+    seat: Seat,
+    pub(super) secrets: Secrets,
     /// Whether it has shown any sign of running: it has read something, or answered.
     pub(super) has_started: bool,
     /// Whether its last turn closed without an answer, which may still be on its way.
@@ -40,8 +43,10 @@ pub(super) struct Program {
     pub(super) allowance: Duration,
     /// The last line of its log, which often says why it ended.
     last_words: String,
-    log_bytes: usize,
+    /// What it has logged since its last turn ended.
+    log: Log,
     seq: u64,
+    pub(super) kills: KillWatch,
 }
 
 impl ProgramSeat {
@@ -53,8 +58,10 @@ impl ProgramSeat {
             is_behind: false,
             allowance: ALLOWANCE,
             last_words: String::new(),
-            log_bytes: 0,
+            log: Log::default(),
+            secrets: Secrets::of(command),
             seq: 0,
+            kills: KillWatch::start(),
         };
         Ok(Self { seat, deadline, state: State::Running(Box::new(program)) })
     }
@@ -71,6 +78,7 @@ impl ProgramSeat {
                 0..=UNREAD_BYTES => Exchange::new(program, turn, self.deadline, notes).run()?,
                 _ => Reply::Ended(format!("was stopped for leaving over {} MiB of input unread", UNREAD_BYTES >> 20)),
             };
+            program.file_log(notes);
             match reply {
                 Reply::Action(action) => return Ok(Some(action)),
                 Reply::Missed => program.fall_behind(turn.id),
@@ -100,9 +108,10 @@ impl ProgramSeat {
     /// Gives the program `until` to exit, keeps the rest of its log, and kills whatever is left of it.
     pub(super) fn finish(self, until: Instant, notes: &mut Notes) {
         let State::Running(mut program) = self.state else { return };
-        while program.pump(GLANCE, notes).is_ok() && program.process.status().is_none() && Instant::now() < until {
+        while program.pump(GLANCE).is_ok() && program.process.status().is_none() && Instant::now() < until {
             while program.process.output.lines.pop().is_some() {}
         }
+        program.file_log(notes);
     }
 }
 
@@ -125,21 +134,29 @@ impl Program {
         }
     }
 
-    /// Moves bytes both ways, and files the log.
-    pub(super) fn pump(&mut self, patience: Duration, notes: &mut Notes) -> io::Result<()> {
+    /// Moves bytes both ways, and logs what came on standard error.
+    pub(super) fn pump(&mut self, patience: Duration) -> io::Result<()> {
         self.process.pump(patience)?;
         self.has_started = self.has_started || self.process.input.was_ever_read();
         while let Some(line) = self.process.errors.lines.pop() {
-            // A little more than a replay keeps, so that the replay says that the log was cut.
-            if self.log_bytes <= 2 * SeatAnnex::LOG_BYTES {
-                self.log_bytes += line.text.len().min(SeatAnnex::LOG_LINE_CHARS) + 1;
-                notes.log(self.seat, &line.text);
-            }
-            if is_last_word(&line.text) {
-                self.last_words = line.text;
+            let line = self.secrets.redact(&line.text);
+            self.log.push(0, &line);
+            if is_last_word(&line) {
+                self.last_words = line.into_owned();
             }
         }
         Ok(())
+    }
+
+    /// Logs a line of standard output that is no move. Returns it as it may be shown.
+    pub(super) fn log_stray(&mut self, line: &str) -> String {
+        let line = self.secrets.redact(line);
+        self.log.push(0, &line);
+        text::shorten(&line, 100).into_owned()
+    }
+
+    fn file_log(&mut self, notes: &mut Notes) {
+        std::mem::take(&mut self.log).into_lines().into_iter().for_each(|line| notes.log(self.seat, line.text));
     }
 
     fn obituary(&self, how: &str) -> String {

@@ -27,6 +27,9 @@ pub struct Check {
     pub items: Vec<CheckItem>,
     /// Nothing if the bot never moved.
     pub times: Option<MoveTimes>,
+    /// Whether the time for the check ran out before all had been tried.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +55,7 @@ pub struct MoveTimes {
 /// Checks `bot` against the game's own deadlines. An error is this machine's, never the bot's.
 pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>) -> Result<Check, Abort> {
     let runtime = sandbox.runtime().map_err(host)?.to_string();
-    let mut exam = Exam { sandbox, bot, items: Vec::new(), times: Vec::new(), deadline: G::DEADLINE };
+    let mut exam = Exam { sandbox, bot, items: Vec::new(), times: Vec::new(), deadline: G::DEADLINE, cut_short: false };
     exam.item("loads", |exam| exam.seat(&rehearsal::<G>(bot)?.places(Seat::all(1).collect())).map(|(_, notes)| notes))?;
     for trial in G::trials() {
         exam.item(trial.name, |exam| exam.trial::<G>(&trial.runs))?;
@@ -65,6 +68,7 @@ pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>) -> Result<Check, Ab
         passed: exam.items.iter().all(|item| item.passed),
         times: MoveTimes::of(&mut exam.times, exam.deadline),
         items: exam.items,
+        cut_short: exam.cut_short,
     })
 }
 
@@ -75,16 +79,28 @@ struct Exam<'a> {
     items: Vec<CheckItem>,
     times: Vec<Duration>,
     deadline: Duration,
+    cut_short: bool,
 }
 
 impl Exam<'_> {
     fn item(&mut self, name: &str, run: impl FnOnce(&mut Self) -> Result<Notes, Abort>) -> Result<(), Abort> {
         // Going on would only spend the same deadline again and again.
         let retires = |kind| !matches!(kind, FaultKind::Exception | FaultKind::Invalid);
-        if self.items.iter().any(|item| item.kind.is_some_and(retires)) {
+        if self.cut_short || self.items.iter().any(|item| item.kind.is_some_and(retires)) {
             return Ok(());
         }
-        let (kind, message) = run(self)?.faults().next().map(|(_, kind, message)| (kind, message.to_owned())).unzip();
+        let fault = match run(self) {
+            Err(_) if self.sandbox.is_out_of_time() => {
+                self.cut_short = true;
+                if !self.times.is_empty() {
+                    return Ok(());
+                }
+                let kind = if self.items.is_empty() { FaultKind::Load } else { FaultKind::Timeout };
+                Some((kind, format!("{} made no move in the time that a check may take", self.bot.file_name)))
+            }
+            notes => notes?.faults().next().map(|(_, kind, message)| (kind, message.to_owned())),
+        };
+        let (kind, message) = fault.unzip();
         self.items.push(CheckItem { name: name.into(), passed: kind.is_none(), kind, message });
         Ok(())
     }
@@ -104,9 +120,10 @@ impl Exam<'_> {
             let (mut player, mut notes) = self.seat(&[Place::<G> { seat, seed, view: opening.clone() }])?;
             for (view, id) in views.iter().zip(1..) {
                 player.answer(&[&Turn { seat, id, view: view.clone() }], &mut notes)?;
-            }
-            if self.is_faulty(&notes) {
-                return Ok(notes);
+                if self.is_faulty(&notes) {
+                    return Ok(notes);
+                }
+                notes = Notes::default();
             }
         }
         Ok(Notes::default())
@@ -137,7 +154,7 @@ impl Exam<'_> {
 fn rehearsal<G: Scripted>(bot: &Bot) -> Result<Match<G>, Abort> {
     let (options, seats) = G::rehearsal();
     let name = bot.file_name.trim_end_matches(".js");
-    let lineup = Lineup { names: vec![name.into(); seats], seed: SEED, deadline_ms: G::DEADLINE.as_millis() as u64 };
+    let lineup = Lineup::new(vec![name.into(); seats], SEED, G::DEADLINE.as_millis() as u64);
     let players = vec![PlayerInfo::new(name, PlayerKind::Bot); seats];
     let started = G::configure(&options, &lineup).and_then(|config| Match::start(&config, SEED, players));
     started.map_err(|SetupError(why)| Abort::Host(why))
@@ -192,6 +209,11 @@ impl fmt::Display for Check {
                 Some((kind, message)) => write!(f, "\n  FAIL  {name} ({kind}): {}", text::printable(message))?,
             }
             last_message = message.as_deref().or(last_message);
+        }
+        if self.cut_short {
+            f.write_str(
+                "\n  The check's time ran out, so the rest was not tried. `tiltyard bot check` has no such limit.",
+            )?;
         }
         self.times.iter().try_for_each(|times| write!(f, "\n{times}"))
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{Abort, FaultKind, Illegal, Notes, Place, Player, Seat, Turn};
+use tiltyard_sandbox::memory::{self, KillWatch};
 use tiltyard_sandbox::{self as sandbox, Answer, Deadlines, Input, Program, Reply, Sandbox, Session};
 
 use crate::Bot;
@@ -19,6 +20,7 @@ pub struct JavaScriptPlayer<G> {
     seats: Vec<Seat>,
     /// Whether the first of the open turns have been sent already.
     is_prompted: bool,
+    kills: KillWatch,
     game: PhantomData<fn(G)>,
 }
 
@@ -26,7 +28,17 @@ impl<G: Scripted> JavaScriptPlayer<G> {
     /// `deadline` is the time for one move on V8. By default it is the game's own.
     pub fn new(sandbox: Sandbox, bot: Arc<Bot>, deadline: Option<Duration>) -> Self {
         let deadline = deadline.unwrap_or(G::DEADLINE);
-        Self { sandbox, bot, deadline, session: None, seats: Vec::new(), is_prompted: false, game: PhantomData }
+        let kills = KillWatch::start();
+        Self { sandbox, bot, deadline, session: None, seats: Vec::new(), is_prompted: false, kills, game: PhantomData }
+    }
+
+    /// Where memory has run out, playing the game again would end the same way, but other games can go on.
+    fn failure(&self) -> impl Fn(sandbox::Error) -> Abort + Copy + use<G> {
+        let kills = self.kills;
+        move |error| match kills.has_seen_a_kill() {
+            true => Abort::Void(format!("the system ran out of its {} MB of memory: {error}", memory::total() >> 20)),
+            false => host(error),
+        }
     }
 
     /// The time for one move on the runtime in use, once the player has joined.
@@ -56,14 +68,15 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
             choices: G::CHOICES,
             libraries: G::LIBRARIES,
         };
+        let failure = self.failure();
         let deadlines = Deadlines { load: G::LOAD_DEADLINE, turn: self.deadline };
-        let session = self.session.insert(Session::open(&self.sandbox, Arc::new(program), deadlines).map_err(host)?);
+        let session = self.session.insert(Session::open(&self.sandbox, Arc::new(program), deadlines).map_err(failure)?);
         if !G::LATENESS_RETIRES {
             session.forgive_lateness();
         }
         self.seats = places.iter().map(|place| place.seat).collect();
         for place in places {
-            let reply = session.load(place.seed as u32, G::setup(&place.view).to_string()).map_err(host)?;
+            let reply = session.load(place.seed as u32, G::setup(&place.view).to_string()).map_err(failure)?;
             // Loading is not a move, so its time is not noted as one.
             note(place.seat, Reply { used: None, ..reply }, notes);
         }
@@ -79,12 +92,12 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
     }
 
     fn answer(&mut self, turns: &[&Turn<G>], notes: &mut Notes) -> Result<Vec<Option<G::Action>>, Abort> {
-        let mut actions = vec![None; turns.len()];
+        let (mut actions, failure) = (vec![None; turns.len()], self.failure());
         for batch in Self::batches(turns) {
             if !std::mem::take(&mut self.is_prompted) {
                 self.send(batch)?;
             }
-            for (index, reply) in self.session.as_mut().ok_or_else(not_joined)?.replies().map_err(host)? {
+            for (index, reply) in self.session.as_mut().ok_or_else(not_joined)?.replies().map_err(failure)? {
                 let seat = self.seats[index];
                 let Some(at) = turns.iter().position(|turn| turn.seat == seat) else { continue };
                 match note(seat, reply, notes).map(|answer| read(turns[at], answer)).transpose() {

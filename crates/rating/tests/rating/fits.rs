@@ -115,3 +115,29 @@ fn entrants_without_games_have_no_rating() {
     assert_eq!((fit.rating(3), fit.difference(1, 2)), (None, None));
     assert!((fit.rating(1).unwrap().value + fit.rating(7).unwrap().value - 2.0 * AVERAGE_RATING).abs() < 1e-6);
 }
+
+/// A second, unconnected copy of the arena takes it past the size at which intervals leave out far-off games.
+#[test]
+fn a_large_arena_has_the_intervals_of_a_small_one_and_refits_to_the_same() {
+    let (mut small, mut large) = (Results::default(), Results::default());
+    for (results, copies) in [(&mut small, 1), (&mut large, 2)] {
+        for copy in 0..copies {
+            let mut world = crate::world::World::new(1, 80, 600.0);
+            for (a, b) in (0..80).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                let finish =
+                    |entrant, score: f64| Finish { entrant: 80 * copy + entrant, rank: u32::from(score < 0.5) };
+                results.add_unit(world.pair(a, b).map(|score| vec![finish(a, score), finish(b, 1.0 - score)]).into());
+            }
+        }
+    }
+    let exact = small.fit();
+    for fit in [large.fit(), large.refit(&exact.strengths())] {
+        for entrant in 0..79 {
+            let [exact, found] = [&exact, &fit].map(|fit| fit.difference(entrant, entrant + 1).unwrap());
+            assert!(
+                (exact.low - found.low).abs() < 0.2 && (exact.high - found.high).abs() < 0.2,
+                "{exact:?} {found:?}"
+            );
+        }
+    }
+}

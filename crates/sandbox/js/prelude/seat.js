@@ -32,6 +32,12 @@ function method(object) {
   return typeof move === 'function' ? apply(bind, move, [object]) : undefined;
 }
 
+/**
+ * An export that is a function, or else its `move`.
+ * @param {any} exported
+ */
+const playable = (exported) => (typeof exported === 'function' ? exported : method(exported));
+
 /** @param {unknown} value */
 function sketch(value) {
   try {
@@ -107,7 +113,8 @@ module.exports = function createSeat(setup, seed, hostClock) {
   function ready() {
     try {
       const exported = global.module?.exports;
-      move = typeof exported === 'function' ? exported : (method(exported) ?? method(global));
+      // Compilers turn `export default` into `exports.default`, and leave the file's private functions global.
+      move = playable(exported) ?? playable(exported?.default) ?? method(global);
       return report(typeof move === 'function' ? '"loaded"' : `{"exported":${sketch(exported)}}`);
     } catch (error) {
       return failed(error);

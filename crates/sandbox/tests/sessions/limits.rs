@@ -73,7 +73,7 @@ fn waiting_costs_no_cpu_time_but_counts_on_the_wall_clock() {
     let source = "module.exports = () => (Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600), 'yes')";
     for runtime in RUNTIMES {
         play_within(&sandbox(runtime), source, 1, 1, 2 * SHORT).assert_all_yes(&runtime);
-        let wall = Sandbox::new(Settings { runtime, clock: Clock::Wall });
+        let wall = Sandbox::new(Settings { runtime, clock: Clock::Wall, unconfined: false });
         let deadlines = tiltyard_sandbox::Deadlines { load: crate::AMPLE, turn: SHORT / 5 };
         let mut session = tiltyard_sandbox::Session::open(&wall, crate::program(source).into(), deadlines).unwrap();
         let mut game = crate::Game::load(&mut session, 1);
@@ -130,7 +130,7 @@ fn where_lateness_is_forgiven_it_costs_one_turn_but_a_hang_still_retires() {
           if (tick === 3) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
           return 'yes';
         }";
-    let wall = Sandbox::new(Settings { runtime: RuntimeChoice::Node, clock: Clock::Wall });
+    let wall = Sandbox::new(Settings { runtime: RuntimeChoice::Node, clock: Clock::Wall, unconfined: false });
     let mut session = crate::open(&wall, source, Duration::from_secs(1));
     session.forgive_lateness();
     let mut game = crate::Game::load(&mut session, 1);

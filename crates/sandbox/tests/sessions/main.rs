@@ -30,7 +30,7 @@ const RUNTIMES: [RuntimeChoice; 2] = [RuntimeChoice::Node, RuntimeChoice::QuickJ
 const AMPLE: Duration = Duration::from_secs(20);
 
 fn sandbox(runtime: RuntimeChoice) -> Sandbox {
-    Sandbox::new(Settings { runtime, clock: Clock::Cpu })
+    Sandbox::new(Settings { runtime, clock: Clock::Cpu, unconfined: false })
 }
 
 fn program(source: &str) -> Program {

@@ -15,7 +15,7 @@ use tokio::time::Instant;
 
 use self::mailbox::Mailbox;
 pub(crate) use self::mailbox::{Letter, OpenTurn, millis_until};
-pub(crate) use self::reader::{Dismissal, Reader, Transport};
+pub(crate) use self::reader::{Dismissal, Reader, Transport, within_poll_bytes};
 use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::lobby::Request;
 use crate::wire::{self, Reply};
@@ -29,6 +29,8 @@ pub(crate) struct Agent {
     pub name: String,
     /// Held through a `join` or a `leave`, so that those of one agent happen one at a time.
     pub desk: tokio::sync::Mutex<()>,
+    /// Held while one of its uploads waits for a long check, or has one.
+    pub slow_check: tokio::sync::Mutex<()>,
     state: Mutex<State>,
     changed: watch::Sender<()>,
 }
@@ -39,7 +41,7 @@ pub(crate) struct State {
     /// The `seq` just before the start of its latest match, or of the one that it is queued for.
     pub before_match: u64,
     /// Held while the server is to run JavaScript on its account.
-    pub hosting: Option<OwnedSemaphorePermit>,
+    pub hosting: Option<[OwnedSemaphorePermit; 2]>,
     pub revoked: bool,
     /// The last turn that it has tried to answer.
     answered: Option<(MatchId, u64)>,
@@ -68,8 +70,8 @@ impl Agent {
             readers: reader::Readers::default(),
             last_seen: Instant::now(),
         };
-        let (desk, changed) = Default::default();
-        Self { id: stored.id, name: stored.name, desk, state: Mutex::new(state), changed }
+        let (desk, slow_check, changed) = Default::default();
+        Self { id: stored.id, name: stored.name, desk, slow_check, state: Mutex::new(state), changed }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

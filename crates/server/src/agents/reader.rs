@@ -139,10 +139,14 @@ impl Arena {
         let mut reader = Reader::open(agent, Transport::Poll, after);
         let mut messages = reader.fetch(self).await?;
         // Old messages come a match at a time, and an answer should not look complete when it is not.
-        while !messages.is_empty() && reader.is_behind() && messages.len() < limits::MESSAGES_PER_POLL {
+        while !messages.is_empty()
+            && reader.is_behind()
+            && messages.len() < limits::MESSAGES_PER_POLL
+            && messages.iter().map(String::len).sum::<usize>() < limits::POLL_BYTES
+        {
             messages.extend(reader.fetch(self).await?);
         }
-        messages.truncate(limits::MESSAGES_PER_POLL);
+        let mut messages = within_poll_bytes(messages.into_iter().take(limits::MESSAGES_PER_POLL));
         while messages.is_empty() {
             tokio::select! {
                 () = reader.changed() => {}
@@ -157,4 +161,14 @@ impl Arena {
         }
         Ok(format!(r#"{{"messages":[{}]}}"#, messages.join(",")))
     }
+}
+
+/// The first of `messages`, up to and with the one that fills an answer.
+pub(crate) fn within_poll_bytes(messages: impl Iterator<Item = String>) -> Vec<String> {
+    let mut bytes = 0;
+    let has_room = |message: &String| {
+        bytes += message.len();
+        bytes - message.len() < limits::POLL_BYTES
+    };
+    messages.take_while(has_room).collect()
 }

@@ -11,7 +11,7 @@ use super::extract::{Caller, Json, Path, Query, Source};
 use super::guard::Sender;
 use super::{Shared, raw_json};
 use crate::error::ApiResult;
-use crate::wire::{self, Move, OpenTable, Poll, Register, Reply};
+use crate::wire::{Join, Move, OpenTable, Poll, Register, Reply};
 
 #[derive(Deserialize)]
 pub(super) struct OfGame {
@@ -35,7 +35,7 @@ pub(super) async fn revoke(State(arena): Shared, Caller(agent): Caller) -> ApiRe
 }
 
 pub(super) async fn join(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
-    let join = body.and_then(|Json(message)| wire::read(&message)).map_err(|error| arena.unreadable(&agent, error))?;
+    let join = body.and_then(|Json(message)| Join::read(&message)).map_err(|error| arena.unreadable(&agent, error))?;
     arena.join(agent, join).await.map(Json)
 }
 
@@ -62,9 +62,9 @@ pub(super) async fn next(
 pub(super) async fn open_table(
     State(arena): Shared,
     Caller(agent): Caller,
-    Json(request): Json<OpenTable>,
+    Json(request): Json<Value>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok((StatusCode::CREATED, Json(arena.open_private_table(&agent, request).await?)))
+    Ok((StatusCode::CREATED, Json(arena.open_private_table(&agent, OpenTable::read(&request)?).await?)))
 }
 
 pub(super) async fn bots(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<Value>> {

@@ -23,10 +23,10 @@ pub(super) struct Pace {
 
 pub(super) async fn start(
     State(arena): Shared,
-    _: Exhibitor,
+    Exhibitor(who): Exhibitor,
     BigJson(exhibition): BigJson<Exhibition>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok((StatusCode::CREATED, Json(arena.start_exhibition(exhibition).await?)))
+    Ok((StatusCode::CREATED, Json(arena.start_exhibition(exhibition, &who).await?)))
 }
 
 pub(super) async fn hold(

@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::body::HttpBody;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use futures_util::StreamExt;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tiltyard_game::text;
 
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::{Arena, keys, limits, wire};
+use crate::privacy::Onlooker;
+use crate::{Arena, Settings, limits, wire};
 
 /// A JSON object, whatever the request calls its type: `curl -d` sends the wrong one. Also a JSON response.
 pub(crate) struct Json<T>(pub T);
@@ -24,6 +23,9 @@ pub(crate) struct BigJson<T>(pub T);
 
 /// A body that is the source of one bot.
 pub(crate) struct Source(pub Vec<u8>);
+
+/// A body that is a replay's file.
+pub(crate) struct ReplayFile(pub Vec<u8>);
 
 pub(crate) struct Query<T>(pub T);
 
@@ -36,7 +38,7 @@ pub(crate) struct Caller(pub Arc<Agent>);
 pub(crate) struct Operator;
 
 /// Proof that the request may start exhibitions, and so run code in the sandbox.
-pub(crate) struct Exhibitor;
+pub(crate) struct Exhibitor(pub Onlooker);
 
 impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
     type Rejection = ApiError;
@@ -64,32 +66,27 @@ impl<S: Sync> FromRequest<S> for Source {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
-        body(request.into_body(), "the bot", limits::BOT_BYTES).await.map(Self)
+        whole(request, "the bot", limits::BOT_BYTES).await.map(Self)
+    }
+}
+
+impl<S: Sync> FromRequest<S> for ReplayFile {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
+        whole(request, "the replay", limits::REPLAY_BYTES).await.map(Self)
     }
 }
 
 async fn json_body<T: DeserializeOwned>(request: Request, limit: usize) -> ApiResult<T> {
-    let bytes = body(request.into_body(), "the message", limit).await?;
+    let bytes = whole(request, "the message", limit).await?;
     let text = text::decode(&bytes);
     wire::read(&wire::parse(if text.trim().is_empty() { "{}" } else { &text })?)
 }
 
-pub(crate) async fn body(body: axum::body::Body, what: &str, limit: usize) -> ApiResult<Vec<u8>> {
-    if body.size_hint().lower() > limit as u64 {
-        return Err(ApiError::too_large(what, limit));
-    }
-    let read = async {
-        let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
-        while let Some(chunk) = chunks.next().await {
-            bytes.extend_from_slice(&chunk.map_err(|_| ApiError::bad(format!("{what} was cut off")))?);
-            if bytes.len() > limit {
-                return Err(ApiError::too_large(what, limit));
-            }
-        }
-        Ok(bytes)
-    };
-    let late = |_| Err(ApiError::bad(format!("{what} took more than {} s to arrive", limits::STALL.as_secs())));
-    tokio::time::timeout(limits::STALL, read).await.unwrap_or_else(late)
+async fn whole(request: Request, what: &str, limit: usize) -> ApiResult<Vec<u8>> {
+    let (parts, body) = request.into_parts();
+    super::body::read(&parts, body, what, limit).await
 }
 
 impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
@@ -123,10 +120,7 @@ impl FromRequestParts<Arc<Arena>> for Operator {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arc<Arena>) -> ApiResult<Self> {
-        if arena.operator_key.is_some_and(|key| bearer(&parts.headers).map(keys::hash) != Some(key)) {
-            return Err(ApiError::new(Code::Unauthorized, "on this server, that needs the operator's key"));
-        }
-        Ok(Self)
+        Onlooker::from_request_parts(parts, arena).await?.is_operator().then_some(Self).ok_or_else(needs_operator)
     }
 }
 
@@ -134,11 +128,29 @@ impl FromRequestParts<Arc<Arena>> for Exhibitor {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arc<Arena>) -> ApiResult<Self> {
-        if !arena.settings.open_exhibitions {
-            Operator::from_request_parts(parts, arena).await?;
-        }
-        Ok(Self)
+        let who = Onlooker::from_request_parts(parts, arena).await?;
+        let is_welcome = who.is_operator() || may_exhibit_without_key(&arena.settings, &parts.headers);
+        is_welcome.then_some(Self(who)).ok_or_else(needs_operator)
     }
+}
+
+impl FromRequestParts<Arc<Arena>> for Onlooker {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, arena: &Arc<Arena>) -> ApiResult<Self> {
+        Ok(Self::new(arena, bearer(&parts.headers)))
+    }
+}
+
+/// Someone at a server's own machine needs no key to play, unless the operator has chosen one or a proxy is in between.
+pub(super) fn may_exhibit_without_key(settings: &Settings, headers: &HeaderMap) -> bool {
+    let proxy_headers = ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-real-ip"];
+    let is_proxied = proxy_headers.iter().any(|&name| headers.contains_key(name));
+    settings.open_exhibitions || !(settings.is_exposed() || settings.operator_key.is_some() || is_proxied)
+}
+
+fn needs_operator() -> ApiError {
+    ApiError::new(Code::Unauthorized, "that needs the operator's key, which is in operator.key unless one was chosen")
 }
 
 pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {

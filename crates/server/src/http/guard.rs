@@ -9,6 +9,7 @@ use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::body::Share;
 use super::extract::bearer;
 use super::listener::Peer;
 use crate::error::{ApiError, ApiResult, Code};
@@ -21,8 +22,16 @@ pub(crate) struct Sender(pub IpAddr);
 pub(crate) async fn guard(State(arena): State<Arc<Arena>>, mut request: Request, next: Next) -> Response {
     let mut response = match admit(&arena, &request) {
         Ok(sender) => {
+            let share = Share::of(&arena.body_room);
             request.extensions_mut().insert(sender);
-            next.run(request).await
+            request.extensions_mut().insert(share.clone());
+            // Any other request either writes nothing, or is one that waits for news.
+            let path = request.uri().path();
+            let may_write = !request.method().is_safe() && path.starts_with("/api/") && !path.starts_with("/api/site/");
+            tokio::select! {
+                response = next.run(request) => response,
+                refusal = arena.db.stalled(), if may_write => refusal.into_response(),
+            }
         }
         Err(refusal) => refusal.into_response(),
     };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 use std::time::Duration;
@@ -37,6 +38,7 @@ pub(crate) struct Peer(pub IpAddr);
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
+    socket.set_send_buffer_size(limits::SEND_BUFFER_BYTES)?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
 }
@@ -135,21 +137,28 @@ pub(crate) async fn accept(listener: TcpListener, arena: &Arc<Arena>, router: Ro
 
 async fn serve(arena: Arc<Arena>, router: Router, connection: Connection, peer: Peer) {
     let router = TowerToHyperService::new(router);
+    let has_asked = &AtomicBool::new(false);
     let service = service_fn(move |mut request| {
+        has_asked.store(true, Ordering::Relaxed);
         hyper::Request::extensions_mut(&mut request).insert(peer);
         router.call(request)
     });
     let mut serving = std::pin::pin!(
         http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(limits::STALL)
+            .header_read_timeout(arena.settings.idle_time())
             .max_buf_size(limits::HEADER_BYTES)
             .serve_connection(TokioIo::new(connection), service)
             .with_upgrades()
     );
+    let never_asks = async {
+        sleep(limits::STALL).await;
+        has_asked.load(Ordering::Relaxed)
+    };
     // An error here is a client that went away or does not speak HTTP.
     tokio::select! {
         _ = serving.as_mut() => return,
+        false = never_asks => return,
         () = arena.stopping() => serving.as_mut().graceful_shutdown(),
     }
     let _ = serving.await;

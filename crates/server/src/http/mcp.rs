@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use axum::extract::Request;
+use axum::http::header;
 use axum::http::request::Parts;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -13,14 +15,18 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tiltyard_game::{json, text};
 
+use super::body;
 use super::documents::{OPENAPI, PROTOCOL};
 use super::extract::bearer;
 use super::guard::Sender;
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::wire::{self, Move, Register};
+use crate::wire::{self, Join, Move, OpenTable, Register};
 use crate::{Arena, games, limits};
+
+const REQUEST_BYTES: usize = 2 * limits::BOT_BYTES;
 
 const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play Diplomacy or Capture the Flag. Call `register` once, \
     and pass the `api_key` that it returns to the other tools. Read the game's `rules`, then `join`. Then call `next` \
@@ -63,8 +69,19 @@ pub(super) fn service(arena: Arc<Arena>) -> StreamableHttpService<Tools, NeverSe
         .with_json_response(true)
         // Our guard checks Host and Origin on every route.
         .disable_allowed_hosts()
-        .with_max_request_body_bytes(2 * limits::BOT_BYTES);
+        .with_max_request_body_bytes(REQUEST_BYTES);
     StreamableHttpService::new(move || Ok(Tools(arena.clone())), Arc::default(), config)
+}
+
+/// Reads a request within the limits of any other, and as leniently, before the library does.
+pub(super) async fn prepare(request: Request) -> ApiResult<Request> {
+    let (mut parts, body) = request.into_parts();
+    let bytes = body::read(&parts, body, "the request", REQUEST_BYTES).await?;
+    let text = json::well_formed(&text::decode(&bytes)).into_owned();
+    json::check_size(&text)
+        .map_err(|error| ApiError::new(Code::TooLarge, format!("the request is too large: {error}")))?;
+    parts.headers.remove(header::CONTENT_LENGTH);
+    Ok(Request::from_parts(parts, text.into()))
 }
 
 pub(super) struct Tools(Arc<Arena>);
@@ -143,15 +160,15 @@ impl Tools {
         let arena = &self.0;
         let unreadable = |error| arena.unreadable(&agent, error);
         match tool {
-            "join" => structured(arena.join(agent.clone(), wire::read(arguments).map_err(unreadable)?).await),
+            "join" => structured(arena.join(agent.clone(), Join::read(arguments).map_err(unreadable)?).await),
             "leave" => structured(arena.leave(agent).await),
             "move" => structured(arena.play(&agent, Move::read(arguments).map_err(unreadable)?).await),
             "next" => {
                 let messages = arena.poll(agent.clone(), wire::read(arguments).map_err(unreadable)?).await?;
-                structured(wire::parse(&messages))
+                structured(serde_json::from_str::<Value>(&messages).map_err(ApiError::internal))
             }
             "open_table" => {
-                structured(arena.open_private_table(&agent, wire::read(arguments).map_err(unreadable)?).await)
+                structured(arena.open_private_table(&agent, OpenTable::read(arguments).map_err(unreadable)?).await)
             }
             "upload_bot" => {
                 let Upload { id, game, source } = wire::read(arguments).map_err(unreadable)?;

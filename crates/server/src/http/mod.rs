@@ -1,6 +1,7 @@
 //! Every route. Handlers only read requests and write responses: the work is the [`Arena`]'s.
 
 mod agents;
+pub(crate) mod body;
 mod documents;
 mod exhibitions;
 pub(crate) mod extract;
@@ -16,16 +17,27 @@ use std::sync::Arc;
 
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{any, delete, get, post, put};
+use axum::routing::{any, any_service, delete, get, post, put};
 use axum::{Router, middleware};
+use tower_http::compression::CompressionLayer;
 
 use crate::error::ApiError;
+use crate::packed::Packed;
 use crate::{Arena, site};
 
 pub(crate) fn router(arena: &Arc<Arena>) -> Router {
+    // The answers that agents get as they play are too small and too many to be worth compressing.
+    let large_answers = Router::new()
+        .route("/api/leaderboards/{game}", get(public::leaderboard))
+        .route("/api/matches", get(public::matches))
+        .route("/api/matches/{id}/replay", get(public::replay))
+        .route("/openapi.json", get(documents::openapi))
+        .route("/protocol", get(documents::protocol))
+        .route("/rules/{game}", get(documents::rules))
+        .method_not_allowed_fallback(wrong_method);
     Router::new()
         .route("/ws", get(socket::upgrade))
-        .route_service("/mcp", mcp::service(arena.clone()))
+        .route("/mcp", any_service(mcp::service(arena.clone())).layer(middleware::map_request(mcp::prepare)))
         .route("/api/agents", post(agents::register))
         .route("/api/me", get(agents::me))
         .route("/api/me/key", delete(agents::revoke))
@@ -38,12 +50,9 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/bots", get(agents::bots))
         .route("/api/bots/{id}", put(agents::upload).delete(agents::delete_bot))
         .route("/api/lobby", get(public::lobby))
-        .route("/api/leaderboards/{game}", get(public::leaderboard))
         .route("/api/players/{player}", get(public::player))
-        .route("/api/matches", get(public::matches))
         .route("/api/matches/{id}", get(public::details).delete(exhibitions::stop))
         .route("/api/matches/{id}/events", get(stream::events))
-        .route("/api/matches/{id}/replay", get(public::replay))
         .route("/api/exhibitions", post(exhibitions::start))
         .route("/api/matches/{id}/hold", post(exhibitions::hold))
         .route("/api/matches/{id}/move", post(exhibitions::play))
@@ -54,11 +63,9 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/{*rest}", any(unknown_route))
         .route("/healthz", get(operator::health))
         .route("/metrics", get(operator::metrics))
-        .route("/openapi.json", get(documents::openapi))
-        .route("/protocol", get(documents::protocol))
-        .route("/rules/{game}", get(documents::rules))
         .method_not_allowed_fallback(wrong_method)
-        .merge(site::routes())
+        .merge(site::routes().merge(large_answers).layer(CompressionLayer::new()))
+        .layer(middleware::map_response(Packed::spare_the_encoder))
         .layer(middleware::from_fn_with_state(arena.clone(), guard::guard))
         .with_state(arena.clone())
 }

@@ -50,6 +50,7 @@ pub(super) async fn void(State(arena): Shared, _: Operator, Path(id): Path<Strin
 
 pub(super) async fn health(State(arena): Shared) -> ApiResult<Json<Value>> {
     arena.read(|store| store.agent_with_key(&Default::default())).await?;
+    arena.db.check_writes(&arena.settings.data).await?;
     Ok(Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")})))
 }
 

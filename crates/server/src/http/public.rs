@@ -1,24 +1,26 @@
 //! What anyone may read.
 
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::Response;
 use serde_json::{Value, json};
 
-use super::extract::{Json, Path, Query};
-use super::{Shared, raw_json};
+use super::Shared;
+use super::extract::{Json, Path, Query, may_exhibit_without_key};
 use crate::error::ApiResult;
 use crate::history::{MatchDetails, MatchPage, MatchQuery, Player};
 use crate::leaderboards::{Page, PageQuery};
 use crate::lobby::Terms;
+use crate::privacy::Onlooker;
+use crate::site::Stored;
 use crate::wire::match_id;
 
-pub(super) async fn lobby(State(arena): Shared) -> ApiResult<Json<Value>> {
-    let needs_operator = arena.operator_key.is_some() && !arena.settings.open_exhibitions;
+pub(super) async fn lobby(State(arena): Shared, headers: HeaderMap) -> ApiResult<Json<Value>> {
     Ok(Json(json!({
         "queues": arena.lobby.public_queues(),
         "live": arena.tables.count(),
         "agents": arena.read(|store| store.count_agents()).await?,
-        "exhibitions": if needs_operator { "operator" } else { "open" },
+        "exhibitions": if may_exhibit_without_key(&arena.settings, &headers) { "open" } else { "operator" },
     })))
 }
 
@@ -46,6 +48,6 @@ pub(super) async fn details(State(arena): Shared, Path(id): Path<String>) -> Api
     arena.match_details(match_id(&id)?).await.map(Json)
 }
 
-pub(super) async fn replay(State(arena): Shared, Path(id): Path<String>) -> ApiResult<Response> {
-    arena.replay_file(match_id(&id)?).await.map(raw_json)
+pub(super) async fn replay(State(arena): Shared, who: Onlooker, Path(id): Path<String>) -> ApiResult<Response> {
+    Stored::of_match(&arena, &who, match_id(&id)?).await?.file(&arena).await
 }

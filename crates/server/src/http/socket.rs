@@ -23,7 +23,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use super::listener::Connection;
 use crate::agents::{Agent, Dismissal, Reader, Transport, wrong_key};
 use crate::error::{ApiError, ApiResult, Code};
-use crate::wire::{self, Hello, Move, Reply};
+use crate::wire::{self, Hello, Join, Move, Reply};
 use crate::{Arena, limits};
 
 /// The library's default of 128 KiB would cost thousands of sockets over half a gigabyte.
@@ -233,7 +233,7 @@ async fn dispatch(arena: &Arc<Arena>, agent: &Arc<Agent>, message: ApiResult<Jso
     let message = message.map_err(unreadable)?;
     match message["type"].as_str() {
         Some("move") => arena.play(agent, Move::read(&message).map_err(unreadable)?).await,
-        Some("join") => arena.join(agent.clone(), wire::read(&message).map_err(unreadable)?).await,
+        Some("join") => arena.join(agent.clone(), Join::read(&message).map_err(unreadable)?).await,
         Some("leave") => arena.leave(agent.clone()).await,
         _ => Err(unreadable(ApiError::bad("after `hello`, a message's `type` is `join`, `leave` or `move`"))),
     }

@@ -4,6 +4,7 @@
 //! and has nothing queued for it.
 
 use std::convert::Infallible;
+use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use tiltyard_game::{Seat, SeenEvent, Viewer, json};
 use tiltyard_store::arena::{MatchId, MatchStatus};
 use tokio::sync::mpsc;
@@ -19,6 +21,7 @@ use tokio::sync::mpsc;
 use super::Shared;
 use super::extract::{Path, Query, bearer};
 use crate::error::{ApiError, ApiResult, Code};
+use crate::packed::Packed;
 use crate::table::Table;
 use crate::{Arena, limits, wire};
 
@@ -85,12 +88,29 @@ impl Stream {
         }
         let (summary, whole) = arena.whole_match(self.id).await.ok()?;
         if let Some(whole) = whole {
-            self.send_scene(&whole.scene).await?;
-            let (seen, withheld): (Vec<_>, Vec<_>) = whole.events.into_iter().partition(|event| self.could_see(event));
-            self.send_events(seen.iter().chain(&withheld).skip(self.passed)).await?;
-            self.send("frame", &whole.frame).await?;
+            self.finish(&whole).await?;
         }
         self.send("end", &summary).await
+    }
+
+    /// Sends the rest of what the viewer could see, then all that it could not, and then the last frame.
+    async fn finish(&mut self, whole: &Packed) -> Option<()> {
+        let lines = || BufReader::new(whole.reader()).lines().map_while(Result::ok);
+        let mut pictures = lines().take(2).map_while(|line| RawValue::from_string(line).ok());
+        let (scene, frame) = pictures.next().zip(pictures.next())?;
+        drop(pictures);
+        self.send_scene(&scene).await?;
+        self.known = self.known.max(std::mem::take(&mut self.passed));
+        for could_see in [true, false] {
+            for line in lines().skip(2) {
+                let event: SeenEvent = serde_json::from_str(&line).ok()?;
+                if self.could_see(&event) == could_see {
+                    self.send_events([&event].into_iter()).await?;
+                }
+                tokio::task::coop::consume_budget().await;
+            }
+        }
+        self.send("frame", &frame).await
     }
 
     /// Returns once the table is gone.
@@ -106,6 +126,9 @@ impl Stream {
                 self.send_scene(&look.scene).await?;
                 self.send_events(look.events.iter()).await?;
                 cursor = look.cursor;
+                if look.has_more {
+                    continue;
+                }
                 if frame.replace(look.frame.step) != Some(look.frame.step) {
                     self.send("frame", &look.frame).await?;
                 }

@@ -144,12 +144,16 @@ impl Arena {
             Some(id) => Some(self.hosted_bot(agent, game, id).await?),
             None => None,
         };
-        let needs_process = bot.is_some() || (request.fill && game.house_player().bot().is_some());
-        let room = needs_process.then(|| self.hosted_seats.clone().try_acquire_owned()).transpose().map_err(|_| {
-            let message =
-                format!("the server runs bots for at most {} agents at once; try later", limits::HOSTED_SEATS);
-            ApiError::new(Code::RateLimited, message)
-        })?;
+        let house = request.fill.then(|| game.house_player()).filter(|house| house.bot().is_some());
+        let reserve = || -> ApiResult<_> {
+            let seat = self.hosted_seats.clone().try_acquire_owned().map_err(|_| {
+                let message =
+                    format!("the server runs bots for at most {} agents at once; try later", limits::HOSTED_SEATS);
+                ApiError::new(Code::RateLimited, message)
+            })?;
+            Ok([seat, self.room.reserve(bot.iter().chain(&house))?])
+        };
+        let room = (bot.is_some() || house.is_some()).then(reserve).transpose()?;
         Ok(Hosting { bot, room })
     }
 
@@ -163,7 +167,7 @@ impl Arena {
         let request = Arc::new(request);
         if let Some(party) = self.lobby.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
             let (arena, plan) = (self.clone(), self.plan(game, &request.terms, party));
-            tokio::spawn(async move { arena.open_tables(vec![plan]).await });
+            tokio::spawn(async move { arena.open_table_of_agents(plan).await });
         }
     }
 
@@ -244,5 +248,5 @@ struct Hosting {
     /// The upload that plays its seat.
     bot: Option<Entrant>,
     /// For that bot's process, or that of the house players that it asked for.
-    room: Option<OwnedSemaphorePermit>,
+    room: Option<[OwnedSemaphorePermit; 2]>,
 }

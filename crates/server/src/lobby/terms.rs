@@ -34,7 +34,7 @@ impl Terms {
         Ok(Self { game: game.name.into(), stake, size, table: None, deadline_ms: None, options: Map::new() })
     }
 
-    /// What `join` says of a private table must be true, so that nobody stakes more than it meant to.
+    /// What `join` says of a private table must be true, and it must state any stake, so that nobody stakes more than it meant to.
     fn confirm(&self, join: &Join) -> ApiResult<()> {
         let differs = |field: &str, actual: Json| ApiError::bad(format!("that table's `{field}` is {actual}"));
         if join.game.as_ref().is_some_and(|game| *game != self.game) {
@@ -42,6 +42,10 @@ impl Terms {
         }
         if join.stake.is_some_and(|stake| stake != self.stake as u64) {
             return Err(differs("stake", self.stake.into()));
+        }
+        if join.stake.is_none() && self.stake > 0 {
+            let stake = self.stake;
+            return Err(ApiError::bad(format!("that table's `stake` is {stake} credits; state it to join")));
         }
         if join.size.zip(self.size).is_some_and(|(asked, size)| asked != size) {
             return Err(differs("size", self.size.into()));
@@ -73,10 +77,6 @@ impl Arena {
     pub(crate) async fn open_private_table(&self, agent: &Agent, request: OpenTable) -> ApiResult<Terms> {
         self.rates.message(agent.id)?;
         let game = games::named(&request.game)?;
-        let is_option = |name: &&String| *name == "deadline_ms" || game.complete(&Map::new()).contains_key(*name);
-        if let Some(misplaced) = games::respell(request.others).keys().find(is_option) {
-            return Err(ApiError::bad(format!("`{misplaced}` belongs inside `options`")));
-        }
         let mut options = games::respell(request.options.unwrap_or_default());
         let read_size = |size| json::from_value(&size).map_err(|error| ApiError::bad(format!("size: {error}")));
         let size = options.shift_remove("size").map(read_size).transpose()?.or(request.size);

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use rust_embed::Embed;
 use tiltyard_game::text;
 
 use super::{link, pages};
 use crate::http::extract::Path;
+use crate::packed::{Packed, gzip};
 
 #[derive(Embed)]
 #[folder = "web"]
@@ -23,16 +25,17 @@ pub(super) const FONTS: [&str; 2] = ["fonts/figtree.woff2", "fonts/fraunces.woff
 struct Asset {
     path: &'static str,
     media_type: &'static str,
-    body: Cow<'static, [u8]>,
-    tag: String,
+    body: Packed,
+    /// Weak, since it stands for the compressed form too.
+    tag: ETag,
 }
 
 static SERVED: LazyLock<Vec<Asset>> = LazyLock::new(|| {
     let asset = |path, media_type, body: Cow<'static, [u8]>| Asset {
         path,
         media_type,
-        tag: format!("\"{}\"", text::sha256(&body)),
-        body,
+        tag: format!("W/\"{}\"", text::sha256(&body)).parse().expect("a hash is a valid tag"),
+        body: Packed(gzip(usize::MAX, |out| out.write_all(&body)).expect("writing to memory cannot fail").into()),
     };
     let mut assets = vec![
         asset("site.js", "text/javascript; charset=utf-8", script("js/site.js").into_bytes().into()),
@@ -46,11 +49,12 @@ static SERVED: LazyLock<Vec<Asset>> = LazyLock::new(|| {
 /// Browsers ask again each time, so that an upgrade shows at once, and are told if nothing has changed.
 pub(super) async fn serve(Path(path): Path<String>, request: HeaderMap) -> Response {
     let Some(asset) = SERVED.iter().find(|asset| asset.path == path) else { return pages::not_found().await };
-    let caching = [(header::ETAG, asset.tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
-    if request.get(header::IF_NONE_MATCH).is_some_and(|tag| *tag == asset.tag) {
-        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    let mut caching = HeaderMap::from_iter([(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"))]);
+    caching.typed_insert(asset.tag.clone());
+    if request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&asset.tag)) {
+        return (StatusCode::NOT_MODIFIED, caching, [(header::VARY, "accept-encoding")]).into_response();
     }
-    (caching, [(header::CONTENT_TYPE, asset.media_type)], &*asset.body).into_response()
+    (caching, [(header::CONTENT_TYPE, asset.media_type)], asset.body.clone()).into_response()
 }
 
 pub(super) fn file(path: &str) -> Cow<'static, [u8]> {

@@ -47,19 +47,19 @@ pub(super) async fn opening(Path(name): Path<String>, Query(opening): Query<Open
     let seats = about.sides * opening.size.clamp(1, about.max_team_size);
     let names = vec![about.default_house.to_owned(); seats];
     let players = vec![PlayerInfo::new(about.default_house, PlayerKind::House); seats];
-    let lineup = Lineup { names, seed: opening.seed, deadline_ms: about.default_deadline.as_millis() as u64 };
+    let lineup = Lineup::new(names, opening.seed, about.default_deadline.as_millis() as u64);
     let start = game.open(&Value::Null, &lineup, players).map_err(ApiError::bad)?;
     Ok(Json(json!({"scene": start.scene(), "frame": start.frame()})))
 }
 
 pub(super) async fn check(
     State(arena): Shared,
-    _: Exhibitor,
+    Exhibitor(who): Exhibitor,
     Path(game): Path<String>,
     Query(bot): Query<Named>,
     Source(source): Source,
 ) -> ApiResult<Json<Value>> {
-    let check = arena.check_bot(&game, &bot.name, source).await?;
+    let check = arena.check_bot(&game, &bot.name, source, &who).await?;
     let report = check.to_string();
     Ok(Json(json!({"passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report})))
 }

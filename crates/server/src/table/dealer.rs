@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tiltyard_catalog::Entrant;
 use tiltyard_game::{FaultKind, Json, Refusal, Seat, SeatSet, Submitted, Viewer, json};
 use tiltyard_store::arena::{MatchStatus, SeatKind};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -25,6 +26,8 @@ const INTERVAL: Duration = Duration::from_secs(2);
 const LEAST_TICK_MS: u64 = 50;
 /// Where nobody waits on each step, this much play shares a commit.
 const UNATTENDED_COMMITS: Duration = Duration::from_millis(25);
+/// A viewer that comes late catches up in parts, and holds only one while it reads.
+const EVENTS_A_LOOK: usize = 64;
 
 /// Why play stopped before the game's end.
 pub(super) enum Halt {
@@ -103,6 +106,12 @@ impl Dealer {
             record,
         };
         (dealer, table)
+    }
+
+    /// The players that the server runs, until they have been started.
+    pub fn unstarted_players(&self) -> impl Iterator<Item = &Entrant> {
+        let locals = if let Thinking::Ready(locals, _) = &self.thinking { Some(locals) } else { None };
+        locals.into_iter().flat_map(|locals| locals.entrants.iter().flatten())
     }
 
     /// While any of these is held, viewers take the match to be going on.
@@ -331,7 +340,9 @@ impl Dealer {
             starts_in_ms: millis_until(self.starts),
             pace_ms: self.pace().as_millis() as u64,
         };
-        let (events, turn) = (live.events_since(cursor, viewer), turn.map(|turn| PersonsTurn { turn, deadline_ms }));
-        Look { scene, events, cursor: live.event_cursor(), frame, waiting, turn }
+        let until = live.event_cursor().min(cursor + EVENTS_A_LOOK);
+        let (events, turn) =
+            (live.events_in(cursor..until, viewer), turn.map(|turn| PersonsTurn { turn, deadline_ms }));
+        Look { scene, events, cursor: until, has_more: until < live.event_cursor(), frame, waiting, turn }
     }
 }

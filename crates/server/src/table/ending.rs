@@ -22,8 +22,9 @@ impl Dealer {
         let seats = seat_endings(&self.record, &replay);
         let outcome = replay.outcome().map(|outcome| json!(outcome)).ok_or(void_reason.unwrap_or_default());
         let pack = move || {
+            let fingerprint = Some(replay.fingerprint());
             let (replay, log) = (PackedReplay::pack(replay.to_json().as_bytes()), PackedReplay::pack(log.as_bytes()));
-            Ending { outcome, seats, replay: Some(replay), log }
+            Ending { outcome, seats, replay: Some(replay), fingerprint, log }
         };
         // This fails only if the server is exiting, and then the last step is played again after the restart.
         let Ok(ending) = tokio::task::spawn_blocking(pack).await else { return };
@@ -45,7 +46,8 @@ fn seat_endings(record: &Record, replay: &Replay) -> Vec<SeatEnding> {
         SeatEnding {
             rank: placing.map(|placing| placing.rank.into()),
             score: placing.map(|placing| placing.score as i64),
-            faults: replay.faults.iter().filter(|fault| fault.seat == seat).map(|fault| fault.count as u32).sum(),
+            faults: replay.attendance[seat.index()].lost as u32,
+            forfeit: replay.attendance[seat.index()].forfeit,
             payout: split.as_ref().map_or(0, |split| split.payouts[seat.index()] as i64),
             told: told + 1,
         }
@@ -64,8 +66,13 @@ impl Arena {
         };
         let told = |seat| stored.told.get(seat).copied().unwrap_or(0) + 1;
         let seats = (0..agents.len()).map(|seat| SeatEnding { told: told(seat), ..SeatEnding::default() }).collect();
-        let ending =
-            Ending { outcome: Err(reason), seats, replay: None, log: PackedReplay::pack(stored.log.as_bytes()) };
+        let ending = Ending {
+            outcome: Err(reason),
+            seats,
+            replay: None,
+            fingerprint: None,
+            log: PackedReplay::pack(stored.log.as_bytes()),
+        };
         dismiss(&self.store_ending(id, ending).await, agents);
     }
 
@@ -76,7 +83,10 @@ impl Arena {
                 tracing::info!("Match {id} is void: {reason}");
                 self.metrics.matches_voided.add(1);
             }
-            None => self.metrics.matches_finished.add(1),
+            None => {
+                self.metrics.matches_finished.add(1);
+                self.leaderboards.note(&summary);
+            }
         }
         summary
     }

@@ -1,22 +1,18 @@
 //! The players that the server runs itself: house players, and bots in the sandbox. Everything here blocks.
 
-use std::time::Duration;
-
 use tiltyard_catalog::{Entrant, Host, LiveMatch, LocalPlayer, WireTurn};
-use tiltyard_game::{Abort, FaultKind, Notes, Seat, SeatSet, json};
-use tiltyard_store::arena::{MatchRecord, SeatKind};
+use tiltyard_game::{Abort, Notes, Seat, SeatSet, json};
+use tiltyard_store::arena::MatchRecord;
 
 use super::record::{Answers, Record, Unplayable};
 
 pub(super) struct Locals {
     seats: SeatSet,
-    /// The seats of uploaded bots, whose source is their owners' secret.
-    hosted: SeatSet,
     /// Whether they all compute on the calling thread, rather than wait for a process.
     pub are_built_in: bool,
     /// What they are started from, on their first turn.
     unstarted: Option<MatchRecord>,
-    entrants: Vec<Option<Entrant>>,
+    pub entrants: Vec<Option<Entrant>>,
     players: Vec<(SeatSet, Box<dyn LocalPlayer>)>,
 }
 
@@ -27,11 +23,8 @@ impl Locals {
             json::parse(stored.players.as_deref().unwrap_or_default()).map_err(|_| "its players are damaged")?;
         let seats: SeatSet = Seat::all(entrants.len()).filter(|seat| entrants[seat.index()].is_some()).collect();
         let are_built_in = entrants.iter().flatten().all(|entrant| entrant.bot().is_none());
-        let kinds = Seat::all(entrants.len()).zip(&stored.summary.seats);
-        let hosted = kinds.filter(|(_, seated)| seated.kind == SeatKind::Hosted).map(|(seat, _)| seat).collect();
         Ok(Self {
             seats,
-            hosted,
             are_built_in,
             unstarted: (!seats.is_empty()).then_some(stored),
             entrants,
@@ -45,41 +38,27 @@ impl Locals {
         if let Some(stored) = self.unstarted.take() {
             notes = self.start(host, &stored)?;
         }
-        let mut answers = self.ask(turns, notes).map_err(failed)?;
-        for (seat, kind, message) in answers.notes.faults_mut() {
-            if self.hosted.contains(seat) && matches!(kind, FaultKind::Exception | FaultKind::Load) {
-                *message = without_source(message);
-            }
-        }
-        Ok(answers)
+        self.ask(turns, notes).map_err(failed)
     }
 
     /// Returns what loading them gave to note.
     fn start(&mut self, host: &Host, stored: &MatchRecord) -> Result<Notes, String> {
         let (opening, mut notes) = (Record::open(stored, SeatSet::EMPTY)?, Notes::default());
         for (entrant, seats) in by_player(&std::mem::take(&mut self.entrants)) {
-            // A table's deadline can be a day, which no bot gets to spend of this machine's time.
-            let deadline =
-                Duration::from_millis(opening.setup.deadline_ms).min(opening.game.kind.about().default_deadline);
-            let deadline = Some(deadline.max(LEAST_DEADLINE));
+            let deadline = Some(opening.game.bot_deadline(opening.setup.deadline_ms));
             let mut player = opening.game.kind.local_player(host, entrant, deadline).map_err(failed)?;
             player.join(&opening.live.places(seats), &mut notes).map_err(failed)?;
             self.players.push((seats, player));
         }
-        let now = Record::replay(stored, SeatSet::EMPTY, |live, answers| self.recall(live, answers))
+        let now = Record::replay(stored, SeatSet::EMPTY, |live| self.recall(live))
             .map_err(|reason| format!("it could not be restored: {reason}"))?;
         // The first step's entry has the notes from the first time that they loaded.
         Ok(if now.live.steps_played() == 0 { notes } else { Notes::default() })
     }
 
-    /// Asks a past step again, which gives the players back their memory only if they answer as they did then.
-    fn recall(&mut self, live: &dyn LiveMatch, then: &Answers) -> Result<(), Unplayable> {
-        let now = self.ask(&self.turns(live), Notes::default()).map_err(|abort| abort.to_string())?;
-        let move_of = |answers: &Answers, seat| answers.moves.iter().find(|(mover, _)| *mover == seat).cloned();
-        match self.seats.iter().find(|&seat| move_of(&now, seat) != move_of(then, seat)) {
-            Some(seat) => Err(format!("{} did not repeat its earlier moves", live.seats()[seat.index()].player.name)),
-            None => Ok(()),
-        }
+    /// Asks a past step again, to give the players back their memory. The logged moves stand, whatever they answer now.
+    fn recall(&mut self, live: &dyn LiveMatch) -> Result<(), Unplayable> {
+        self.ask(&self.turns(live), Notes::default()).map(drop).map_err(failed)
     }
 
     /// Their turns in the open step.
@@ -103,15 +82,6 @@ impl Locals {
     }
 }
 
-/// A table that is quick for its agents must not time out its bots.
-const LEAST_DEADLINE: Duration = Duration::from_secs(1);
-
-/// Engines quote the failing expression in their errors, and a replay is public. Only `file.js:LINE` is kept.
-fn without_source(message: &str) -> String {
-    let place = message.split_once(": ").map(|(place, _)| place).filter(|place| !place.contains(' '));
-    format!("{}: the error is withheld, since it can quote the source", place.unwrap_or("an uploaded bot"))
-}
-
 /// The seats of one bot go to one player, and so share a process.
 fn by_player(entrants: &[Option<Entrant>]) -> Vec<(&Entrant, SeatSet)> {
     let mut players: Vec<(&Entrant, SeatSet)> = Vec::new();
@@ -128,5 +98,8 @@ fn by_player(entrants: &[Option<Entrant>]) -> Vec<(&Entrant, SeatSet)> {
 /// The cause may name files on this machine, so only the operator is told it.
 fn failed(abort: Abort) -> String {
     tracing::error!("a match is void because a player could not be run: {abort}");
-    "the server could not run one of its players".into()
+    match abort {
+        Abort::Void(_) => "the server ran out of memory for one of its players".into(),
+        _ => "the server could not run one of its players".into(),
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tiltyard_catalog::{Entrant, Host};
 use tiltyard_game::{PlayerInfo, PlayerKind, Seat, json};
 use tiltyard_store::arena::{MatchId, MatchKind, MatchRecord, MatchSummary, NewMatch, NewSeat, SeatKind};
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::Table;
 use super::dealer::{Dealer, Halt};
@@ -79,23 +80,46 @@ impl Plan {
 type Agents = Vec<Option<Arc<Agent>>>;
 
 impl Arena {
-    /// Stores and starts matches that are played one after another.
-    pub(crate) async fn open_tables(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
-        let agents: Vec<Agents> = plans.iter().map(|plan| plan.seats.iter().map(Occupant::agent).collect()).collect();
-        let host = self.host.clone();
-        let new: Arc<[NewMatch]> =
-            blocking(move || plans.into_iter().map(|plan| plan.into_stored(&host)).collect()).await?;
+    /// Its agents have paid and left their queue, so it starts however long the store takes.
+    pub(crate) async fn open_table_of_agents(self: &Arc<Self>, plan: Plan) -> ApiResult<()> {
+        let (agents, new) = self.describe(vec![plan]).await?;
         let to_store = new.clone();
         let summaries = self.db.insist(move |batch| batch.create_series(&to_store)).await;
+        self.start_stored(summaries, &new, agents, None).await;
+        Ok(())
+    }
+
+    /// Stores and starts matches that are played one after another, by the same players.
+    pub(crate) async fn open_series(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
+        let room = self.room.reserve(plans.iter().flat_map(|plan| &plan.seats).filter_map(Occupant::entrant))?;
+        let (agents, new) = self.describe(plans).await?;
+        let to_store = new.clone();
+        let summaries = self.db.write(move |batch| batch.create_series(&to_store)).await?;
+        Ok(self.start_stored(summaries, &new, agents, Some(room.into())).await)
+    }
+
+    async fn describe(&self, plans: Vec<Plan>) -> ApiResult<(Vec<Agents>, Arc<[NewMatch]>)> {
+        let agents = plans.iter().map(|plan| plan.seats.iter().map(Occupant::agent).collect()).collect();
+        let host = self.host.clone();
+        Ok((agents, blocking(move || plans.into_iter().map(|plan| plan.into_stored(&host)).collect()).await?))
+    }
+
+    async fn start_stored(
+        self: &Arc<Self>,
+        summaries: Vec<MatchSummary>,
+        new: &[NewMatch],
+        agents: Vec<Agents>,
+        room: Option<Arc<OwnedSemaphorePermit>>,
+    ) -> Vec<MatchId> {
         let ids = summaries.iter().map(|summary| summary.match_id).collect();
         for ((summary, new), agents) in summaries.into_iter().zip(new.iter()).zip(agents) {
             let (setup, players) = (new.setup.clone(), Some(new.players.clone()));
             let stored = MatchRecord { summary, setup, players, log: String::new(), parts: 0, told: Vec::new() };
             if let Some((dealer, table)) = self.prepare(stored, agents).await {
-                self.launch(dealer, table);
+                self.launch(dealer, table, room.clone());
             }
         }
-        Ok(ids)
+        ids
     }
 
     /// Carries on every match that had not ended, or voids it. Returns how many go on.
@@ -118,7 +142,9 @@ impl Arena {
             if !dealer.record.log.is_empty() {
                 dealer.deliver();
             }
-            self.launch(dealer, table);
+            // It plays on even if there is no room for it any more.
+            let room = self.room.reserve(dealer.unstarted_players()).ok();
+            self.launch(dealer, table, room.map(Arc::new));
         }
         Ok(count)
     }
@@ -147,7 +173,7 @@ impl Arena {
         Some(Dealer::new(self.clone(), (record, locals, parts), agents))
     }
 
-    fn launch(self: &Arc<Self>, mut dealer: Dealer, table: Table) {
+    fn launch(self: &Arc<Self>, mut dealer: Dealer, table: Table, room: Option<Arc<OwnedSemaphorePermit>>) {
         let (arena, id, agents, presence) = (self.clone(), table.id, dealer.agents.clone(), dealer.presence());
         let previous = previous_in_series(&dealer.record.summary).and_then(|id| self.tables.get(id));
         lock(&self.tables.0).insert(id, Arc::new(table));
@@ -165,14 +191,14 @@ impl Arena {
                 arena.void_unplayable(id, &agents, "the server failed while running it".into()).await;
             }
             lock(&arena.tables.0).remove(&id);
-            drop(presence);
+            drop((presence, room));
         });
     }
 }
 
 fn load(stored: MatchRecord) -> Result<(Record, Locals, u32), Unplayable> {
     let agents = stored.summary.seats.iter().filter(|seat| seat.agent_id.is_some());
-    let record = Record::replay(&stored, agents.map(|seat| Seat(seat.seat)).collect(), |_, _| Ok(()))?;
+    let record = Record::replay(&stored, agents.map(|seat| Seat(seat.seat)).collect(), |_| Ok(()))?;
     if stored.parts > 0 && record.told != stored.told {
         return Err("its log does not give the messages that were sent".into());
     }

@@ -2,24 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use tiltyard_game::json::RawJson;
-use tiltyard_game::{Json, Mismatch, Refusal, Replay, Seat, SeatSet, SeenEvent, Submitted};
+use tiltyard_game::{Json, Refusal, Replay, Seat, SeatSet, Submitted, json};
 use tiltyard_store::arena::{AgentId, MatchId, MatchRecord, MatchSummary};
 
 use super::record::Record;
 use super::view::Frame;
 use super::{letters, seat_of, unattended};
 use crate::Arena;
-use crate::agents::Letter;
-use crate::error::{ApiError, ApiResult, blocking};
-use crate::games::{self, Offer};
-
-/// A match that is over, with nothing held back.
-pub(crate) struct Whole {
-    pub scene: RawJson,
-    pub events: Vec<SeenEvent>,
-    pub frame: Frame,
-}
+use crate::agents::{Letter, within_poll_bytes};
+use crate::error::{ApiError, ApiResult, Code, blocking};
+use crate::games;
+use crate::packed::Packed;
+use crate::shelf::Shelf;
+use crate::site::Stored;
 
 impl Arena {
     /// The agent's messages from the start of `wanted`, as far as they are in one match. Never empty.
@@ -27,9 +22,8 @@ impl Arena {
         let first = *wanted.start();
         let missing = move || ApiError::internal(format!("no match holds message {first} of {agent}"));
         let id = self.read(move |store| store.match_with_seq(agent, first)).await?.ok_or_else(missing)?;
-        let stored = self.stored_match(id).await?;
-        let seat = seat_of(agent, id, stored.summary.seats.iter().map(|seat| seat.agent_id))?;
-        let messages = self.play_again(move || messages_of(&stored, seat, wanted)).await?;
+        let seat = seat_of(agent, id, self.match_summary(id).await?.seats.iter().map(|seat| seat.agent_id))?;
+        let messages = self.play_again(id, move |stored| messages_of(&stored, seat, wanted)).await?;
         if messages.is_empty() { Err(missing()) } else { Ok(messages) }
     }
 
@@ -44,39 +38,51 @@ impl Arena {
         let summary = self.match_summary(id).await?;
         let seat = seat_of(agent, id, summary.seats.iter().map(|seat| seat.agent_id))?;
         summary.ended_at.ok_or_else(|| unattended(id))?;
-        let stored = self.stored_match(id).await?;
-        let is_repeat = self.play_again(move || {
-            let record = Record::replay(&stored, SeatSet::EMPTY, |_, _| Ok(()));
+        let is_repeat = self.play_again(id, move |stored| {
+            let record = Record::replay(&stored, SeatSet::EMPTY, |_| Ok(()));
             record.is_ok_and(|mut record| record.submit(seat, turn_id, action) == Ok(Submitted::Repeated))
         });
         if is_repeat.await? { Ok(()) } else { Err(Refusal::Stale.into()) }
     }
 
-    /// Fails unless the match has ended. One that could not be restored has only its summary.
-    pub(crate) async fn whole_match(&self, id: MatchId) -> ApiResult<(MatchSummary, Option<Whole>)> {
+    /// Fails unless the match has ended. Gives its scene, its last frame and all of its events, as a line of JSON each,
+    /// unless it could not be restored.
+    pub(crate) async fn whole_match(&self, id: MatchId) -> ApiResult<(MatchSummary, Option<Packed>)> {
         let summary = self.match_summary(id).await?;
         summary.ended_at.ok_or_else(|| unattended(id))?;
-        let (Ok(replay), Ok(game)) = (self.replay(&id.to_string()).await, games::named(&summary.game)) else {
+        if summary.replay.is_none() {
             return Ok((summary, None));
-        };
-        Ok((summary, self.play_again(move || whole(game, &replay)).await?.ok()))
+        }
+        let lines = Stored::in_full(id).answer(self, "events", &self.lanes.viewing, whole).await;
+        match lines {
+            Err(error) if error.code == Code::RateLimited => Err(error),
+            lines => Ok((summary, lines.ok())),
+        }
     }
 
     /// Only a few at once, so that looking back never starves the matches in progress.
-    async fn play_again<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
+    async fn play_again<T: Send + 'static>(
+        &self,
+        id: MatchId,
+        work: impl FnOnce(MatchRecord) -> T + Send + 'static,
+    ) -> ApiResult<T> {
         let permit = self.playbacks.clone().acquire_owned().await.map_err(ApiError::internal)?;
-        blocking(move || (work(), permit).0).await
+        let stored = self.stored_match(id).await?;
+        blocking(move || (work(stored), permit).0).await
     }
 }
 
-fn whole(game: &Offer, replay: &Replay) -> Result<Whole, Mismatch> {
-    let ended = game.kind.play_back(replay, &mut |_| ())?;
-    Ok(Whole { scene: ended.scene(), frame: Frame::of(&*ended), events: ended.into_events() })
+fn whole(replay: &Replay, shelf: &Shelf) -> ApiResult<Packed> {
+    let ended = games::named(&replay.game)?.kind.play_back(replay, &mut |_| ()).map_err(ApiError::internal)?;
+    shelf.pack(|out| {
+        writeln!(out, "{}\n{}", ended.scene(), json::to_string(&Frame::of(&*ended)))?;
+        ended.into_events().iter().try_for_each(|event| writeln!(out, "{}", json::to_string(event)))
+    })
 }
 
 fn messages_of(stored: &MatchRecord, seat: Seat, wanted: RangeInclusive<u64>) -> Vec<String> {
     let (summary, place) = (&stored.summary, &stored.summary.seats[seat.index()]);
-    let letters: Vec<Letter> = match Record::replay(stored, SeatSet::only(seat), |_, _| Ok(())) {
+    let letters: Vec<Letter> = match Record::replay(stored, SeatSet::only(seat), |_| Ok(())) {
         Ok(mut record) => record.outbox.swap_remove(seat.index()),
         Err(_) => vec![letters::match_start(summary, seat)],
     };
@@ -85,5 +91,5 @@ fn messages_of(stored: &MatchRecord, seat: Seat, wanted: RangeInclusive<u64>) ->
         Some(letter) => letter.render(seq),
         None => letters::lost(summary.match_id).render(seq),
     };
-    wanted.take_while(|&seq| place.last_seq.is_none_or(|last| seq <= last)).map(render).collect()
+    within_poll_bytes(wanted.take_while(|&seq| place.last_seq.is_none_or(|last| seq <= last)).map(render))
 }

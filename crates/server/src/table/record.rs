@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tiltyard_catalog::LiveMatch;
 use tiltyard_game::json::{self, Json};
-use tiltyard_game::{Lineup, Notes, PlayerInfo, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer};
+use tiltyard_game::{Lineup, Notes, PlayerInfo, PlayerKind, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer};
 use tiltyard_store::arena::{MatchRecord, MatchSummary, SeatKind};
 
 use super::letters;
@@ -94,13 +94,13 @@ impl Record {
     pub fn replay(
         stored: &MatchRecord,
         readers: SeatSet,
-        mut before_step: impl FnMut(&dyn LiveMatch, &Answers) -> Result<(), Unplayable>,
+        mut before_step: impl FnMut(&dyn LiveMatch) -> Result<(), Unplayable>,
     ) -> Result<Self, Unplayable> {
         let mut record = Self::open(stored, readers)?;
         for (line, number) in stored.log.lines().zip(1..) {
             let entry = json::parse(line).map_err(|_| format!("entry {number} of its log is damaged"))?;
-            if let Entry::Step(answers) = &entry {
-                before_step(&*record.live, answers)?;
+            if let Entry::Step(_) = &entry {
+                before_step(&*record.live)?;
             }
             record.apply(entry).map_err(|refusal| format!("entry {number} of its log is refused: {refusal}"))?;
         }
@@ -117,7 +117,11 @@ impl Record {
             return Err("it was started by a Tiltyard with other rules".into());
         }
         let names = summary.seats.iter().map(|seat| seat.name.clone()).collect();
-        let lineup = Lineup { names, seed: setup.seed, deadline_ms: setup.deadline_ms };
+        let deadline_ms = |player: &PlayerInfo| match player.kind {
+            PlayerKind::Bot => game.bot_deadline(setup.deadline_ms).as_millis() as u64,
+            _ => setup.deadline_ms,
+        };
+        let lineup = Lineup { names, seed: setup.seed, deadlines_ms: setup.players.iter().map(deadline_ms).collect() };
         let live =
             game.kind.open(&setup.options.clone().into(), &lineup, setup.players.clone()).map_err(|error| error.0)?;
         let (told, outbox) = (vec![0; summary.seats.len()], vec![Vec::new(); summary.seats.len()]);
@@ -196,7 +200,11 @@ impl Record {
                     letter
                 }
             };
-            self.live.events_since(self.events_told, viewer).into_iter().map(letter).collect::<Vec<_>>()
+            self.live
+                .events_in(self.events_told..self.live.event_cursor(), viewer)
+                .into_iter()
+                .map(letter)
+                .collect::<Vec<_>>()
         };
         let public = if self.readers.is_empty() { Vec::new() } else { letters_for(Viewer::Spectator) };
         let is_all_public = public.len() == self.live.event_cursor() - self.events_told;

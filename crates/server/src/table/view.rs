@@ -12,6 +12,8 @@ pub(crate) struct Look {
     pub events: Vec<SeenEvent>,
     /// For the next look. It counts private events too, so it is never sent.
     pub cursor: usize,
+    /// Whether more events lead up to the frame.
+    pub has_more: bool,
     pub frame: Arc<Frame>,
     pub waiting: Waiting,
     pub turn: Option<PersonsTurn>,

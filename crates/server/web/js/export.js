@@ -26,6 +26,9 @@ async function unpack(id) {
 async function stateAt(step, seat) {
   /** @type {{step: number, seat: number, pieces: number, changes: Record<number, string>}[]} */
   const turns = await unpack('states');
+  if (!turns.some((turn) => turn.seat === seat && turn.step === step)) {
+    throw new Error('This game is too long for the page to hold every state. “tiltyard replay state” prints any.');
+  }
   /** @type {string[]} */
   const pieces = [];
   for (const turn of turns) {

@@ -1,5 +1,6 @@
 // The start of every page of the site: picks the page by its path.
 
+import { takeKeyFromLink } from './net/operator.js';
 import { ctfSetupPage } from './pages/ctf-setup.js';
 import { diplomacySetupPage } from './pages/diplomacy-setup.js';
 import { homePage } from './pages/home.js';
@@ -48,6 +49,9 @@ function markSection() {
   }
 }
 
+takeKeyFromLink();
+// Pasting the link into a tab that shows the site loads nothing by itself.
+addEventListener('hashchange', () => takeKeyFromLink() && location.reload());
 document.body.toggleAttribute('data-stream', new URLSearchParams(location.search).has('stream'));
 // The page's first request goes out before the saved theme is read, which waits on storage.
 route(document.querySelector('main') ?? document.body);

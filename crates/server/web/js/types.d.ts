@@ -45,6 +45,7 @@ export interface ModelCall {
 export interface SeatAnnex {
   logs: { step: number; text: string }[];
   logs_cut: boolean;
+  logs_withheld?: boolean;
   micros: (number | null)[];
   faults: { step: number; fault: number }[];
   calls: ModelCall[];
@@ -149,6 +150,7 @@ export interface Standing {
   draws: number;
   losses: number;
   faults: number;
+  forfeits: number;
   level_with_next?: boolean;
   illegal_share?: number;
   tokens_per_game?: number;

@@ -19,13 +19,17 @@ pub struct Agent {
     pub created_at: i64,
 }
 
+pub(crate) fn folded_name(name: &str) -> String {
+    tiltyard_game::text::composed(&name.to_lowercase())
+}
+
 impl Batch<'_> {
-    /// Returns `None` if the name is taken, in any letter case.
+    /// Returns `None` if the name is taken, in any letter case or Unicode form.
     pub fn register(&self, name: &str, key_hash: &KeyHash) -> Result<Option<AgentId>> {
         let added = self.execute(
             "INSERT INTO agents (name, folded_name, key_hash, created_at) VALUES (?1, ?2, ?3, ?4)
              ON CONFLICT (folded_name) DO NOTHING",
-            params![name, name.to_lowercase(), key_hash, now_ms()],
+            params![name, folded_name(name), key_hash, now_ms()],
         )?;
         Ok((added == 1).then(|| AgentId(self.connection.last_insert_rowid())))
     }
@@ -44,11 +48,15 @@ impl Store {
         self.agent_where("key_hash", key_hash)
     }
 
-    /// Finds an agent by its id, or by its name in any letter case.
+    /// Finds an agent by its id, or by its name in any letter case or Unicode form.
     pub fn find_agent(&self, id_or_name: &str) -> Result<Option<Agent>> {
         match AgentId::parse(id_or_name) {
             Some(id) => self.agent(id),
-            None => self.agent_where("folded_name", &id_or_name.trim().to_lowercase()),
+            // A store may hold two agents whose names differ in their form alone, so the one as typed comes first.
+            None => match self.agent_where("folded_name", &id_or_name.trim().to_lowercase())? {
+                None => self.agent_where("folded_name", &folded_name(id_or_name.trim())),
+                found => Ok(found),
+            },
         }
     }
 

@@ -1,5 +1,7 @@
 //! Questions about past matches: pages of them, a player's record, and the results that are rated.
 
+use std::ops::RangeInclusive;
+
 use rusqlite::{ToSql, params};
 use serde::Serialize;
 
@@ -28,12 +30,20 @@ pub struct PlayerRecord {
 }
 
 #[derive(Clone, Debug)]
+pub struct RatedMatch {
+    /// Greater for a match that ended later.
+    pub order: i64,
+    pub fingerprint: Option<i64>,
+    pub seats: Vec<RatedSeat>,
+}
+
+#[derive(Clone, Debug)]
 pub struct RatedSeat {
-    pub match_id: MatchId,
     pub name: String,
     pub team: Option<u8>,
     pub rank: u32,
     pub faults: u32,
+    pub forfeit: bool,
 }
 
 impl Store {
@@ -89,23 +99,32 @@ impl Store {
         Ok(self.connection.prepare_cached(sql)?.query_row([agent], |row| row.get(0))?)
     }
 
-    /// The team sizes of a game that have rated matches, and how many each has.
-    pub fn rated_counts(&self, game: &str) -> Result<Vec<(Option<u8>, u32)>> {
-        let sql = "SELECT size, count(*) FROM matches WHERE kind = 'public' AND status = 'finished' AND game = ?1
-                   GROUP BY size ORDER BY size";
-        self.select(sql, [game], |row| row.try_into())
+    /// Whether the game has rated matches of this team size.
+    pub fn has_rated_matches(&self, game: &str, size: Option<u8>) -> Result<bool> {
+        let sql = "SELECT 1 FROM matches WHERE kind = 'public' AND status = 'finished' AND game = ?1 AND size IS ?2";
+        Ok(self.connection.prepare_cached(sql)?.exists(params![game, size])?)
     }
 
-    /// The seats of every rated match of a game and team size, match by match.
-    pub fn rated_seats(&self, game: &str, size: Option<u8>) -> Result<Vec<RatedSeat>> {
-        self.select(
-            "SELECT id, name, team, rank, faults FROM matches JOIN match_seats ON match_id = id
-             WHERE matches.kind = 'public' AND status = 'finished' AND game = ?1 AND size IS ?2 ORDER BY id, seat",
-            params![game, size],
-            |row| {
-                let (match_id, name, team, rank, faults) = row.try_into()?;
-                Ok(RatedSeat { match_id, name, team, rank, faults })
-            },
-        )
+    /// Shows `visit` the rated matches of a game and team size whose `order` is in `orders`, as they ended.
+    pub fn visit_rated_matches(
+        &self,
+        (game, size): (&str, Option<u8>),
+        orders: RangeInclusive<i64>,
+        mut visit: impl FnMut(RatedMatch),
+    ) -> Result<()> {
+        let mut matches = self.connection.prepare_cached(
+            "SELECT id, ifnull(replay_id, 0), fingerprint FROM matches WHERE kind = 'public' AND status = 'finished'
+             AND game = ?1 AND size IS ?2 AND ifnull(replay_id, 0) BETWEEN ?3 AND ?4 ORDER BY ifnull(replay_id, 0)",
+        )?;
+        for row in matches.query_map(params![game, size, orders.start(), orders.end()], |row| row.try_into())? {
+            let (id, order, fingerprint): (MatchId, _, _) = row?;
+            let sql = "SELECT name, team, rank, faults, forfeit FROM match_seats WHERE match_id = ?1 ORDER BY seat";
+            let seats = self.select(sql, [id], |row| {
+                let (name, team, rank, faults, forfeit) = row.try_into()?;
+                Ok(RatedSeat { name, team, rank, faults, forfeit })
+            })?;
+            visit(RatedMatch { order, fingerprint, seats });
+        }
+        Ok(())
     }
 }

@@ -50,6 +50,8 @@ pub struct Ending {
     pub outcome: Result<Value, String>,
     pub seats: Vec<SeatEnding>,
     pub replay: Option<PackedReplay>,
+    /// The replay's.
+    pub fingerprint: Option<i64>,
     /// Every entry, one a line. It takes the place of those appended so far.
     pub log: PackedReplay,
 }
@@ -58,7 +60,9 @@ pub struct Ending {
 pub struct SeatEnding {
     pub rank: Option<u32>,
     pub score: Option<i64>,
+    /// The turns that it lost.
     pub faults: u32,
+    pub forfeit: bool,
     /// From the pot. What is left of the pot is the rake.
     pub payout: i64,
     /// How many messages the seat had in all, with `match_end`.
@@ -127,9 +131,9 @@ impl Batch<'_> {
         for (seat, end) in before.seats.iter().zip(&ending.seats) {
             let last_seq = seat.first_seq.map(|first| first as i64 + i64::from(end.told) - 1);
             self.execute(
-                "UPDATE match_seats SET last_seq = ?3, rank = ?4, score = ?5, faults = ?6, payout = ?7
+                "UPDATE match_seats SET last_seq = ?3, rank = ?4, score = ?5, faults = ?6, payout = ?7, forfeit = ?8
                  WHERE match_id = ?1 AND seat = ?2",
-                params![id, seat.seat, last_seq, end.rank, end.score, end.faults, end.payout],
+                params![id, seat.seat, last_seq, end.rank, end.score, end.faults, end.payout, end.forfeit],
             )?;
             self.execute("UPDATE agents SET last_seq = ?2 WHERE id = ?1", params![seat.agent_id, last_seq])?;
         }
@@ -139,9 +143,10 @@ impl Batch<'_> {
             Err(reason) => (MatchStatus::Void, None, Some(reason)),
         };
         self.execute(
-            "UPDATE matches SET status = ?2, outcome = ?3, void_reason = ?4, rake = ?5, replay_id = ?6, ended_at = ?7
+            "UPDATE matches SET status = ?2, outcome = ?3, void_reason = ?4, rake = ?5, replay_id = ?6, ended_at = ?7,
+                 fingerprint = ?8
              WHERE id = ?1",
-            params![id, status, outcome, void_reason, rake, replay, now_ms()],
+            params![id, status, outcome, void_reason, rake, replay, now_ms(), ending.fingerprint],
         )?;
         let sql = "UPDATE match_records SET players = NULL, log = ?2 WHERE match_id = ?1";
         self.execute(sql, params![id, ending.log.as_bytes()])?;

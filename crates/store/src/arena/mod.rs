@@ -5,7 +5,6 @@
 
 mod agents;
 mod audit;
-mod backup;
 mod bots;
 mod history;
 mod ids;
@@ -23,10 +22,11 @@ use rusqlite::{Connection, Params, Row, Transaction, TransactionBehavior};
 
 use crate::{Result, Store};
 
+pub(crate) use agents::folded_name;
 pub use agents::{Agent, KeyHash};
 pub use audit::Audit;
 pub use bots::HostedBot;
-pub use history::{MatchFilter, PlayerRecord, RatedSeat};
+pub use history::{MatchFilter, PlayerRecord, RatedMatch, RatedSeat};
 pub use ids::{AgentId, MatchId};
 pub use ledger::{Balance, Grant, MAX_CREDITS};
 pub use lobby::Ticket;

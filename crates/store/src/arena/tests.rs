@@ -34,7 +34,13 @@ fn start(store: &mut Store, agents: [AgentId; 2]) -> MatchId {
 
 fn ending(outcome: Result<serde_json::Value, String>, payouts: [i64; 2]) -> Ending {
     let seat = |(rank, payout)| SeatEnding { rank: Some(rank), payout, told: 7, ..SeatEnding::default() };
-    Ending { outcome, seats: (1..).zip(payouts).map(seat).collect(), replay: None, log: PackedReplay::pack(b"a\nb") }
+    Ending {
+        outcome,
+        seats: (1..).zip(payouts).map(seat).collect(),
+        replay: None,
+        fingerprint: None,
+        log: PackedReplay::pack(b"a\nb"),
+    }
 }
 
 fn credits(store: &Store) -> Vec<(i64, i64)> {
@@ -103,7 +109,7 @@ fn a_void_match_refunds_and_seq_goes_on() {
     let first = start(&mut store, agents);
     store.write(|batch| batch.end_match(first, &ending(Err("lost".into()), [0, 0]))).unwrap();
     assert_eq!(credits(&store), [(100, 0), (100, 0)]);
-    assert!(store.rated_seats("duel", None).unwrap().is_empty());
+    assert!(!store.has_rated_matches("duel", None).unwrap());
 
     let second = start(&mut store, agents);
     assert_eq!(store.match_summary(second).unwrap().unwrap().seats[0].first_seq, Some(8));
@@ -176,7 +182,7 @@ fn a_copy_opens_as_a_store() {
     let (_folder, mut store, agents) = arena();
     start(&mut store, agents);
     let elsewhere = tempfile::tempdir().unwrap();
-    store.copy_to(&elsewhere.path().join(FILE_NAME)).unwrap();
+    crate::back_up(store.path(), &elsewhere.path().join(FILE_NAME)).unwrap();
     assert_eq!(std::fs::read_dir(elsewhere.path()).unwrap().count(), 1);
     assert_eq!(credits(&Store::open(elsewhere.path()).unwrap()), [(60, 40), (60, 40)]);
 }

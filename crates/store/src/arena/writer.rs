@@ -1,6 +1,6 @@
 //! Transactions, and the thread that lets many writes share one wait for the disk.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use rusqlite::{Connection, Params};
@@ -16,6 +16,11 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// Changes nothing, but has to write to the disk all the same.
+    pub fn touch(&self) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "user_version", crate::upgrade::SCHEMA_VERSION)?)
+    }
+
     /// Returns how many rows changed.
     pub(super) fn execute(&self, sql: &str, parameters: impl Params) -> Result<usize> {
         Ok(self.connection.prepare_cached(sql)?.execute(parameters)?)
@@ -34,20 +39,23 @@ impl Store {
 
 /// Commits writes in the order they were submitted. Those that arrive while the disk is busy go in one transaction.
 pub struct Writer {
-    jobs: mpsc::Sender<Box<dyn Job>>,
+    /// `None` tells the thread to end.
+    jobs: mpsc::Sender<Option<Box<dyn Job>>>,
+    thread: Mutex<Option<thread::JoinHandle<()>>>,
 }
 
 impl Writer {
-    /// The thread ends once the writer is dropped and everything submitted is done. `on_commit` is told the size of
-    /// each group.
+    /// `on_commit` is told the size of each group.
     pub fn start(mut store: Store, on_commit: impl Fn(usize) + Send + 'static) -> Result<Self> {
         // Each write has a savepoint, whose journal would otherwise be a file.
         store.connection.pragma_update(None, "temp_store", "MEMORY")?;
         store.connection.pragma_update(None, "cache_size", -32 * 1024)?;
-        let (jobs, queue) = mpsc::channel::<Box<dyn Job>>();
-        thread::Builder::new().name("store-writer".into()).spawn(move || {
-            while let Ok(first) = queue.recv() {
-                let mut group: Vec<_> = std::iter::once(first).chain(queue.try_iter()).take(LARGEST_GROUP).collect();
+        let (jobs, queue) = mpsc::channel::<Option<Box<dyn Job>>>();
+        let thread = thread::Builder::new().name("store-writer".into()).spawn(move || {
+            let mut is_open = true;
+            while is_open && let Ok(Some(first)) = queue.recv() {
+                let waiting = queue.try_iter().inspect(|job| is_open = job.is_some()).map_while(|job| job);
+                let mut group: Vec<_> = std::iter::once(first).chain(waiting).take(LARGEST_GROUP).collect();
                 let outcome = store.write(|batch| group.iter_mut().try_for_each(|job| job.run(batch)));
                 if outcome.is_ok() {
                     on_commit(group.len());
@@ -56,7 +64,15 @@ impl Writer {
                 group.into_iter().for_each(|job| job.finish(failure.clone()));
             }
         })?;
-        Ok(Self { jobs })
+        Ok(Self { jobs, thread: Mutex::new(Some(thread)) })
+    }
+
+    /// Returns once all that was submitted is done, and the connection is closed. Later writes fail.
+    pub fn close(&self) {
+        let _ = self.jobs.send(None);
+        if let Some(thread) = self.thread.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            let _ = thread.join();
+        }
     }
 
     /// Queues `work`. `done` is called once its writes are on disk, or have been undone. A write that fails does not
@@ -66,7 +82,9 @@ impl Writer {
         work: impl FnOnce(&Batch) -> Result<T> + Send + 'static,
         done: impl FnOnce(Result<T, Arc<Error>>) + Send + 'static,
     ) {
-        if let Err(mpsc::SendError(job)) = self.jobs.send(Box::new(Write { work: Some(work), result: None, done })) {
+        if let Err(mpsc::SendError(Some(job))) =
+            self.jobs.send(Some(Box::new(Write { work: Some(work), result: None, done })))
+        {
             job.finish(None);
         }
     }

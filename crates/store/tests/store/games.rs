@@ -1,6 +1,6 @@
 use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
-use tiltyard_store::{PackedReplay, Place, Store};
+use tiltyard_store::{Audience, PackedReplay, Place, Sitting, Store};
 
 fn place(position: u32) -> Place {
     Place { position, unit: position / 2, sides: vec![0, 1] }
@@ -9,7 +9,7 @@ fn place(position: u32) -> Place {
 fn store_with_tournament() -> (TempDir, Store, i64) {
     let folder = tempdir().unwrap();
     let store = Store::open(folder.path()).unwrap();
-    let (id, _) = store.begin_tournament(&[0; 32], &"first", 4).unwrap();
+    let (id, _) = store.begin_tournament(&[0; 32], Sitting::Shared, &"first", 4).unwrap();
     (folder, store, id)
 }
 
@@ -43,11 +43,11 @@ fn another_tournament_shares_a_game_and_an_early_finish_keeps_it() {
     let (_folder, mut store, first) = store_with_tournament();
     save(&mut store, first, 3, "d").unwrap();
     store.finish_tournament(first, &"ended early", 2).unwrap();
-    let (second, _) = store.begin_tournament(&[1; 32], &"second", 2).unwrap();
+    let (second, _) = store.begin_tournament(&[1; 32], Sitting::Shared, &"second", 2).unwrap();
     let found = store.reuse_games::<String>(second, [(&[3; 32], &place(0)), (&[9; 32], &place(1))]).unwrap();
     assert_eq!(found, [Some("d".to_owned()), None]);
 
-    let listed = store.tournaments::<String>(None, 9).unwrap();
+    let listed = store.tournaments::<String>(Audience::Operator, None, 9).unwrap();
     let listed: Vec<_> = listed.iter().map(|t| (t.definition.as_str(), t.filled, t.scheduled, t.finished)).collect();
     assert_eq!(listed, [("second", 1, 2, false), ("ended early", 0, 2, true)]);
 }
@@ -65,4 +65,14 @@ fn a_flipped_bit_in_a_replay_is_noticed() {
     let mut bytes = PackedReplay::pack(b"{\"steps\": [1, 2, 3]}").as_bytes().to_vec();
     bytes[14] ^= 1;
     assert!(PackedReplay::from_bytes(bytes).unpack().unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn only_an_unfinished_sitting_is_resumed() {
+    let (_folder, mut store, shared) = store_with_tournament();
+    let begin = |store: &Store, sitting| store.begin_tournament(&[0; 32], sitting, &"again", 4).unwrap().0 - shared;
+    let sittings = [Sitting::Resumed, Sitting::Fresh, Sitting::Resumed, Sitting::Shared];
+    assert_eq!(sittings.map(|sitting| begin(&store, sitting)), [1, 2, 2, 0]);
+    (1..=2).for_each(|later| store.finish_tournament(shared + later, &"over", 4).unwrap());
+    assert_eq!(begin(&store, Sitting::Resumed), 3);
 }

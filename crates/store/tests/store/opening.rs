@@ -5,11 +5,11 @@ use std::{fs, thread};
 
 use rusqlite::Connection;
 use tempfile::{TempDir, tempdir};
-use tiltyard_store::{FILE_NAME, Store};
+use tiltyard_store::{FILE_NAME, Sitting, Store};
 
 fn folder_with_store() -> TempDir {
     let folder = tempdir().unwrap();
-    Store::open(folder.path()).unwrap().begin_tournament(&[1; 32], &"x".repeat(50_000), 2).unwrap();
+    Store::open(folder.path()).unwrap().begin_tournament(&[1; 32], Sitting::Shared, &"x".repeat(50_000), 2).unwrap();
     folder
 }
 

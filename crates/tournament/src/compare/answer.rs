@@ -5,7 +5,7 @@ use tiltyard_game::text::{counted, printable};
 use tiltyard_rating::{Estimate, lead_for_score};
 
 use super::Comparison;
-use super::judge::Judge;
+use super::judge::{End, Judge};
 use crate::standings::to_tenths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -15,7 +15,7 @@ pub enum Verdict {
     Worse,
     /// Any difference is smaller than the margin.
     Even,
-    /// The games ran out, or the run was stopped.
+    /// The games ran out, none of them had a winner, or the run was stopped.
     Undecided,
 }
 
@@ -27,6 +27,8 @@ pub struct Answer {
     pub sentence: String,
     pub new: String,
     pub old: String,
+    /// How many of the games that counted were not drawn.
+    pub decided: usize,
     /// Its lead in Elo points, with a 95% interval that takes no account of the early stop. A figure is
     /// `None` where it is infinite, as after a perfect score.
     pub lead: Option<f64>,
@@ -43,23 +45,32 @@ pub struct Answer {
 
 impl Answer {
     pub(super) fn new(comparison: &Comparison, judge: &Judge) -> Self {
-        let verdict = match judge.verdict {
-            Some(tiltyard_rating::Verdict::Better) => Verdict::Better,
-            Some(tiltyard_rating::Verdict::Worse) => Verdict::Worse,
-            Some(tiltyard_rating::Verdict::Even) => Verdict::Even,
-            None => Verdict::Undecided,
+        let verdict = match judge.end {
+            Some(End::Verdict(tiltyard_rating::Verdict::Better)) => Verdict::Better,
+            Some(End::Verdict(tiltyard_rating::Verdict::Worse)) => Verdict::Worse,
+            Some(End::Verdict(tiltyard_rating::Verdict::Even)) if judge.decided > 0 => Verdict::Even,
+            _ => Verdict::Undecided,
         };
         let in_elo = |score: f64| lead_for_score(0.5 + (score - 0.5) / comparison.sensitivity());
         let figures = |Estimate { value, low, high }| [value, low, high].map(|score| Some(to_tenths(in_elo(score))));
         let [lead, low, high] =
             judge.test.mean_score().map(figures).unwrap_or_default().map(|f| f.filter(|f| f.is_finite()));
 
-        let finding = finding(comparison, verdict, judge.is_at_cap());
+        let (new, old) = (printable(&comparison.new.name), printable(&comparison.old.name));
+        let games = counted(judge.counted, if judge.has_seen_repeats { "different game" } else { "game" });
+        let sentence = if judge.decided == 0 && judge.counted > 0 {
+            format!("No game was decided: {games} ended level, which says nothing of whether {new} or {old} is better.")
+        } else {
+            let finding = finding(comparison, verdict, judge.end, [low, high]);
+            let rest = if judge.end == Some(End::Repetition) { " Further games would only repeat these." } else { "" };
+            format!("{finding}{} after {games}.{rest}", size(lead, low, high))
+        };
         Self {
             verdict,
-            sentence: format!("{finding}{} after {}.", size(lead, low, high), counted(judge.counted, "game")),
+            sentence,
             new: comparison.new.name.clone(),
             old: comparison.old.name.clone(),
+            decided: judge.decided,
             lead,
             low,
             high,
@@ -72,15 +83,24 @@ impl Answer {
     }
 }
 
-fn finding(comparison: &Comparison, verdict: Verdict, is_at_cap: bool) -> String {
+fn finding(comparison: &Comparison, verdict: Verdict, end: Option<End>, [low, high]: [Option<f64>; 2]) -> String {
     let (new, old, margin) = (printable(&comparison.new.name), printable(&comparison.old.name), comparison.margin);
     let against = if comparison.field.is_empty() { "" } else { " against this field" };
     match verdict {
         Verdict::Better => format!("{new} is better than {old}{against}"),
         Verdict::Worse => format!("{new} is worse than {old}{against}"),
         Verdict::Even => format!("{new} and {old} are evenly matched{against}, to within {margin} Elo points"),
-        Verdict::Undecided if is_at_cap => format!("{new} and {old} could not be told apart{against} before the cap"),
-        Verdict::Undecided => format!("{new} and {old} cannot be told apart{against} yet"),
+        Verdict::Undecided if low.is_some_and(|low| low > 0.0) => {
+            format!("{new} is ahead of {old}{against}, but the games are too few for a verdict")
+        }
+        Verdict::Undecided if high.is_some_and(|high| high < 0.0) => {
+            format!("{new} is behind {old}{against}, but the games are too few for a verdict")
+        }
+        Verdict::Undecided => match end {
+            Some(End::Cap) => format!("{new} and {old} could not be told apart{against} before the cap"),
+            Some(_) => format!("{new} and {old} could not be told apart{against}"),
+            None => format!("{new} and {old} cannot be told apart{against} yet"),
+        },
     }
 }
 

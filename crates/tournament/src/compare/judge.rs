@@ -1,64 +1,119 @@
 //! Feeds the sequential test in the schedule's order. In the order of arrival, short games would count first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use tiltyard_rating::{Sprt, Verdict};
 
 use crate::plan::Plan;
-use crate::result::GameResult;
+use crate::result::{GameResult, SideResult};
 use crate::schedule::{NEW, OLD};
+
+/// Players with few dice repeat a game now and then by chance, but not this many times in a row.
+const LEAST_REPEATED_UNITS: usize = 30;
 
 pub(super) struct Judge<'a> {
     plan: &'a Plan,
     pub(super) test: Sprt,
     /// How many games are played between two looks at the evidence.
     step: u32,
-    /// The scores of games that wait for earlier ones. A game that is void or set aside has none.
-    early: BTreeMap<u32, Option<f64>>,
-    /// How many positions have been looked at, and how many of their games counted.
+    /// Games that wait for earlier ones. One that is void or set aside is `None`.
+    early: BTreeMap<u32, Option<Evidence>>,
+    seen: HashSet<i64>,
+    /// How many units in a row have held only games that were seen before.
+    repeated_units: usize,
+    /// How many positions have been looked at, how many of their games counted, and how many of those were no draw.
     pub(super) judged: u32,
     pub(super) counted: usize,
-    pub(super) verdict: Option<Verdict>,
+    pub(super) decided: usize,
+    pub(super) has_seen_repeats: bool,
+    pub(super) end: Option<End>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Verdict(Verdict),
+    Cap,
+    /// New games have stopped coming, for a whole round at least.
+    Repetition,
+}
+
+#[derive(Clone, Copy)]
+struct Evidence {
+    score: f64,
+    is_decided: bool,
+    fingerprint: Option<i64>,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(plan: &'a Plan, test: Sprt, step: u32) -> Self {
-        Self { plan, test, step, early: BTreeMap::new(), judged: 0, counted: 0, verdict: None }
+        let (early, seen) = Default::default();
+        Self {
+            plan,
+            test,
+            step,
+            early,
+            seen,
+            repeated_units: 0,
+            judged: 0,
+            counted: 0,
+            decided: 0,
+            has_seen_repeats: false,
+            end: None,
+        }
     }
 
     pub(super) fn hear(&mut self, position: u32, result: Option<&GameResult>) -> ControlFlow<()> {
         let sides = self.plan.schedule.fixture(position).place.sides;
-        self.early.insert(position, result.filter(|result| !result.void).map(|result| score(&sides, result)));
-        while self.verdict.is_none() && self.early.range(..self.judged + self.step).count() == self.step as usize {
+        let evidence = |result: &GameResult| Evidence {
+            score: score(&sides, result),
+            is_decided: result.sides.iter().any(|side| side.place() != result.sides[0].place()),
+            fingerprint: result.fingerprint,
+        };
+        self.early.insert(position, result.filter(|result| !result.void).map(evidence));
+        while self.end.is_none() && self.early.range(..self.judged + self.step).count() == self.step as usize {
             self.look();
         }
-        if self.verdict.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    pub(super) fn is_at_cap(&self) -> bool {
-        self.judged == self.plan.games
+        if self.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn look(&mut self) {
-        let scores: Vec<Option<f64>> = (0..self.step).map(|_| self.early.pop_first()?.1).collect();
-        let size = self.plan.schedule.games_per_unit();
+        let games: Vec<Option<Evidence>> = (0..self.step).map(|_| self.early.pop_first()?.1).collect();
         // A unit is fair only when it is whole.
-        let whole_units = scores.chunks(size).filter_map(|unit| unit.iter().copied().sum::<Option<f64>>());
-        let means: Vec<f64> = whole_units.map(|total| total / size as f64).collect();
+        let units = games.chunks(self.plan.schedule.games_per_unit());
+        let whole_units = units.filter_map(|unit| unit.iter().copied().collect::<Option<Vec<_>>>());
+        let means: Vec<f64> = whole_units.filter_map(|unit| self.weigh(&unit)).collect();
         self.judged += self.step;
-        self.counted += means.len() * size;
-        self.verdict = self.test.observe(means);
+        let out_of_games = match self.repeated_units >= self.plan.schedule.units_per_round().max(LEAST_REPEATED_UNITS) {
+            true => Some(End::Repetition),
+            false => (self.judged == self.plan.games).then_some(End::Cap),
+        };
+        let verdict = self.test.observe(means).or_else(|| out_of_games.and_then(|_| self.test.conclude()));
+        self.end = verdict.map(End::Verdict).or(out_of_games);
+    }
+
+    /// The unit's mean score, unless all of its games have been counted before.
+    fn weigh(&mut self, unit: &[Evidence]) -> Option<f64> {
+        let is_new = |game: &&Evidence| game.fingerprint.is_none_or(|fingerprint| self.seen.insert(fingerprint));
+        if unit.iter().filter(is_new).count() == 0 {
+            (self.repeated_units, self.has_seen_repeats) = (self.repeated_units + 1, true);
+            return None;
+        }
+        self.repeated_units = 0;
+        self.counted += unit.len();
+        self.decided += unit.iter().filter(|game| game.is_decided).count();
+        Some(unit.iter().map(|game| game.score).sum::<f64>() / unit.len() as f64)
     }
 }
 
 /// How much a game speaks for the new version, from 0 to 1.
 fn score(entrants: &[usize], result: &GameResult) -> f64 {
-    let rank = |version| entrants.iter().position(|&entrant| entrant == version).map(|side| result.sides[side].rank);
+    let rank = |version| entrants.iter().position(|&entrant| entrant == version).map(|side| result.sides[side].place());
     let points = |rank: u8, against: u8| (f64::from(rank < against) + f64::from(rank <= against)) / 2.0;
     // Less the half point that a side draws with itself.
     let share = |rank| {
-        (result.sides.iter().map(|side| points(rank, side.rank)).sum::<f64>() - 0.5) / (entrants.len() - 1) as f64
+        (result.sides.iter().map(SideResult::place).map(|other| points(rank, other)).sum::<f64>() - 0.5)
+            / (entrants.len() - 1) as f64
     };
     match (rank(NEW), rank(OLD)) {
         (Some(new), Some(old)) => points(new, old),
@@ -70,12 +125,18 @@ fn score(entrants: &[usize], result: &GameResult) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::result::SideResult;
 
     #[test]
     fn a_game_speaks_for_whichever_version_did_well() {
         let sides = [1, 2, 2, 4, 5].map(|rank| SideResult { rank, ..SideResult::default() }).into();
-        let result = GameResult { seed: 0, reason: String::new(), void: false, sides, first_faults: Vec::new() };
+        let result = GameResult {
+            seed: 0,
+            reason: String::new(),
+            void: false,
+            sides,
+            first_faults: Vec::new(),
+            fingerprint: None,
+        };
         let tables =
             [[2, 2, NEW, OLD, 2], [2, OLD, NEW, 2, 2], [2, NEW, 3, 4, 5], [2, OLD, 3, 4, 5], [OLD, 2, 3, 4, 5]];
         assert_eq!(tables.map(|table| score(&table, &result)), [1.0, 0.5, 0.625, 0.375, 0.0]);

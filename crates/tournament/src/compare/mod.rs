@@ -45,7 +45,7 @@ impl Comparison {
         let (id, run) = run::run(&plan, &mut means, &mut |position, result| judge.hear(position, result))?;
 
         let answer = Answer::new(&self, &judge);
-        if judge.verdict.is_some() || judge.is_at_cap() {
+        if judge.end.is_some() {
             // Games that were played ahead of the verdict are left out, so that it does not depend on --jobs.
             let definition = Definition { conclusion: Some(answer.sentence.clone()), ..plan.definition.clone() };
             means.store.finish_tournament(id, &definition, judge.judged)?;
@@ -88,7 +88,7 @@ impl Comparison {
     fn plan(&self, means: &Means) -> Result<(Arc<Plan>, u32), Error> {
         let terms = self.terms.completed()?;
         let mut opponents = self.field.clone();
-        opponents.sort_by(|a, b| a.name.cmp(&b.name));
+        terms.put_in_order(&mut opponents);
         let entrants = [self.new.clone(), self.old.clone()].into_iter().chain(opponents).collect();
         let mut field = admission::admit(means, &terms, entrants, self.invalid.clone())?;
         if !field.entrants.iter().take(2).eq([&self.new, &self.old]) {

@@ -10,7 +10,7 @@ use tiltyard_game::{json, text};
 use crate::Error;
 
 /// Changes with the subjects and the messages.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u32 = 2;
 
 /// Traits by name. It is a plain map, so that any release can read another's and say how they differ.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 
 use super::build::Build;
 use super::job::{self, Job};
-use super::queue::{Failure, Queue, Ticket};
+use super::queue::{BOTS, Failure, JOBS, Queue, Ticket};
 use super::roll::Roll;
 use super::{SET_ASIDE_HEADER, Server, WORKER_HEADER};
 use crate::Error;
@@ -133,14 +133,15 @@ impl Session {
         tournament: String,
     ) -> Result<Self, Error> {
         let queue = Queue::open(server, "tiltyard tournament", build.fingerprint()).await?;
+        let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
+        queue.create_streams().await.map_err(failed)?;
         let mut bots = Vec::new();
         for (name, bot) in plan.entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
             let source = job::pack(bot);
-            queue.check_size(&format!("the bot {}", printable(name)), &source).map_err(Error::Nats)?;
+            queue.check_size(BOTS, &format!("the bot {}", printable(name)), source.len()).map_err(Error::Nats)?;
             bots.push((bot.hash.clone(), source));
         }
         let mailbox = Mailbox { queue, tournament, lease, bots };
-        let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
         Ok(Self {
             plan,
             results: Some(mailbox.set_up().await.map_err(failed)?),
@@ -163,7 +164,7 @@ impl Session {
         }
         let job = self.job(position);
         let queue = &self.mailbox.queue;
-        queue.check_size(&self.plan.describe(position), &job).map_err(Error::Nats)?;
+        queue.check_size(JOBS, &self.plan.describe(position), job.len()).map_err(Error::Nats)?;
         // A game that is not sent is found missing, and sent again.
         queue.send_job(&self.ticket(position), job).await.ok();
         Ok(())

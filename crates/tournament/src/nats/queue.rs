@@ -1,7 +1,8 @@
 //! Tiltyard's streams and consumers. Queueing, leases and redelivery are JetStream's own.
 //! `docs/workers.md` lists their subjects.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use async_nats::connection::State;
@@ -18,9 +19,9 @@ use crate::Error;
 /// An error of the client library, of whichever operation.
 pub(super) type Failure = async_nats::Error;
 
-const JOBS: &str = "TILTYARD_JOBS";
-const RESULTS: &str = "TILTYARD_RESULTS";
-const BOTS: &str = "TILTYARD_BOTS";
+pub(super) const JOBS: &str = "TILTYARD_JOBS";
+pub(super) const RESULTS: &str = "TILTYARD_RESULTS";
+pub(super) const BOTS: &str = "TILTYARD_BOTS";
 
 /// When the server forgets what an abandoned tournament left behind.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -48,6 +49,8 @@ pub(super) struct Queue {
     pub(super) client: Client,
     jetstream: Context,
     build: String,
+    /// The `max_msg_size` of each stream that has one, when it was last looked at.
+    size_limits: Arc<Mutex<HashMap<String, usize>>>,
 }
 
 impl Queue {
@@ -69,7 +72,7 @@ impl Queue {
             let advice = "start it with `nats-server -js`, and if it has accounts, enable JetStream for this one";
             return Err(Error::Nats(format!("JetStream is not enabled at {}; {advice}", server.address)));
         }
-        Ok(Self { jetstream: jetstream::new(client.clone()), client, build })
+        Ok(Self { jetstream: jetstream::new(client.clone()), client, build, size_limits: Arc::default() })
     }
 
     pub(super) fn is_connected(&self) -> bool {
@@ -82,15 +85,20 @@ impl Queue {
         }
     }
 
-    pub(super) fn check_size(&self, what: &str, payload: &[u8]) -> Result<(), String> {
-        let (size, limit) = (payload.len() + HEADER_BYTES, self.client.max_payload());
-        if size <= limit {
-            return Ok(());
-        }
-        Err(format!(
-            "{what} needs a message of {size} bytes, over the NATS server's limit of {limit}; \
-             raise max_payload in the server's configuration"
-        ))
+    /// Fails if the server or `stream` would not take a message of `bytes`.
+    pub(super) fn check_size(&self, stream: &str, what: &str, bytes: usize) -> Result<(), String> {
+        let own_limit = self.size_limits.lock().unwrap_or_else(PoisonError::into_inner).get(stream).copied();
+        let (size, server_limit) = (bytes + HEADER_BYTES, self.client.max_payload());
+        let problem = match own_limit {
+            Some(limit) if size > limit => {
+                format!("the limit of {limit} on the stream {stream}; raise its max_msg_size")
+            }
+            _ if size > server_limit => {
+                format!("the NATS server's limit of {server_limit}; raise max_payload in the server's configuration")
+            }
+            _ => return Ok(()),
+        };
+        Err(format!("{what} needs a message of {size} bytes, over {problem}"))
     }
 
     /// Makes whichever streams are missing. One that an operator has made or tuned is left as it is.
@@ -108,9 +116,13 @@ impl Queue {
             Config { max_messages_per_subject: 1, ..stream(BOTS, "tiltyard.bots.*", RetentionPolicy::Limits) },
         ];
         for config in streams {
-            self.jetstream.get_or_create_stream(config).await?;
+            let stream = self.jetstream.get_or_create_stream(config).await?;
+            let Config { name, max_message_size, .. } = &stream.cached_info().config;
+            let limit = usize::try_from(*max_message_size).ok().filter(|&limit| limit > 0).unwrap_or(usize::MAX);
+            self.size_limits.lock().unwrap_or_else(PoisonError::into_inner).insert(name.clone(), limit);
         }
-        Ok(())
+        // Without this much, a worker could not even say that a result is too large.
+        Ok(self.check_size(RESULTS, "the smallest result", HEADER_BYTES)?)
     }
 
     /// Sets how long a game stays with a silent worker, for all of this build's workers.

@@ -9,8 +9,8 @@ use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
 use tiltyard_catalog::{GameSpec, Host};
-use tiltyard_game::Abort;
 use tiltyard_game::text::{counted, printable, shorten};
+use tiltyard_game::{Abort, Ending};
 use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -19,7 +19,7 @@ use tokio::time::{sleep, timeout};
 
 use super::build::Build;
 use super::job::{Bots, Job, Unplayable};
-use super::queue::{Failure, Queue, Ticket};
+use super::queue::{Failure, Queue, RESULTS, Ticket};
 use super::{HEARTBEAT, RETRY_AFTER, SET_ASIDE_HEADER, Server, WORKER_HEADER, roll};
 use crate::{Error, local};
 
@@ -209,8 +209,11 @@ impl Worker {
             // The signal that stops this worker may have reached a bot's process too.
             _ if self.host.is_stopped() => Reply::HandBack,
             Ok(replay) => {
+                if let Ending::Voided(cause) = replay.ending {
+                    return Reply::SetAside(cause);
+                }
                 let replay = PackedReplay::pack(replay.to_json().as_bytes());
-                let fits = self.queue.check_size("its replay", replay.as_bytes());
+                let fits = self.queue.check_size(RESULTS, "its replay", replay.as_bytes().len());
                 fits.map_or_else(Reply::SetAside, |()| Reply::Replay(replay))
             }
             Err(Abort::Host(cause)) => {
@@ -222,11 +225,17 @@ impl Worker {
         }
     }
 
-    async fn send(&self, ticket: &Ticket, headers: HeaderMap, body: Vec<u8>) {
+    async fn send(&self, ticket: &Ticket, mut headers: HeaderMap, mut body: Vec<u8>) {
         let mut complained = false;
         loop {
             if self.queue.is_connected() {
                 let Err(error) = self.queue.send_result(ticket, headers.clone(), body.clone()).await else { return };
+                // The stream's limit may have been lowered since this worker last looked.
+                self.queue.create_streams().await.ok();
+                if let Err(reason) = self.queue.check_size(RESULTS, "its replay", body.len()) {
+                    headers.insert(SET_ASIDE_HEADER, "true");
+                    body = reason.into_bytes();
+                }
                 if !std::mem::replace(&mut complained, true) {
                     tracing::warn!("the NATS server did not take a result ({error}); trying again");
                 }

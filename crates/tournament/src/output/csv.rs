@@ -8,19 +8,20 @@ const COLUMNS: [&str; 11] =
 const MODEL_COLUMNS: [&str; 3] = ["illegal_share", "tokens_per_game", "cost"];
 
 impl Report {
-    /// One line for each ranked entrant, under the names that the JSON uses.
+    /// One line for each ranked entrant, under the names that the JSON uses. Excel needs the byte-order mark.
     pub fn to_csv(&self) -> String {
         let mut columns = COLUMNS.to_vec();
         if self.standings.iter().any(|standing| standing.model.is_some()) {
             columns.extend(MODEL_COLUMNS);
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = |mut record: Vec<String>| {
+        let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
+        let mut write = |mut record: Vec<String>, last: String| {
             record.resize(columns.len(), String::new());
+            record.push(last);
             writer.write_record(record).expect("writing to memory cannot fail");
         };
-        write(columns.iter().map(|&column| column.to_owned()).collect());
-        self.standings.iter().map(record).for_each(write);
+        write(columns.iter().map(|&column| column.to_owned()).collect(), "forfeits".into());
+        self.standings.iter().for_each(|standing| write(record(standing), standing.forfeits.to_string()));
         String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned()
     }
 }

@@ -14,6 +14,13 @@ const METHOD: &str = "Ratings are fitted to all games at once (Bradley-Terry, or
     still be told apart, because their difference is tested directly.";
 
 impl Report {
+    /// Whether a file that begins with `start` is a page that [`to_html`](Self::to_html) wrote.
+    pub fn is_html(start: &[u8]) -> bool {
+        let start = String::from_utf8_lossy(start);
+        start.starts_with("<!doctype html>\n")
+            && start.contains("</head>\n<body>\n<main>\n<h1>Tournament results</h1>\n")
+    }
+
     pub fn to_html(&self) -> String {
         let title = escape(&self.title());
         let conclusion = self.tournament.conclusion.iter().map(|sentence| element("p", sentence)).collect::<String>();
@@ -72,7 +79,7 @@ impl Report {
     }
 
     fn matrix(&self) -> String {
-        let numbered = || self.standings.iter().zip(1..);
+        let numbered = || self.standings.iter().take(self.head_to_head.len()).zip(1..);
         let heading = |(standing, number): (&Standing, u32)| {
             format!(r#"<th scope="col" class="versus" title="{}">{number}</th>"#, escape(&standing.name))
         };
@@ -83,7 +90,11 @@ impl Report {
         });
         let key =
             "How often each row finished above each column, with a draw as half, and the games won, drawn and lost.";
-        section("Head to head", &(element("p", key) + &table("Head to head", &headings, rows)))
+        let heading = match self.head_to_head.len() {
+            shown if shown < self.standings.len() => format!("Head to head, among the first {shown}"),
+            _ => "Head to head".to_owned(),
+        };
+        section(&heading, &(element("p", key) + &table("Head to head", &headings, rows)))
     }
 
     fn invalid_list(&self) -> String {

@@ -24,8 +24,19 @@ impl Grid {
 
 impl Report {
     pub fn grid(&self) -> Grid {
-        let mut headings =
-            vec!["Rank", "Name", "Rating", "95% interval", "Next", "Games", "Won", "Drawn", "Lost", "Faults"];
+        let mut headings = vec![
+            "Rank",
+            "Name",
+            "Rating",
+            "95% interval",
+            "Next",
+            "Games",
+            "Won",
+            "Drawn",
+            "Lost",
+            "Faults",
+            "Forfeits",
+        ];
         let models = || self.standings.iter().filter_map(|standing| standing.model);
         if models().next().is_some() {
             headings.extend(["Illegal", "Tokens/game"]);
@@ -53,6 +64,16 @@ impl Report {
                 printable(&filler.name)
             ));
         }
+        if self.rows().any(|row| row.forfeits > 0) {
+            notes
+                .push("Forfeits: a side that loses more than half of its turns to faults is last in that game.".into());
+        }
+        if self.repeats > 0 {
+            let (games, different) = (self.games, self.games - self.repeats);
+            notes.push(format!(
+                "Only {different} of the {games} games differ, and the ratings count each of those once."
+            ));
+        }
         if self.voided > 0 {
             let voided = counted(self.voided, "void game");
             notes.push(format!("The ratings leave out {voided}, which the same command plays again."));
@@ -61,7 +82,7 @@ impl Report {
         notes
     }
 
-    /// What went wrong first, for each entrant that had a fault.
+    /// What went wrong first, for each entrant that lost a turn to a fault.
     pub fn fault_lines(&self) -> impl Iterator<Item = String> {
         self.first_faults.iter().map(|FirstFault { name, game, message }| {
             printable(&format!("First fault of {name}, in game {game}: {message}")).into_owned()
@@ -85,8 +106,21 @@ impl Report {
 }
 
 fn cells(standing: &Standing, has_next: bool) -> Vec<String> {
-    let Standing { rank, name, rating, low, high, games, wins, draws, losses, faults, level_with_next, model } =
-        standing;
+    let Standing {
+        rank,
+        name,
+        rating,
+        low,
+        high,
+        games,
+        wins,
+        draws,
+        losses,
+        faults,
+        forfeits,
+        level_with_next,
+        model,
+    } = standing;
     let next = match (has_next, level_with_next) {
         (false, _) => "",
         (true, true) => Grid::LEVEL,
@@ -99,7 +133,7 @@ fn cells(standing: &Standing, has_next: bool) -> Vec<String> {
         format!("{low:.0} to {high:.0}"),
         next.to_owned(),
     ];
-    cells.extend([games, wins, draws, losses, faults].map(u64::to_string));
+    cells.extend([games, wins, draws, losses, faults, forfeits].map(u64::to_string));
     if let Some(ModelFigures { illegal_share, tokens_per_game, cost }) = model {
         cells.push(illegal_share.map(|share| format!("{:.1}%", 100.0 * share)).unwrap_or_default());
         cells.push(tokens_per_game.to_string());

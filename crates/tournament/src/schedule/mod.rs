@@ -5,8 +5,10 @@ mod tables;
 use sha2::{Digest, Sha256};
 use tiltyard_store::Place;
 
+use self::tables::Patterns;
+
 /// Entrants are numbered by their place in a list of names.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Schedule {
     names: Vec<String>,
     seed: u64,
@@ -14,12 +16,16 @@ pub(crate) struct Schedule {
     design: Design,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Design {
     /// Each round, each pairing plays one seed from both sides.
     Pairs(Vec<[usize; 2]>),
     /// Each round, a pattern of seats moves once around a circle of entrants, on one seed.
-    Rotations { circle: Vec<usize>, patterns: Vec<Vec<usize>> },
+    Rotations { circle: usize, patterns: Patterns },
+    /// Each round, the next of these orders turns once through the seats, on one seed.
+    Turns(Vec<Vec<usize>>),
+    /// Each round, both versions take each seat at each of the tables that a pattern makes of the field.
+    Substitutions { field: usize, seats: usize, patterns: Patterns },
     /// Each round, each of these units is played on a seed of its own.
     Units(Vec<Vec<Vec<usize>>>),
 }
@@ -46,9 +52,11 @@ impl Schedule {
 
     /// In each round, each of the first `entrants` takes each seat once. If they are too few, the next one fills in.
     pub(crate) fn rotations(names: Vec<String>, seed: u64, rounds: u32, entrants: usize, seats: usize) -> Self {
-        let circle: Vec<usize> = (0..entrants.max(seats)).map(|index| index.min(entrants)).collect();
-        let patterns = tables::patterns(circle.len(), seats, rounds as usize);
-        Self { names, seed, rounds, design: Design::Rotations { circle, patterns } }
+        let design = match entrants < seats {
+            true => Design::Turns(tables::with_fillers(entrants, seats)),
+            false => Design::Rotations { circle: entrants, patterns: Patterns::new(entrants, seats) },
+        };
+        Self { names, seed, rounds, design }
     }
 
     /// The two versions meet, and swap places. At a larger table they do so in each two seats, with the next entrant
@@ -78,21 +86,14 @@ impl Schedule {
     /// Each version takes the same seats against the same opponents, on the same seed.
     pub(crate) fn against_field(names: Vec<String>, seed: u64, rounds: u32, seats: usize) -> Self {
         let field = names.len() - 2;
-        let table = |version, seat, first: usize| {
-            let mut table: Vec<usize> = (0..seats - 1).map(|next| 2 + (first + next) % field).collect();
-            table.insert(seat, version);
-            table
-        };
-        let both = |seat, first| [NEW, OLD].map(|version| table(version, seat, first));
-        let units = if seats == 2 {
-            (0..field).map(|first| [both(0, first), both(1, first)].concat()).collect()
+        let design = if seats == 2 {
+            let unit =
+                |opponent| vec![vec![NEW, opponent], vec![OLD, opponent], vec![opponent, NEW], vec![opponent, OLD]];
+            Design::Units((2..names.len()).map(unit).collect())
         } else {
-            (0..field)
-                .flat_map(|first| (0..seats).map(move |seat| (seat, first)))
-                .map(|(s, f)| both(s, f).into())
-                .collect()
+            Design::Substitutions { field, seats, patterns: Patterns::new(field.max(seats - 1), seats - 1) }
         };
-        Self { names, seed, rounds, design: Design::Units(units) }
+        Self { names, seed, rounds, design }
     }
 
     pub(crate) fn rounds(&self) -> u32 {
@@ -101,8 +102,9 @@ impl Schedule {
 
     pub(crate) fn games_per_unit(&self) -> usize {
         match &self.design {
-            Design::Pairs(_) => 2,
-            Design::Rotations { circle, .. } => circle.len(),
+            Design::Pairs(_) | Design::Substitutions { .. } => 2,
+            Design::Rotations { circle, .. } => *circle,
+            Design::Turns(orders) => orders[0].len(),
             Design::Units(units) => units[0].len(),
         }
     }
@@ -110,7 +112,8 @@ impl Schedule {
     pub(crate) fn units_per_round(&self) -> usize {
         match &self.design {
             Design::Pairs(pairings) => pairings.len(),
-            Design::Rotations { .. } => 1,
+            Design::Rotations { .. } | Design::Turns(_) => 1,
+            Design::Substitutions { field, seats, .. } => field * seats,
             Design::Units(units) => units.len(),
         }
     }
@@ -128,8 +131,19 @@ impl Schedule {
                 (if game == 0 { vec![a, b] } else { vec![b, a] }, self.seed_for(round, &[a, b]))
             }
             Design::Rotations { circle, patterns } => {
-                let seated = patterns[round].iter().map(|offset| circle[(offset + game) % circle.len()]);
+                let seated = patterns.of(round).into_iter().map(|offset| (offset + game) % circle);
                 (seated.collect(), self.seed_for(round, &[]))
+            }
+            Design::Turns(orders) => {
+                let mut seated = orders[round % orders.len()].clone();
+                seated.rotate_right(game);
+                (seated, self.seed_for(round, &[]))
+            }
+            Design::Substitutions { field, seats, patterns } => {
+                let opponent = |offset| 2 + (offset + index / seats) % field;
+                let mut seated: Vec<usize> = patterns.of(round).into_iter().map(opponent).collect();
+                seated.insert(index % seats, [NEW, OLD][game]);
+                (seated, self.seed_for(unit, &[]))
             }
             Design::Units(units) => (units[index][game].clone(), self.seed_for(unit, &[])),
         };
@@ -147,5 +161,7 @@ impl Schedule {
     }
 }
 
+#[cfg(test)]
+mod coverage;
 #[cfg(test)]
 mod tests;

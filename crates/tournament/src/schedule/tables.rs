@@ -2,29 +2,160 @@
 //!
 //! Entrants stand in a circle. A pattern gives each seat an offset, and game `g` of its round seats the entrant at
 //! `offset + g`. So in a round everyone takes every seat once, whatever the pattern. Two entrants `d` apart meet once
-//! for each two offsets that are `d` apart, so even meetings are a matter of using every distance equally.
+//! for each two offsets that are `d` apart, so even meetings are a matter of using every distance equally. No pattern
+//! comes again while another is unused, since players without dice would only play the same games again.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const STARTS: usize = 24;
+const TRIES: usize = 24;
+/// A search is worth its time only while the tables are few. Later, the best of some random tries keeps them even.
+const SEARCHED_GAMES: usize = 2_000;
 
-/// One pattern for each round. A round's pattern does not depend on how many follow it.
-pub(super) fn patterns(circle: usize, seats: usize, rounds: usize) -> Vec<Vec<usize>> {
-    let mut rng = ChaCha8Rng::seed_from_u64(0);
-    let (mut meetings, mut neighbours) = (Distances(vec![0; circle]), Distances(vec![0; circle]));
-    let next = |_| {
-        let tries = (0..STARTS).map(|_| spread_out(&mut meetings, random_offsets(&mut rng, circle, seats)));
-        let (_, offsets) = tries.min().expect("there is a start");
-        let pattern = seat(&mut neighbours, offsets);
-        meetings.add(all_pairs(&pattern), 1);
-        neighbours.add(adjacent_pairs(&pattern), 1);
-        pattern
+/// One pattern for each round, made when it is first asked for. It does not depend on how many rounds follow.
+#[derive(Debug)]
+pub(super) struct Patterns(Mutex<Maker>);
+
+impl Patterns {
+    pub(super) fn new(circle: usize, seats: usize) -> Self {
+        Self(Mutex::new(Maker {
+            seats,
+            period: (1..seats).map(|taken| circle - taken).product(),
+            rng: ChaCha8Rng::seed_from_u64(0),
+            meetings: Distances(vec![0; circle]),
+            neighbours: Distances(vec![0; circle]),
+            tables: HashMap::new(),
+            used: HashSet::new(),
+            made: Vec::new(),
+        }))
+    }
+
+    pub(super) fn of(&self, round: usize) -> Vec<usize> {
+        let mut maker = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let round = round % maker.period;
+        while maker.made.len() <= round {
+            maker.make_next();
+        }
+        maker.made[round].clone()
+    }
+}
+
+#[derive(Debug)]
+struct Maker {
+    seats: usize,
+    /// How many patterns there are. Each starts at offset 0, since a shifted one gives the same games.
+    period: usize,
+    rng: ChaCha8Rng,
+    meetings: Distances,
+    neighbours: Distances,
+    /// How many patterns have been made of each set of offsets, under each of its shifts that holds 0.
+    tables: HashMap<Vec<usize>, usize>,
+    used: HashSet<Vec<usize>>,
+    made: Vec<Vec<usize>>,
+}
+
+impl Maker {
+    fn make_next(&mut self) {
+        let pattern = loop {
+            let table = (0..TRIES).map(|_| self.try_a_table()).min().expect("there is a try").1;
+            if let Some(pattern) = self.seat(&table) {
+                break pattern;
+            }
+        };
+        self.meetings.add(all_pairs(&pattern), 1);
+        self.neighbours.add(adjacent_pairs(&pattern), 1);
+        for &first in &pattern {
+            *self.tables.entry(self.as_table(&pattern, first)).or_default() += 1;
+        }
+        self.used.insert(pattern.clone());
+        self.made.push(pattern);
+    }
+
+    fn circle(&self) -> usize {
+        self.meetings.0.len()
+    }
+
+    fn shifted(&self, offsets: &[usize], first: usize) -> Vec<usize> {
+        offsets.iter().map(|offset| (offset + self.circle() - first) % self.circle()).collect()
+    }
+
+    fn as_table(&self, offsets: &[usize], first: usize) -> Vec<usize> {
+        let mut table = self.shifted(offsets, first);
+        table.sort_unstable();
+        table
+    }
+
+    /// How often these entrants have sat together, and then how uneven meetings would be if they did again.
+    fn cost(&mut self, offsets: &[usize]) -> (usize, i64) {
+        let times = self.tables.get(&self.as_table(offsets, offsets[0])).copied().unwrap_or(0);
+        (times, self.meetings.cost(all_pairs(offsets)))
+    }
+
+    /// Draws offsets, and moves one at a time for as long as that lowers their cost.
+    fn try_a_table(&mut self) -> ((usize, i64), Vec<usize>) {
+        let mut offsets = Vec::with_capacity(self.seats);
+        while offsets.len() < self.seats {
+            let offset = self.rng.random::<u32>() as usize % self.circle();
+            if !offsets.contains(&offset) {
+                offsets.push(offset);
+            }
+        }
+        let (mut cost, mut is_worth_a_pass) = (self.cost(&offsets), self.made.len() * self.circle() < SEARCHED_GAMES);
+        while std::mem::take(&mut is_worth_a_pass) {
+            for seat in 0..self.seats {
+                for offset in 0..self.circle() {
+                    if offsets.contains(&offset) {
+                        continue;
+                    }
+                    let was = std::mem::replace(&mut offsets[seat], offset);
+                    match self.cost(&offsets) {
+                        lower if lower < cost => (cost, is_worth_a_pass) = (lower, true),
+                        _ => offsets[seat] = was,
+                    }
+                }
+            }
+        }
+        (cost, offsets)
+    }
+
+    /// An unused order around the table. Neighbours on the map matter most to each other, so they are varied first.
+    fn seat(&mut self, table: &[usize]) -> Option<Vec<usize>> {
+        let patterns = orders(table).into_iter().map(|order| self.shifted(&order, order[0]));
+        let unused: Vec<_> = patterns.filter(|pattern| !self.used.contains(pattern)).collect();
+        unused.into_iter().min_by_key(|pattern| self.neighbours.cost(adjacent_pairs(pattern)))
+    }
+}
+
+/// For fewer entrants than seats: each different order around the table, with the next entrant in the spare seats.
+/// Turning each through the seats gives every seating once.
+pub(super) fn with_fillers(entrants: usize, seats: usize) -> Vec<Vec<usize>> {
+    let table: Vec<usize> = (0..seats).map(|index| index.min(entrants)).collect();
+    let mut left: Vec<_> = orders(&table).into_iter().filter(|order| order[0] == 0).collect();
+    left.sort_unstable();
+    left.dedup();
+    let (mut neighbours, mut chosen) = (HashMap::new(), Vec::new());
+    let cost = |order: &[usize], neighbours: &HashMap<_, usize>| -> usize {
+        adjacent_pairs(order).filter_map(|pair| neighbours.get(&pair)).sum()
     };
-    (0..rounds).map(next).collect()
+    while let Some(next) = (0..left.len()).min_by_key(|&index| cost(&left[index], &neighbours)) {
+        adjacent_pairs(&left[next]).for_each(|pair| *neighbours.entry(pair).or_default() += 1);
+        chosen.push(left.remove(next));
+    }
+    chosen
+}
+
+fn orders(items: &[usize]) -> Vec<Vec<usize>> {
+    items.iter().fold(vec![Vec::new()], |orders, &item| {
+        let with_item = |order: &Vec<usize>, at| [&order[..at], &[item], &order[at..]].concat();
+        orders.iter().flat_map(|order| (0..=order.len()).map(move |at| with_item(order, at))).collect()
+    })
 }
 
 /// How often each distance around the circle has been used.
+#[derive(Debug)]
 struct Distances(Vec<i64>);
 
 impl Distances {
@@ -52,48 +183,4 @@ fn all_pairs(offsets: &[usize]) -> impl Iterator<Item = (usize, usize)> + Clone 
 
 fn adjacent_pairs(pattern: &[usize]) -> impl Iterator<Item = (usize, usize)> + Clone {
     pattern.iter().copied().zip(pattern.iter().copied().cycle().skip(1))
-}
-
-fn random_offsets(rng: &mut ChaCha8Rng, circle: usize, seats: usize) -> Vec<usize> {
-    let mut offsets = Vec::with_capacity(seats);
-    while offsets.len() < seats {
-        let offset = rng.random::<u32>() as usize % circle;
-        if !offsets.contains(&offset) {
-            offsets.push(offset);
-        }
-    }
-    offsets
-}
-
-/// Moves one offset at a time for as long as that makes meetings more even. Returns the cost too.
-fn spread_out(meetings: &mut Distances, mut offsets: Vec<usize>) -> (i64, Vec<usize>) {
-    let mut cost = meetings.cost(all_pairs(&offsets));
-    loop {
-        let before = cost;
-        for seat in 0..offsets.len() {
-            for offset in 0..meetings.0.len() {
-                if offsets.contains(&offset) {
-                    continue;
-                }
-                let was = std::mem::replace(&mut offsets[seat], offset);
-                match meetings.cost(all_pairs(&offsets)) {
-                    lower if lower < cost => cost = lower,
-                    _ => offsets[seat] = was,
-                }
-            }
-        }
-        if cost == before {
-            return (cost, offsets);
-        }
-    }
-}
-
-/// Neighbours on the map matter most to each other, so the order around the table is varied too.
-fn seat(neighbours: &mut Distances, offsets: Vec<usize>) -> Vec<usize> {
-    let mut orders = vec![offsets[..1].to_vec()];
-    for &offset in &offsets[1..] {
-        let with_offset = |order: &Vec<usize>, at| [&order[..at], &[offset], &order[at..]].concat();
-        orders = orders.iter().flat_map(|order| (1..=order.len()).map(move |at| with_offset(order, at))).collect();
-    }
-    orders.into_iter().min_by_key(|order| neighbours.cost(adjacent_pairs(order))).expect("there is an order")
 }

@@ -72,7 +72,6 @@ fn entrants_meet_evenly() {
                 meetings.last().unwrap() - meetings.first().unwrap()
             })
             .collect();
-        println!("{entrants}: {spreads:?}");
         assert!(spreads.iter().all(|&spread| spread <= 2), "{entrants} entrants: {spreads:?}");
     }
 }
@@ -97,4 +96,20 @@ fn every_unit_of_a_comparison_is_fair_to_both_versions() {
             assert_eq!(swapped, counts(unit.iter().map(|game| (game.place.sides.clone(), game.seed))));
         }
     }
+}
+
+#[test]
+fn every_seating_comes_once_before_any_comes_again() {
+    for (entrants, seatings) in [(2, 20), (3, 60), (4, 120), (5, 120), (6, 720), (7, 2520)] {
+        let games = rotations(entrants, 2 * seatings / entrants.max(5) as u32);
+        let (first, second) = games.split_at(seatings as usize);
+        assert_eq!(counts(first.iter()).len(), first.len(), "{entrants} entrants");
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_field_changes_its_seats_from_round_to_round() {
+    let games = fixtures(&Schedule::against_field(names("noabcd"), 1, 6, 5));
+    assert_eq!(counts(games.iter().map(|game| &game.place.sides)).len(), 2 * 120);
 }

@@ -24,7 +24,7 @@ const JAIL_TICKS = 40;
  * @param {(seat: number) => void} point Told whose card is under the pointer, or -1.
  */
 export function createCards(scene, agents, point) {
-  const cards = agents.map((agent, seat) => createCard(scene, agent, (on) => point(on ? seat : -1)));
+  const cards = agents.map((agent, seat) => createCard(scene, agent, scene.names[seat], (on) => point(on ? seat : -1)));
   const columns = TEAMS.map((team) => {
     const own = cards.filter((_, seat) => agents[seat].team === team).map((card) => card.element);
     return h('ul', { class: 'agent-column', 'aria-label': `${TEAM_NAMES[team]}'s agents` }, own);
@@ -41,9 +41,10 @@ export function createCards(scene, agents, point) {
 /**
  * @param {Scene} scene
  * @param {Agent} first
+ * @param {string} name
  * @param {(on: boolean) => void} point
  */
-function createCard(scene, { id, team, name }, point) {
+function createCard(scene, { id, team }, name, point) {
   const status = h('span', { class: 'agent-status clipped' });
   const place = h('span', { class: 'agent-place', title: 'Position (x, y)' });
   const counts = STATISTICS.map(() => h('dd'));

@@ -10,7 +10,7 @@ import { opponent, TEAM_NAMES, TEAMS } from './teams.js';
  * @param {Agent[]} agents
  */
 export function createScoreboard(scene, agents) {
-  const [west, east] = TEAMS.map((team) => createSide(team, agents));
+  const [west, east] = TEAMS.map((team) => createSide(team, agents, scene.names));
   const tick = h('strong');
   const clock = h(
     'p',
@@ -32,10 +32,11 @@ export function createScoreboard(scene, agents) {
 /**
  * @param {Team} team
  * @param {Agent[]} agents
+ * @param {string[]} seatNames
  */
-function createSide(team, agents) {
+function createSide(team, agents, seatNames) {
   const ours = (/** @type {Agent} */ agent) => agent.team === team;
-  const names = lineUp(agents.filter(ours).map(({ name }) => name));
+  const names = lineUp(seatNames.filter((_, seat) => ours(agents[seat])));
   const score = h('strong', { class: 'score' });
   const detail = h('span', { class: 'eyebrow clipped' });
   const who = h('p', {}, h('span', { class: 'score-names clipped', title: names }, names), detail);

@@ -13,12 +13,13 @@ export interface Scene {
   zones: Record<Team, { home: Cell[]; jail: Cell[] }>;
   maxTicks: number;
   capturesToWin: number;
+  /** In seat order. */
+  names: string[];
 }
 
 export interface Agent {
   id: string | number;
   team: Team;
-  name: string;
   x: number | null;
   y: number | null;
   carrying: boolean;

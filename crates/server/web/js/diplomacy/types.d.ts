@@ -37,7 +37,6 @@ export interface Ruling {
 
 export interface Power {
   seat: number;
-  name: string;
   power: string;
   centres: string[];
   units: string[];

@@ -14,6 +14,9 @@ const COUNTS = [
   { title: 'Faults', cell: ({ faults }) => whole(faults) },
 ];
 
+/** @type {Column} */
+const FORFEITS = { title: 'Forfeits', cell: ({ forfeits }) => whole(forfeits) };
+
 /** @type {Column[]} */
 const MODEL_COUNTS = [
   { title: 'Illegal', cell: ({ illegal_share: share }) => (share === undefined ? '' : `${whole(100 * share)}%`) },
@@ -34,7 +37,8 @@ export function standingsTable(rows, linkTo, brief = false) {
   const least = Math.min(...rows.map(({ low }) => low));
   const span = Math.max(...rows.map(({ high }) => high)) - least || 1;
   const hasModels = rows.some(({ illegal_share }) => illegal_share !== undefined);
-  const counts = brief ? [] : [...COUNTS, ...(hasModels ? MODEL_COUNTS : [])];
+  const hasForfeits = rows.some(({ forfeits }) => forfeits > 0);
+  const counts = brief ? [] : [...COUNTS, ...(hasForfeits ? [FORFEITS] : []), ...(hasModels ? MODEL_COUNTS : [])];
   const head = h(
     'tr',
     {},

@@ -1,24 +1,43 @@
-// Beyond loopback, starting a game or checking a bot takes the operator's key.
+// The operator's key. It shows every tournament and log, and beyond this machine it takes one to start a game.
 
 import { h } from '../ui/dom.js';
 import { field, notice } from '../ui/parts.js';
 import { recall, remember } from '../ui/storage.js';
 import { api, Refusal } from './api.js';
 
+/** @returns {string | null} */
+export function operatorKey() {
+  return recall('operator');
+}
+
+/** @param {string | null} key Null forgets it. */
+export function keepOperatorKey(key) {
+  remember('operator', key);
+}
+
+/** Takes the key from the link that `tiltyard serve` prints, and out of the address bar. Says whether there was one. */
+export function takeKeyFromLink() {
+  const key = /^#key=([!-~]+)$/.exec(location.hash)?.[1];
+  if (!key) return false;
+  keepOperatorKey(key);
+  history.replaceState(null, '', location.pathname + location.search);
+  return true;
+}
+
 /**
- * Makes a request, asking for the key for as long as the server wants one. The key is kept until the tab closes.
+ * Makes a request, asking for the key for as long as the server wants one.
  * @param {string} path
- * @param {{json?: object, body?: BodyInit}} options
+ * @param {{json?: object, body?: BodyInit}} [options]
  */
 export async function asOperator(path, options) {
-  let key = recall('operator', 'sessionStorage');
+  let key = operatorKey();
   for (;;) {
     try {
       return await api(path, { ...options, key });
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== 401) throw error;
       key = await askForKey(key !== null);
-      remember('operator', key, 'sessionStorage');
+      keepOperatorKey(key);
       if (key === null) throw error;
     }
   }
@@ -39,8 +58,14 @@ function askForKey(again) {
   const form = h(
     'form',
     { method: 'dialog', class: 'stack' },
-    h('h2', { id: 'key-title' }, 'This arena is open to the network'),
-    h('p', {}, 'Only its operator may start games here.'),
+    h('h2', { id: 'key-title' }, 'This needs the operator’s key'),
+    h(
+      'p',
+      {},
+      'It is in the link that ',
+      h('code', {}, 'tiltyard serve'),
+      ' prints, and in operator.key in the data folder.',
+    ),
     again && notice('That key was refused.'),
     field('Operator’s key', input),
     h(

@@ -3,6 +3,7 @@ import { matchRow, titleOf } from '../lists/results.js';
 import { standingsTable } from '../lists/standings.js';
 import { createGallery } from '../live/gallery.js';
 import { api, withQuery } from '../net/api.js';
+import { operatorKey } from '../net/operator.js';
 import { loadBench, PERSON } from '../setup/bench.js';
 import { startButton } from '../setup/form.js';
 import { createPreview } from '../setup/preview.js';
@@ -110,10 +111,10 @@ export async function homePage(main) {
 }
 
 async function latestTournament() {
-  const [newest] = await api('/api/site/tournaments?limit=1');
+  const [newest] = await api('/api/site/tournaments?limit=1', { key: operatorKey() });
   if (!newest) return null;
   const path = `/tournaments/${newest.id}`;
-  const { standings } = await api(`/api/site${path}`);
+  const { standings } = await api(`/api/site${path}`, { key: operatorKey() });
   const title = h('h3', { class: 'panel-title' }, h('a', { href: path }, `Latest tournament: ${titleOf(newest.game)}`));
   const gamesOf = (/** @type {string} */ player) => `${withQuery(path, { player })}#games`;
   return (

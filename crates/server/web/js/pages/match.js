@@ -75,7 +75,10 @@ async function showOver(main, match, atEnd) {
   const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
   const head = (/** @type {Child} */ facts, /** @type {Child} */ actions) =>
     viewerHead(titleOf(match.game), [matchFacts(match), facts], [actions, again]);
-  const [games, stored] = await Promise.all([seriesOf(match), match.replay && loadStoredReplay(match.match_id)]);
+  const [games, stored] = await Promise.all([
+    seriesOf(match),
+    match.replay && loadStoredReplay(match.match_id, ticketFor(match)?.key),
+  ]);
   if (!stored) {
     const voided = notice(`The game was voided: ${match.void_reason}.`, 'gold');
     return fill(main, head(null, null), voided, seriesPanel(games, match));

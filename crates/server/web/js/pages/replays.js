@@ -2,10 +2,11 @@
 
 import { titleOf } from '../lists/results.js';
 import { api, request, withQuery } from '../net/api.js';
+import { operatorKey } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
 import { dropZone } from '../ui/drop.js';
 import { icon } from '../ui/icons.js';
-import { messageOf, notice } from '../ui/parts.js';
+import { messageOf, notice, toast } from '../ui/parts.js';
 import { viewerHead } from '../viewer/layout.js';
 import { createReplay, replayFacts } from '../viewer/replay.js';
 import { pageHead, setTitle } from './page.js';
@@ -19,22 +20,40 @@ const DOWNLOADS = [
   ['html', 'HTML', 'This viewer as one file that works offline'],
 ];
 
-/** @param {string} id A match such as `m7`, or a tournament's game such as `g12`. */
-export async function loadStoredReplay(id) {
+/**
+ * @param {string} id A match such as `m7`, or a tournament's game such as `g12`.
+ * @param {string | null} [key] Whichever shows most of its logs.
+ */
+export async function loadStoredReplay(id, key = operatorKey()) {
   const base = `/api/site/replays/${encodeURIComponent(id)}`;
   /** @type {Timeline} */
-  const timeline = await api(`${base}/timeline`);
+  const timeline = await api(`${base}/timeline`, { key });
   /** @type {StateSource} */
-  const stateAt = async (step, seat) => (await request(withQuery(`${base}/state`, { step, seat }))).text();
-  const downloads = DOWNLOADS.map(([ending, label, title]) =>
-    h(
-      'a',
-      { class: 'button compact', href: `${base}/${ending}`, download: `${id}.${ending}`, title },
-      icon('download'),
-      label,
-    ),
-  );
+  const stateAt = async (step, seat) => (await request(withQuery(`${base}/state`, { step, seat }), { key })).text();
+  const downloads = DOWNLOADS.map(([ending, label, title]) => {
+    const [href, download] = [`${base}/${ending}`, `${id}.${ending}`];
+    const onclick = (/** @type {Event} */ event) => {
+      if (!key) return;
+      event.preventDefault();
+      downloadWithKey(href, download, key).catch((error) => toast(messageOf(error)));
+    };
+    return h('a', { class: 'button compact', href, download, title, onclick }, icon('download'), label);
+  });
   return { timeline, stateAt, downloads };
+}
+
+/**
+ * A plain link cannot bear a key.
+ * @param {string} path
+ * @param {string} name
+ * @param {string} key
+ */
+async function downloadWithKey(path, name, key) {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(await (await request(path, { key })).blob());
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**

@@ -3,18 +3,19 @@ import { pagedList } from '../lists/paged.js';
 import { resultRow, titleOf, withWinners } from '../lists/results.js';
 import { standingsTable } from '../lists/standings.js';
 import { api, queryField, withQuery } from '../net/api.js';
+import { operatorKey } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
-import { count } from '../ui/format.js';
+import { count, whole } from '../ui/format.js';
 import { empty, notice, tag } from '../ui/parts.js';
 import { pageHead, section } from './page.js';
-import { tournamentFacts } from './tournaments.js';
+import { accessNote, tournamentFacts } from './tournaments.js';
 
 /** @import { Standing } from '../types.js' */
 /** @import { Tally } from '../lists/matrix.js' */
 /** @import { Placing } from '../lists/results.js' */
 /** @import { Tournament } from './tournaments.js' */
-/** @typedef {{tournament: Tournament, invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
-/** @typedef {{id: number, position: number, seed: number | string, reason: string, void: unknown, sides: (Placing & {faults: number})[]}} GameRow */
+/** @typedef {{tournament: Tournament, games: number, repeats: number, invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
+/** @typedef {{id: number, position: number, seed: number | string, reason: string, void: unknown, sides: (Placing & {faults: number, forfeit: boolean})[]}} GameRow */
 
 const PAGE = 20;
 
@@ -31,7 +32,8 @@ const REASONS = new Map([
 export async function tournamentPage(main, id) {
   const path = `/tournaments/${encodeURIComponent(id)}`;
   /** @type {Report} */
-  const { tournament, invalid, standings, head_to_head } = await api(`/api/site${path}`);
+  const report = await api(`/api/site${path}`, { key: operatorKey() });
+  const { tournament, invalid, standings, head_to_head, repeats } = report;
   const linkTo = (/** @type {string} */ player, /** @type {string | undefined} */ rival = undefined) =>
     `${withQuery(path, { player, rival })}#games`;
   const [player, rival] = [queryField('player'), queryField('rival')];
@@ -41,7 +43,7 @@ export async function tournamentPage(main, id) {
     await gameList(tournament, player, rival),
   );
   games.id = 'games';
-  const names = standings.map(({ name }) => name);
+  const names = standings.slice(0, head_to_head.length).map(({ name }) => name);
   const key = h('span', { class: 'muted small' }, 'Won–drawn–lost, for the row. A cell leads to its games.');
   fill(
     main,
@@ -58,10 +60,21 @@ export async function tournamentPage(main, id) {
         { class: 'panel' },
         names.length > 0 ? standingsTable(standings, linkTo) : empty('No game has finished yet.'),
       ),
+      repeats > 0 &&
+        notice(
+          `Only ${whole(report.games - repeats)} of the ${count(report.games, 'game')} differ, and the ratings count each of those once.`,
+          'gold',
+        ),
       invalid.map(({ name, reason }) => notice([h('strong', {}, name), ` was not ranked: ${reason}`], 'gold')),
     ),
-    names.length > 1 && section('Head to head', key, matrix(names, head_to_head, linkTo)),
+    names.length > 1 &&
+      section(
+        names.length < standings.length ? `Head to head, among the first ${names.length}` : 'Head to head',
+        key,
+        matrix(names, head_to_head, linkTo),
+      ),
     games,
+    await accessNote(),
   );
   if (location.hash === '#games') games.scrollIntoView();
 }
@@ -74,7 +87,9 @@ export async function tournamentPage(main, id) {
 function gameList({ id, game }, player, rival) {
   return pagedList(async (/** @type {number | null} */ from) => {
     /** @type {GameRow[]} */
-    const found = await api(withQuery(`/api/site/tournaments/${id}/games`, { player, rival, from, limit: PAGE + 1 }));
+    const found = await api(withQuery(`/api/site/tournaments/${id}/games`, { player, rival, from, limit: PAGE + 1 }), {
+      key: operatorKey(),
+    });
     return { rows: found.slice(0, PAGE).map((row) => gameRow(game, row)), next: found[PAGE]?.position ?? null };
   }, 'No such games.');
 }
@@ -86,6 +101,7 @@ function gameList({ id, game }, player, rival) {
 function gameRow(game, row) {
   const faults = row.sides.reduce((sum, side) => sum + side.faults, 0);
   const facts = [
+    row.sides.map(({ name, forfeit }) => forfeit && tag(`${name} forfeited`, 'bad')),
     faults > 0 && tag(count(faults, 'fault'), 'bad'),
     row.void ? tag('Void', 'bad') : tag(REASONS.get(row.reason) ?? row.reason.replace('_', ' ')),
     `Seed ${row.seed}`,

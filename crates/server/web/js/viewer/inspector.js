@@ -92,6 +92,7 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
       head,
       now,
       own.map((fault) => faultLink(fault, tools)),
+      notes.logs_withheld && h('p', { class: 'muted small' }, 'Its log is shown only to its owner and the operator.'),
       wholeGame(notes, tools),
     ),
     /** @param {number} step */
@@ -173,7 +174,7 @@ function wholeGame({ logs, logs_cut, micros, calls }, tools) {
   return fold(`Whole game: ${parts.join(', ')}`, () => [
     times.length > 0 && h('p', {}, `Slowest: ${duration(slowest / 1000)} at `, jump(micros.indexOf(slowest), tools)),
     logBlock(logs.map(({ step, text }) => [jump(step, tools), ` ${text}\n`])),
-    logs_cut && h('p', { class: 'muted' }, 'The log reached its cap here.'),
+    logs_cut && h('p', { class: 'muted' }, 'Part of this long log is left out.'),
     calls.map(({ step, error }) => h('p', {}, 'Model call at ', jump(step, tools), error && `: ${error}`)),
   ]);
 }

@@ -1,0 +1,108 @@
+//! Who may read what. A log or an error can quote a bot's source, a path or a key, so it goes only to those it belongs to.
+
+use tiltyard_game::{Ending, Replay, Seat, SeatSet, json, text};
+use tiltyard_store::Audience;
+use tiltyard_store::arena::{MatchSummary, SeatKind};
+use tiltyard_tournament::history::{GameRow, Report};
+
+use crate::error::{ApiError, ApiResult};
+use crate::table::Setup;
+use crate::{Arena, keys};
+
+const WITHHELD: &str = "the details are shown only to the player's owner and the arena's operator";
+
+/// Whoever asks to see something, with the key that they bear. A key that opens nothing is as good as none.
+#[derive(Clone)]
+pub(crate) struct Onlooker {
+    pub audience: Audience,
+    key: Option<String>,
+}
+
+/// What is taken out of a replay.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Withheld {
+    seats: SeatSet,
+    void_reason: bool,
+}
+
+impl Onlooker {
+    pub fn new(arena: &Arena, key: Option<&str>) -> Self {
+        let is_operator = key.map(keys::hash) == Some(arena.operator_key);
+        Self { audience: if is_operator { Audience::Operator } else { Audience::Visitor }, key: key.map(String::from) }
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.audience == Audience::Operator
+    }
+
+    /// An agent owns its hosted bot, and whoever started an exhibition owns all of that game's bots.
+    pub async fn withheld_from_match(&self, arena: &Arena, summary: &MatchSummary) -> ApiResult<Withheld> {
+        let is_private = |kind| matches!(kind, SeatKind::Hosted | SeatKind::Pasted | SeatKind::Roster);
+        let mut private: Vec<_> =
+            summary.seats.iter().filter(|seat| is_private(seat.kind) && !self.is_operator()).collect();
+        if let Some(key) = self.key.as_deref().filter(|_| !private.is_empty()) {
+            let (id, hash) = (summary.match_id, keys::hash(key));
+            let (agent, setup) =
+                arena.read(move |store| Ok((store.agent_with_key(&hash)?, store.match_setup(id)?))).await?;
+            let starter = setup.and_then(|setup| json::parse::<Setup>(&setup).ok()?.key_hash);
+            let is_starter = starter == Some(text::sha256(key.trim()));
+            let agent = agent.filter(|agent| !agent.revoked).map(|agent| agent.id);
+            private.retain(|seat| !is_starter && (agent.is_none() || seat.agent_id != agent));
+        }
+        Ok(Withheld { seats: private.iter().map(|seat| Seat(seat.seat)).collect(), void_reason: false })
+    }
+
+    /// Fails unless the game may be seen at all.
+    pub async fn withheld_from_tournament_game(&self, arena: &Arena, game: i64) -> ApiResult<Withheld> {
+        if self.is_operator() {
+            return Ok(Withheld::default());
+        }
+        match arena.read(move |store| store.is_game_published(game)).await? {
+            true => Ok(Withheld { seats: Seat::all(SeatSet::CAPACITY).collect(), void_reason: true }),
+            false => Err(unpublished(&format!("no published tournament has a game {game}"))),
+        }
+    }
+
+    pub async fn may_see_tournament(&self, arena: &Arena, id: i64) -> ApiResult<()> {
+        if self.is_operator() || arena.read(move |store| store.is_tournament_published(id)).await? {
+            return Ok(());
+        }
+        Err(unpublished(&format!("there is no published tournament {id}")))
+    }
+
+    pub fn censor_report(&self, report: &mut Report) {
+        let faults = report.first_faults.iter_mut().map(|fault| &mut fault.message);
+        self.censor(faults.chain(report.invalid.iter_mut().map(|entrant| &mut entrant.reason)));
+    }
+
+    pub fn censor_games(&self, games: &mut [GameRow]) {
+        self.censor(games.iter_mut().filter(|game| game.void).map(|game| &mut game.reason));
+    }
+
+    fn censor<'a>(&self, texts: impl Iterator<Item = &'a mut String>) {
+        texts.filter(|_| !self.is_operator()).for_each(|text| *text = WITHHELD.into());
+    }
+}
+
+impl Withheld {
+    /// What is left still verifies, and still shows the kind and the moment of each fault.
+    pub fn take_from(self, replay: &mut Replay) {
+        for fault in replay.faults.iter_mut().filter(|fault| self.seats.contains(fault.seat)) {
+            fault.message = WITHHELD.into();
+        }
+        let annexes = replay.annex.iter_mut().flat_map(|annex| &mut annex.seats);
+        for (_, annex) in Seat::all(SeatSet::CAPACITY).zip(annexes).filter(|(seat, _)| self.seats.contains(*seat)) {
+            (annex.logs_withheld, annex.logs_cut) = (!std::mem::take(&mut annex.logs).is_empty(), false);
+        }
+        if let (Ending::Voided(reason), true) = (&mut replay.ending, self.void_reason) {
+            *reason = WITHHELD.into();
+        }
+    }
+}
+
+fn unpublished(problem: &str) -> ApiError {
+    ApiError::not_found(format!(
+        "{problem}. The operator sees every tournament by opening the link that “tiltyard serve” prints, and shows one \
+         to everyone with “tiltyard history publish”"
+    ))
+}
