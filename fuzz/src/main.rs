@@ -1,12 +1,15 @@
-//! Feeds arbitrary text to the parser that `PARSER` names. Any panic is a bug. `fuzz/run` drives it.
+//! Feeds arbitrary text to the parser that `PARSER` names. Any panic is a bug, and so is
+//! memory out of proportion to the text. `fuzz/run` drives it.
 
 #![no_main]
 
+use std::alloc::System;
 use std::sync::LazyLock;
 
+use cap::Cap;
 use serde_json::json;
 use tiltyard_diplomacy::{Diplomacy, Options, View, house};
-use tiltyard_game::{Game, Json, Lineup, Match, Notes, Place, PlayerInfo, PlayerKind, Replay, Seat, Turn, json, text};
+use tiltyard_game::{Game, Lineup, Match, Notes, Place, PlayerInfo, PlayerKind, Replay, Seat, Turn, json, text};
 
 static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("replays") => replay,
@@ -18,7 +21,13 @@ static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER
     other => panic!("PARSER is {other:?}"),
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| PARSER(&text::decode(bytes)));
+#[global_allocator]
+static MEMORY: Cap<System> = Cap::new(System, usize::MAX);
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    MEMORY.set_limit(MEMORY.allocated() + (8 << 20) + 10 * bytes.len()).expect("it is above what is in use");
+    PARSER(&text::decode(bytes));
+});
 
 /// Diplomacy at Red's first turn, which is its orders if there are no rounds of talk.
 fn opening(negotiation_rounds: u32) -> Match<Diplomacy> {
@@ -30,14 +39,15 @@ fn opening(negotiation_rounds: u32) -> Match<Diplomacy> {
 fn replay(text: &str) {
     let Ok(replay) = Replay::parse(text) else { return };
     replay.fault_report();
-    if tiltyard_catalog::timeline(&replay).is_ok() {
+    if let Ok(timeline) = tiltyard_catalog::timeline(&replay) {
+        serde_json::to_writer(std::io::sink(), &timeline).expect("a sound replay has frames");
         Replay::parse(&replay.to_json()).expect("a sound replay reads back");
     }
 }
 
 /// A move that is accepted must also play, and come back from a replay.
 fn orders(text: &str) {
-    let Ok(wire) = json::parse::<Json>(text) else { return };
+    let Ok(wire) = json::parse_small(text) else { return };
     for mut game in [opening(0), opening(1)] {
         if game.submit(Seat(0), 1, &wire).is_ok() {
             (0..5).for_each(|_| game.advance());

@@ -27,6 +27,8 @@ export class Arena {
   /** @type {import('playwright-core').Browser | undefined} */
   #browser;
   url = '';
+  /** The link that opens the site as its operator. */
+  operatorLink = '';
 
   async open() {
     [this.#browser] = await Promise.all([chromium.launch({ executablePath: findChromium() }), this.serve()]);
@@ -42,14 +44,15 @@ export class Arena {
    * @param {...string} flags
    */
   async serve(...flags) {
-    const address = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const server = spawn(this.#binary, ['serve', '--listen', address, ...flags], {
+    const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
+    const server = spawn(this.#binary, ['serve', '--listen', listen, ...flags], {
       ...this.#options,
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     this.#server = server;
-    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-    this.url = /http:\/\/[\d.:]+/.exec(line)?.[0] ?? assert.fail('the server did not start');
+    const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
+    const address = async () => /http:\S+/.exec((await lines.next()).value)?.[0] ?? assert.fail('no server started');
+    [this.url, this.operatorLink] = [await address(), await address()];
   }
 
   async kill() {

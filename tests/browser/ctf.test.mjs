@@ -184,10 +184,10 @@ test('a server with an operator’s key asks for it before it starts a game', as
   await arena.serve('--operator-key', key);
   const page = await visit(t, arena, '/play/ctf?west=idle&east=idle', { tolerated: /status of 401/ });
   await button(page, 'Start').click();
-  await page.getByLabel('Operator’s key').fill('wrong');
+  await page.getByRole('textbox', { name: 'Operator’s key' }).fill('wrong');
   await page.keyboard.press('Enter');
   await page.getByText('That key was refused').waitFor();
-  await page.getByLabel('Operator’s key').fill(key);
+  await page.getByRole('textbox', { name: 'Operator’s key' }).fill(key);
   await button(page, 'Continue').click();
   await untilTick(page, 1);
 });

@@ -34,6 +34,7 @@ before(async () => {
   const bots = [arena.write('<img src=x>.js', "module.exports = () => 'stay';"), arena.write('broken.js', '(')];
   const flags = ['--rounds', 1, '--max-ticks', 150, '--json'];
   tournament = JSON.parse(await arena.cli('tournament', 'ctf', 'squad', 'rusher', ...bots, ...flags));
+  await arena.cli('history', 'publish', 1);
   const [id] = await Promise.all(NAMES.map(playAs));
   paid = await arena.api(`/api/matches/${id}`);
 });
@@ -105,6 +106,46 @@ test('a tournament shows its standings, and each cell leads to its games', async
     page.getByRole('link', { name: 'Replay', exact: true }).click(),
   ]);
   assert.match(await arena.cli('replay', 'verify', await download.path()), /: ok/);
+});
+
+test('an unpublished tournament and its logs are for whoever has the operator’s link', async (t) => {
+  const talker = arena.write('talker.js', "module.exports = () => { console.log('for my eyes'); return 'stay'; };");
+  await arena.cli('tournament', 'ctf', talker, 'rusher', '--rounds', 1, '--max-ticks', 5);
+  const listed = async (page, note) => {
+    await page.goto('/tournaments');
+    await page.getByText(note).waitFor();
+    return page.locator('.result').count();
+  };
+  const inspect = async (page) => {
+    await page.goto('/tournaments/2');
+    await page.locator('#games .result').first().click();
+    await page.getByRole('slider').press('End');
+    await page.getByRole('tab', { name: /Inspect/ }).click();
+  };
+
+  const visitor = await visit(t, arena, '/tournaments/2', { tolerated: /status of 404/ });
+  await visitor.getByText('tiltyard history publish').waitFor();
+  assert.equal(await listed(visitor, 'You see only published'), 1);
+
+  const operator = await visit(t, arena, arena.operatorLink);
+  await operator.waitForURL((url) => url.hash === '');
+  assert.equal(await listed(operator, 'As the operator'), 2);
+  await inspect(operator);
+  await operator.getByText('for my eyes').first().waitFor();
+
+  await arena.cli('history', 'publish', 2);
+  await inspect(visitor);
+  await visitor
+    .getByText(/log is shown only/)
+    .first()
+    .waitFor();
+  assert.equal(await visitor.getByText('for my eyes').count(), 0);
+
+  await arena.cli('history', 'unpublish', 2);
+  await listed(operator, 'As the operator');
+  await button(operator, 'Forget the key').click();
+  await operator.getByText('You see only published').waitFor();
+  assert.equal(await operator.locator('.result').count(), 1);
 });
 
 test('the choice of light or dark is kept', async (t) => {

@@ -1,4 +1,4 @@
-//! The bounds on what a request can cost. `benches/siege` measures what they come to.
+//! The bounds on what a request can cost. `bench/siege.py` measures what they come to.
 
 use reqwest::Method;
 use tokio::io::AsyncWriteExt;

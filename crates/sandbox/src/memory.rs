@@ -30,7 +30,7 @@ fn ask_the_system() -> Option<u64> {
     Some(limits.map_or(system.total_memory(), |limits| limits.total_memory))
 }
 
-/// What the children that are playing may hold together. There is always room for one.
+/// What the children that are playing may hold together. There is always room for one beside two house bots.
 pub fn for_children() -> u64 {
     total().saturating_sub(OWN_BYTES).max(CHILD_BYTES + 2 * ENGINE_BYTES)
 }

@@ -18,6 +18,7 @@ pub(crate) use self::mailbox::{Letter, OpenTurn, millis_until};
 pub(crate) use self::reader::{Dismissal, Reader, Transport, within_poll_bytes};
 use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::lobby::Request;
+use crate::room::Reservation;
 use crate::wire::{self, Reply};
 use crate::{Arena, keys, lock};
 
@@ -41,7 +42,7 @@ pub(crate) struct State {
     /// The `seq` just before the start of its latest match, or of the one that it is queued for.
     pub before_match: u64,
     /// Held while the server is to run JavaScript on its account.
-    pub hosting: Option<[OwnedSemaphorePermit; 2]>,
+    pub hosting: Option<(OwnedSemaphorePermit, Arc<Reservation>)>,
     pub revoked: bool,
     /// The last turn that it has tried to answer.
     answered: Option<(MatchId, u64)>,

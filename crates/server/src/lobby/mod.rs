@@ -16,6 +16,7 @@ pub(crate) use self::terms::Terms;
 use crate::agents::{Activity, Agent, wrong_key};
 use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::games::{self, Offer};
+use crate::room::Reservation;
 use crate::table::{Occupant, Plan, Setup};
 use crate::wire::{Join, Reply};
 use crate::{Arena, keys, limits, lock};
@@ -151,7 +152,8 @@ impl Arena {
                     format!("the server runs bots for at most {} agents at once; try later", limits::HOSTED_SEATS);
                 ApiError::new(Code::RateLimited, message)
             })?;
-            Ok([seat, self.room.reserve(bot.iter().chain(&house))?])
+            let queue = (!request.fill).then(|| (&request.terms, game.seats(request.terms.size)));
+            Ok((seat, self.room.reserve(bot.iter().chain(&house), queue)?))
         };
         let room = (bot.is_some() || house.is_some()).then(reserve).transpose()?;
         Ok(Hosting { bot, room })
@@ -248,5 +250,5 @@ struct Hosting {
     /// The upload that plays its seat.
     bot: Option<Entrant>,
     /// For that bot's process, or that of the house players that it asked for.
-    room: Option<[OwnedSemaphorePermit; 2]>,
+    room: Option<(OwnedSemaphorePermit, Arc<Reservation>)>,
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use tiltyard_catalog::{Entrant, Host};
 use tiltyard_game::{PlayerInfo, PlayerKind, Seat, json};
 use tiltyard_store::arena::{MatchId, MatchKind, MatchRecord, MatchSummary, NewMatch, NewSeat, SeatKind};
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::Table;
 use super::dealer::{Dealer, Halt};
@@ -14,6 +13,7 @@ use super::record::{Record, Setup, Unplayable};
 use crate::agents::{Activity, Agent};
 use crate::error::{ApiResult, blocking};
 use crate::games::Offer;
+use crate::room::Reservation;
 use crate::{Arena, lock, wire};
 
 /// A match that is about to be stored.
@@ -91,11 +91,11 @@ impl Arena {
 
     /// Stores and starts matches that are played one after another, by the same players.
     pub(crate) async fn open_series(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
-        let room = self.room.reserve(plans.iter().flat_map(|plan| &plan.seats).filter_map(Occupant::entrant))?;
+        let room = self.room.reserve(plans.iter().flat_map(|plan| &plan.seats).filter_map(Occupant::entrant), None)?;
         let (agents, new) = self.describe(plans).await?;
         let to_store = new.clone();
         let summaries = self.db.write(move |batch| batch.create_series(&to_store)).await?;
-        Ok(self.start_stored(summaries, &new, agents, Some(room.into())).await)
+        Ok(self.start_stored(summaries, &new, agents, Some(room)).await)
     }
 
     async fn describe(&self, plans: Vec<Plan>) -> ApiResult<(Vec<Agents>, Arc<[NewMatch]>)> {
@@ -109,7 +109,7 @@ impl Arena {
         summaries: Vec<MatchSummary>,
         new: &[NewMatch],
         agents: Vec<Agents>,
-        room: Option<Arc<OwnedSemaphorePermit>>,
+        room: Option<Arc<Reservation>>,
     ) -> Vec<MatchId> {
         let ids = summaries.iter().map(|summary| summary.match_id).collect();
         for ((summary, new), agents) in summaries.into_iter().zip(new.iter()).zip(agents) {
@@ -143,8 +143,8 @@ impl Arena {
                 dealer.deliver();
             }
             // It plays on even if there is no room for it any more.
-            let room = self.room.reserve(dealer.unstarted_players()).ok();
-            self.launch(dealer, table, room.map(Arc::new));
+            let room = self.room.reserve(dealer.unstarted_players(), None).ok();
+            self.launch(dealer, table, room);
         }
         Ok(count)
     }
@@ -173,7 +173,7 @@ impl Arena {
         Some(Dealer::new(self.clone(), (record, locals, parts), agents))
     }
 
-    fn launch(self: &Arc<Self>, mut dealer: Dealer, table: Table, room: Option<Arc<OwnedSemaphorePermit>>) {
+    fn launch(self: &Arc<Self>, mut dealer: Dealer, table: Table, room: Option<Arc<Reservation>>) {
         let (arena, id, agents, presence) = (self.clone(), table.id, dealer.agents.clone(), dealer.presence());
         let previous = previous_in_series(&dealer.record.summary).and_then(|id| self.tables.get(id));
         lock(&self.tables.0).insert(id, Arc::new(table));

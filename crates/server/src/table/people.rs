@@ -13,7 +13,7 @@ const ACTIONS: [&str; 5] = ["up", "down", "left", "right", RESTING];
 pub(crate) struct Hold {
     seat: Seat,
     action: String,
-    /// Rises with each request of a seat, so that one that was overtaken can be dropped.
+    /// Rises with each request of a seat, so that one that was overtaken does not hold its key down.
     n: Option<f64>,
 }
 
@@ -43,11 +43,14 @@ struct Keys {
 impl Keyboard {
     pub fn change(&mut self, Hold { seat, action, n }: Hold) {
         let keys = &mut self.0[seat.index()];
+        let direction = Some(action).filter(|action| action != RESTING);
         if n.is_some_and(|n| n < keys.latest) {
+            // A tap's release can overtake its press.
+            keys.pressed = keys.pressed.take().or(direction.filter(|_| keys.held.is_none()));
             return;
         }
         keys.latest = n.unwrap_or(keys.latest);
-        keys.held = Some(action).filter(|action| action != RESTING);
+        keys.held = direction;
         keys.pressed = keys.held.clone().or(keys.pressed.take());
     }
 
@@ -63,7 +66,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_held_key_repeats_a_tap_counts_once_and_a_straggler_is_dropped() {
+    fn a_held_key_repeats_and_a_tap_counts_once_in_whichever_order_it_arrives() {
         let mut keyboard = Keyboard::default();
         let mut tick = |changes: &[(&str, f64)]| {
             for &(action, n) in changes {
@@ -75,6 +78,9 @@ mod tests {
         assert_eq!(tick(&[]), Some(plain_move("up")));
         assert_eq!(tick(&[("stay", 2.0)]), None);
         assert_eq!(tick(&[("left", 3.0), ("stay", 4.0)]), Some(plain_move("left")));
-        assert_eq!(tick(&[("stay", 6.0), ("down", 5.0)]), None);
+        assert_eq!(tick(&[("stay", 6.0), ("down", 5.0)]), Some(plain_move("down")));
+        assert_eq!(tick(&[]), None);
+        assert_eq!(tick(&[("up", 8.0)]), Some(plain_move("up")));
+        assert_eq!(tick(&[("down", 7.0)]), Some(plain_move("up")));
     }
 }

@@ -1,15 +1,12 @@
 // What the browser keeps between visits. Where storage is off or full, the site works and forgets.
 
-/** @typedef {'localStorage' | 'sessionStorage'} Shelf */
-
 /**
  * @param {string} key
- * @param {Shelf} [shelf]
  * @returns {any} What was kept, or null.
  */
-export function recall(key, shelf = 'localStorage') {
+export function recall(key) {
   try {
-    return JSON.parse(window[shelf].getItem(`tiltyard.${key}`) ?? 'null');
+    return JSON.parse(localStorage.getItem(`tiltyard.${key}`) ?? 'null');
   } catch {
     return null;
   }
@@ -18,12 +15,11 @@ export function recall(key, shelf = 'localStorage') {
 /**
  * @param {string} key
  * @param {unknown} value Null forgets the key.
- * @param {Shelf} [shelf]
  */
-export function remember(key, value, shelf = 'localStorage') {
+export function remember(key, value) {
   try {
-    if (value === null) window[shelf].removeItem(`tiltyard.${key}`);
-    else window[shelf].setItem(`tiltyard.${key}`, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(`tiltyard.${key}`);
+    else localStorage.setItem(`tiltyard.${key}`, JSON.stringify(value));
   } catch {
     // Nothing is kept.
   }
