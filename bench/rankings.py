@@ -101,7 +101,7 @@ class Bench:
         games, local, remote = 800, self.new_folder(), self.new_folder()
         arguments = [*TYPED_V_DICE, "--rounds", str(games // 2)]
         seconds, expected = self.timed([*arguments, "--jobs", "2"], local)
-        places = "tournament_games JOIN games ON games.id = game_id JOIN replays ON replays.id = replay_id"
+        places = "fixtures JOIN games ON games.id = game_id JOIN replays ON replays.id = replay_id"
         with self.server() as port:
             arguments += ["--nats", f"127.0.0.1:{port}"]
             with running(self.command(arguments, remote), "no workers"):

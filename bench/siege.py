@@ -108,36 +108,37 @@ class Siege:
         *pages, viewer = at_once([*calls, partial(self.server.get, f"/api/site/replays/{viewed}/timeline")])
         return f"{summary(pages)}; a viewer of another game: {summary([viewer])}"
 
-    def add_rated_games(self, game: str) -> None:
+    def add_rated_games(self, game: str) -> list[Client]:
         """100,000 results among 500 agents, as the server stores them but without their replays."""
-        draw, sides, first = random.Random(1), SIDES[game], 1_000_000
+        draw, sides = random.Random(1), SIDES[game]
         strengths = [draw.gauss(0, 1) for _ in range(500)]
         size = 1 if game == "ctf" else None
-        matches, seats = [], []
-        for match in range(-first, 100_000 - first):
-            players = draw.sample(range(500), sides)
-            order = sorted(players, key=lambda player: -strengths[player] - draw.gauss(0, 1.5))
-            matches.append((match, game, size, match, match))
-            seats += [(match, at, f"agent {p}", size and at, 1 + order.index(p)) for at, p in enumerate(players)]
+        agents = [self.server.register(f"agent {number}") for number in range(500)]
         with closing(sqlite3.connect(self.data / "tiltyard.db")) as store:
+            with store:
+                store.execute("INSERT INTO versions SELECT id, id, '' FROM players WHERE name GLOB 'agent *'")
+            versions = [version for (version,) in store.execute("SELECT id FROM versions ORDER BY id")]
             # Commits are small, so that the live table is never kept from the store for long.
-            for start in range(0, len(matches), 1_000):
+            for start in range(1, 100_001, 500):
                 with store:
-                    store.executemany(
-                        "INSERT INTO matches (id, game, kind, status, size, stake, series_first, series_length,"
-                        " created_at, ended_at, fingerprint) VALUES (?, ?, 'public', 'finished', ?, 0, ?, 1, 0, 0, ?)",
-                        matches[start : start + 1_000],
-                    )
-                    store.executemany(
-                        "INSERT INTO match_seats (match_id, seat, name, kind, team, rank, score)"
-                        " VALUES (?, ?, ?, 'agent', ?, ?, 0)",
-                        seats[start * sides : (start + 1_000) * sides],
-                    )
-                time.sleep(0.1)
+                    for number in range(start, start + 500):
+                        players = draw.sample(range(500), sides)
+                        order = sorted(players, key=lambda player: -strengths[player] - draw.gauss(0, 1.5))
+                        store.execute("INSERT INTO games VALUES (?1, NULL, ?1, '', 0, ?1, NULL, 0)", [number])
+                        store.executemany(
+                            "INSERT INTO seats VALUES (?1, ?2, ?3, ?2, ?4, 0, 0, 0, NULL, NULL)",
+                            [(number, seat, versions[p], 1 + order.index(p)) for seat, p in enumerate(players)],
+                        )
+                        store.execute(
+                            "INSERT INTO matches (id, game, kind, status, size, stake, series_first, series_length,"
+                            " created_at, ended_at, game_id) VALUES (-?1, ?2, 'public', 'finished', ?3, 0, -?1, 1, 0, 0, ?1)",
+                            (number, game, size),
+                        )
+                time.sleep(0.05)
+        return agents
 
     def leaderboard(self, game: str) -> str:
-        self.add_rated_games(game)
-        agents = [self.server.register(f"agent {number}") for number in range(SIDES[game])]
+        agents = self.add_rated_games(game)[: SIDES[game]]
         for agent in agents:
             agent.call("PUT", f"/api/bots/idle?game={game}", bot(game))
         first = self.server.get(f"/api/leaderboards/{game}")

@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const BYTES = 500_000;
+const BYTES = 200_000;
 /** How many of a seed's strings, and of its arrays, are swollen in turn. */
 const PLACES = 8;
 /** @type {[RegExp, string][]} */

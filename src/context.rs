@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use tiltyard_catalog::{Entrant, Error, GameKind, Host};
+use etcetera::BaseStrategy;
+use tiltyard_catalog::GameKind;
 use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
+use tiltyard_players::{Entrant, Host, NameError};
 
 use crate::failure::wrong_call;
 use crate::game_flags::SandboxFlags;
@@ -26,9 +28,8 @@ pub struct Context {
 impl Context {
     pub fn data_dir(&self) -> PathBuf {
         self.data.clone().unwrap_or_else(|| {
-            let chosen = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-            let shared = chosen.or_else(|| Some(env::home_dir()?.join(".local/share")));
-            shared.map_or_else(|| ".tiltyard".into(), |folder| folder.join("tiltyard"))
+            let folders = etcetera::base_strategy::Xdg::new();
+            folders.map_or_else(|_| ".tiltyard".into(), |folders| folders.data_dir().join("tiltyard"))
         })
     }
 
@@ -63,8 +64,8 @@ impl Context {
 
     /// The player that the user means by `spelling`.
     pub fn entrant(&self, game: &dyn GameKind, spelling: &str) -> anyhow::Result<Entrant> {
-        tiltyard_catalog::resolve(game, spelling, self.roster_path()).map_err(|error| match error {
-            Error::Player(_) | Error::File(FileError::Read { .. }) => wrong_call(error),
+        tiltyard_players::resolve(game, spelling, self.roster_path()).map_err(|error| match error {
+            NameError::Player(_) | NameError::File(FileError::Read { .. }) => wrong_call(error),
             other => other.into(),
         })
     }

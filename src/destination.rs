@@ -47,7 +47,7 @@ impl Output {
             && match self {
                 Self::Replay => Replay::begins(&start),
                 Self::Report => Report::is_html(&start),
-                Self::Page => tiltyard_server::is_exported_html(&start),
+                Self::Page => tiltyard_site::is_exported_html(&start),
                 Self::Gif => tiltyard_picture::is_our_gif(&start),
                 Self::Engine => first_line(&start) == first_line(tiltyard_ctf::ENGINE_JS.as_bytes()),
             }

@@ -1,22 +1,32 @@
-//! The flags that set up a game, shared by every command that plays one.
+//! The flags that set up a game, shared by every command that plays one. They are made from its descriptor.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::value_parser;
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand, value_parser};
+use serde_json::Map;
 use tiltyard_catalog::GameKind;
-use tiltyard_game::files;
+use tiltyard_game::{Descriptor, GameOption, Json, OptionValue, SetupError, files};
 use tiltyard_sandbox::{Clock, RuntimeChoice, Settings};
 
-const MAX_MAP_BYTES: u64 = 1 << 20;
+use crate::model_flags::ModelFlags;
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
 /// A day.
 const MAX_DEADLINE_MS: u64 = 86_400_000;
 
+const PLAYERS_HELP: &str = "\
+Players:
+  path/to/bot.js        a sandboxed JavaScript bot
+  squad                 a house player, or an id in the roster (see `tiltyard bot list`)
+  exec:COMMAND          any program that speaks the protocol on its standard input and output; not sandboxed
+  llm:PROVIDER/MODEL    a language model (Diplomacy only)
+  NAME=PLAYER           any of these under another name";
+
 /// Reads a game's name.
 pub fn game_name() -> impl TypedValueParser<Value = &'static dyn GameKind> {
-    PossibleValuesParser::new(tiltyard_catalog::games().map(|game| game.about().name))
+    PossibleValuesParser::new(tiltyard_catalog::games().into_iter().map(|game| game.about().name))
         .try_map(|name| tiltyard_catalog::game(&name))
 }
 
@@ -42,78 +52,132 @@ impl SandboxFlags {
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
-#[command(next_help_heading = "Capture the Flag")]
-pub struct CtfFlags {
-    /// How many seats a lone player fills, from 1 to 4
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(1..=4))]
-    pub size: u8,
+/// A command's own arguments, which may depend on the game.
+pub trait ForGame: Sized {
+    /// Adds them, and says what the command does with this game.
+    fn describe(command: Command, game: &Descriptor) -> Command;
 
-    /// The field's width: odd, from 9 to 201
-    #[arg(long, value_name = "W", default_value_t = tiltyard_ctf::Options::default().width)]
-    width: u64,
-
-    /// The field's height: odd, from 9 to 201
-    #[arg(long, value_name = "H", default_value_t = tiltyard_ctf::Options::default().height)]
-    height: u64,
-
-    /// The tick at which time runs out, up to 200000
-    #[arg(long, value_name = "N", default_value_t = tiltyard_ctf::Options::default().max_ticks)]
-    max_ticks: u64,
-
-    /// How many captures end the game
-    #[arg(long, value_name = "N", default_value_t = tiltyard_ctf::Options::default().captures_to_win)]
-    captures_to_win: u64,
-
-    /// The time for a move of an exec: player; JavaScript bots always have 150 ms [default: 1000]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_DEADLINE_MS))]
-    pub deadline_ms: Option<u64>,
+    fn read(matches: &ArgMatches, game: &Descriptor) -> Result<Self, clap::Error>;
 }
 
-impl CtfFlags {
-    pub fn options(&self) -> tiltyard_ctf::Options {
-        let Self { width, height, max_ticks, captures_to_win, .. } = *self;
-        tiltyard_ctf::Options { west_seats: None, width, height, max_ticks, captures_to_win }
+/// A subcommand for each game.
+pub struct PerGame<Own> {
+    pub game: &'static dyn GameKind,
+    pub own: Own,
+    /// How many seats a lone player fills.
+    pub team_size: u8,
+    pub deadline_ms: Option<u64>,
+    pub sandbox: SandboxFlags,
+    /// `None` in a game that models cannot play.
+    pub models: Option<ModelFlags>,
+    matches: ArgMatches,
+}
+
+impl<Own> PerGame<Own> {
+    /// The game's own options. Reads any file that one of them names.
+    pub fn options(&self) -> anyhow::Result<Map<String, Json>> {
+        let rules = self.matches.get_one::<String>(Descriptor::RULES_OPTION);
+        let mut options = Map::from_iter(rules.map(|rules| (Descriptor::RULES_OPTION.into(), rules.as_str().into())));
+        for GameOption { name, value, .. } in self.game.about().options {
+            let chosen = match value {
+                OptionValue::Number { .. } => self.matches.get_one::<u64>(name).map(|&number| number.into()),
+                OptionValue::File { read, .. } => {
+                    self.matches.get_one::<PathBuf>(name).map(|path| read_file(path, read)).transpose()?
+                }
+            };
+            options.extend(chosen.map(|chosen| ((*name).into(), chosen)));
+        }
+        Ok(options)
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
-#[command(next_help_heading = "Diplomacy")]
-pub struct DiplomacyFlags {
-    /// The last year
-    #[arg(long, value_name = "N", default_value_t = tiltyard_diplomacy::Options::default().years)]
-    years: u32,
-
-    /// How many turns to talk each power has in a year
-    #[arg(long, value_name = "N", default_value_t = tiltyard_diplomacy::Options::default().negotiation_rounds)]
-    negotiation_rounds: u32,
-
-    /// The time for a turn [default: 10000, and 180000 for a model]
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(1..=MAX_DEADLINE_MS))]
-    pub deadline_ms: Option<u64>,
-
-    #[command(flatten)]
-    map: MapFlag,
+pub fn read_file<T>(path: &Path, read: impl Fn(&str) -> Result<T, SetupError>) -> anyhow::Result<T> {
+    read(&files::read_text(path, MAX_FILE_BYTES)?).with_context(|| path.display().to_string())
 }
 
-impl DiplomacyFlags {
-    pub fn options(&self) -> anyhow::Result<tiltyard_diplomacy::Options> {
-        let Self { years, negotiation_rounds, .. } = *self;
-        Ok(tiltyard_diplomacy::Options { years, negotiation_rounds, map: self.map.load()? })
+impl<Own: ForGame> Subcommand for PerGame<Own> {
+    fn augment_subcommands(command: Command) -> Command {
+        let subcommand = |game: &dyn GameKind| {
+            let command = Own::describe(Command::new(game.about().name), game.about()).after_help(PLAYERS_HELP);
+            let command = SandboxFlags::augment_args(command.next_help_heading(game.about().title).args(flags(game)));
+            if game.seats_models() { ModelFlags::augment_args(command) } else { command }
+        };
+        command.subcommands(tiltyard_catalog::games().into_iter().map(subcommand))
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        Self::augment_subcommands(command)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        tiltyard_catalog::game(name).is_ok()
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
-pub struct MapFlag {
-    /// Another five-power map, as JSON [default: The Ring]
-    #[arg(long, value_name = "FILE")]
-    map: Option<PathBuf>,
+impl<Own: ForGame> FromArgMatches for PerGame<Own> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let missing = || clap::Error::new(clap::error::ErrorKind::MissingSubcommand);
+        let (name, matches) = matches.subcommand().ok_or_else(missing)?;
+        let game = tiltyard_catalog::game(name).map_err(|_| missing())?;
+        Ok(Self {
+            game,
+            own: Own::read(matches, game.about())?,
+            team_size: game.about().teams.as_ref().and_then(|_| matches.get_one("size").copied()).unwrap_or(1),
+            deadline_ms: matches.get_one("deadline_ms").copied(),
+            sandbox: SandboxFlags::from_arg_matches(matches)?,
+            models: game.seats_models().then(|| ModelFlags::from_arg_matches(matches)).transpose()?,
+            matches: matches.clone(),
+        })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|read| *self = read)
+    }
 }
 
-impl MapFlag {
-    pub fn load(&self) -> anyhow::Result<Arc<tiltyard_diplomacy::Map>> {
-        let Some(path) = &self.map else { return Ok(tiltyard_diplomacy::Map::ring()) };
-        let map = tiltyard_diplomacy::Map::read(&files::read_text(path, MAX_MAP_BYTES)?);
-        map.map(Arc::new).with_context(|| path.display().to_string())
+/// The rules judge the values, and say what is wrong with one.
+fn flags(game: &dyn GameKind) -> Vec<Arg> {
+    let about = game.about();
+    let flag = |name: &'static str| Arg::new(name).long(name.replace('_', "-"));
+    let size = about.teams.iter().map(|teams| {
+        let help = format!("How many seats a lone player fills, from 1 to {}", teams.max_size);
+        let sizes = value_parser!(u8).range(1..=teams.max_size.into());
+        flag("size").value_name("N").value_parser(sizes).default_value(teams.default_size.to_string()).help(help)
+    });
+    let options = about.options.iter().map(|GameOption { name, help, value, .. }| match value {
+        OptionValue::Number { default, range, .. } => {
+            let is_worth_saying = *range.end() <= u32::MAX.into();
+            let range =
+                if is_worth_saying { format!(", from {} to {}", range.start(), range.end()) } else { String::new() };
+            flag(name)
+                .value_name("N")
+                .value_parser(value_parser!(u64))
+                .default_value(default.to_string())
+                .help(format!("{help}{range}"))
+        }
+        OptionValue::File { default, .. } => flag(name)
+            .value_name("FILE")
+            .value_parser(value_parser!(PathBuf))
+            .help(format!("{help} [default: {default}]")),
+    });
+    let rules = flag(Descriptor::RULES_OPTION)
+        .value_name("VERSION")
+        .value_parser(PossibleValuesParser::new(about.rules_versions));
+    let rules = rules.default_value(about.rules_versions[0]).help("The version of the rules");
+    let deadline = flag("deadline_ms").value_name("MS").value_parser(value_parser!(u64).range(1..=MAX_DEADLINE_MS));
+    size.chain(options).chain([rules, deadline.help(deadline_help(game))]).collect()
+}
+
+fn deadline_help(game: &dyn GameKind) -> String {
+    let usual = game.about().default_deadline.as_millis();
+    match (game.about().real_time, game.seats_models()) {
+        (true, _) => {
+            format!("The time for a move of an exec: player. JavaScript bots keep their own [default: {usual}]")
+        }
+        (_, true) => format!(
+            "The time for a turn [default: {usual}, and {} for a model]",
+            tiltyard_llm::DEFAULT_DEADLINE.as_millis()
+        ),
+        _ => format!("The time for a turn [default: {usual}]"),
     }
 }

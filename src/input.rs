@@ -83,8 +83,7 @@ impl Input {
 /// `None` for a blank line.
 fn parse_line<T: DeserializeOwned>(bytes: &[u8]) -> anyhow::Result<Option<T>> {
     let line = str::from_utf8(bytes).context("not UTF-8: save the file as UTF-8")?;
-    // Files that were joined end to end have a byte-order mark at each seam.
-    let line = line.trim_start_matches('\u{feff}').trim_end();
+    let line = tiltyard_game::text::without_bom(line).trim_end();
     if line.is_empty() {
         return Ok(None);
     }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use cap::Cap;
 use serde_json::json;
 use tiltyard_diplomacy::{Diplomacy, Options, View, house};
-use tiltyard_game::{Game, Lineup, Match, Notes, Place, PlayerInfo, PlayerKind, Replay, Seat, Turn, json, text};
+use tiltyard_game::{Described, Game, Lineup, Match, Notes, Place, PlayerInfo, PlayerKind, Replay, Seat, Turn, json, text};
 
 static PARSER: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("PARSER").as_deref() {
     Ok("replays") => replay,
@@ -58,7 +58,7 @@ fn orders(text: &str) {
 
 fn model_reply(text: &str) {
     static VIEWS: LazyLock<[View; 2]> = LazyLock::new(|| [0, 1].map(|rounds| opening(rounds).turns()[0].view.clone()));
-    VIEWS.iter().for_each(|view| tiltyard_llm::fuzz_reply(view, text));
+    VIEWS.iter().for_each(|view| tiltyard_llm::fuzz_reply(Diplomacy::PROMPTER.unwrap(), view, text));
     tiltyard_players::paste::code_blocks(text);
 }
 

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde_json::json;
-use tiltyard_catalog::{GameKind, Roster, RosterEntry};
+use tiltyard_catalog::GameKind;
 use tiltyard_game::files;
+use tiltyard_players::{Roster, RosterEntry};
 
 use super::{bot_add, bot_check, bot_generate};
 use crate::context::Context;
@@ -64,7 +65,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         Action::Add(args) => bot_add::run(args, context),
         Action::List { game, json } => list(game, json, context),
         Action::Prompt { game } => {
-            say!("{}", game.bot_prompt().trim_end());
+            say!("{}", (game.about().bot_prompt)().trim_end());
             Ok(())
         }
         Action::Generate(args) => bot_generate::run(args, context),
@@ -91,9 +92,9 @@ fn new(file: &Path, game: &dyn GameKind) -> anyhow::Result<()> {
 fn list(only: Option<&dyn GameKind>, as_json: bool, context: &Context) -> anyhow::Result<()> {
     let roster = Roster::load_or_empty(context.roster_path())?;
     let house = tiltyard_catalog::games().into_iter().flat_map(|game| {
-        game.house_players().into_iter().map(move |house| RosterEntry {
-            name: Some(house.entrant.name.clone()),
-            id: house.entrant.name,
+        game.about().house_players.iter().map(move |house| RosterEntry {
+            name: Some(house.id.into()),
+            id: house.id.into(),
             lab: Some("house sample".into()),
             note: Some(house.note.into()),
             game: Some(game.about().name.into()),

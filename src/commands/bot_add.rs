@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::bail;
-use tiltyard_catalog::{Bot, Check, GameKind, Host, Roster, RosterEntry};
-use tiltyard_players::paste;
+use tiltyard_catalog::GameKind;
+use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste};
 
 use crate::context::Context;
 use crate::failure::wrong_call;
@@ -79,7 +79,7 @@ fn choose_id(args: &Args, file: Option<&Path>, context: &Context) -> anyhow::Res
     let id = id.ok_or_else(|| wrong_call("the bot needs an id: pass --id"))?;
     RosterEntry::check_id(&id).map_err(wrong_call)?;
     let is_listed = Roster::load_or_empty(context.roster_path())?.get(&id).is_some();
-    if !is_listed && args.game.house_player(&id).is_some() {
+    if !is_listed && args.game.about().house_player(&id).is_some() {
         return Err(wrong_call(format!("{id} is a house player's name: choose another with --id")));
     }
     Ok(id)
@@ -89,7 +89,7 @@ fn choose_id(args: &Args, file: Option<&Path>, context: &Context) -> anyhow::Res
 fn find_bot(host: &Host, game: &dyn GameKind, id: &str, name: &str, text: String) -> anyhow::Result<(Arc<Bot>, Check)> {
     let checked = |text: String| {
         let bot = Arc::new(Bot::new(format!("{id}.js"), text));
-        game.check(host, &bot).map(|check| (bot, check))
+        host.check(game, &bot).map(|check| (bot, check))
     };
     let blocks = paste::code_blocks(&text);
     let (bot, check) = checked(text)?;

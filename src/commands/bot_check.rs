@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use tiltyard_catalog::{Bot, GameKind};
+use tiltyard_catalog::GameKind;
 use tiltyard_game::json;
+use tiltyard_players::Bot;
 
 use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
@@ -33,7 +34,7 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, None);
     let mut failed = false;
     for (index, bot) in bots.iter().enumerate() {
-        let check = args.game.check(&host, bot)?;
+        let check = host.check(args.game, bot)?;
         failed |= !check.passed();
         match (args.json, index) {
             (true, _) => say!("{}", json::to_string(&check)),

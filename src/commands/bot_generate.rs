@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::anyhow;
 use clap::value_parser;
 use serde_json::json;
-use tiltyard_catalog::{Bot, Check, GameKind, Host, Roster, RosterEntry};
+use tiltyard_catalog::GameKind;
 use tiltyard_game::{ModelUsage, files, text};
 use tiltyard_llm::{Commission, Draft, Model, Work};
-use tiltyard_players::paste;
+use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste};
 
 use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
@@ -96,7 +96,8 @@ fn authors<'a>(args: &'a Args, roster: &Roster) -> anyhow::Result<Vec<Author<'a>
             None => {
                 let is_free = |id: &String| {
                     let file = roster.file_of(&RosterEntry { id: id.clone(), ..RosterEntry::default() });
-                    let is_taken = roster.get(id).is_some() || args.game.house_player(id).is_some() || file.exists();
+                    let is_taken =
+                        roster.get(id).is_some() || args.game.about().house_player(id).is_some() || file.exists();
                     !id.is_empty() && !is_taken && authors.iter().all(|author| author.id != *id)
                 };
                 let id = ids(model, game).find(is_free);
@@ -120,7 +121,7 @@ fn ids(model: &Model, game: &str) -> impl Iterator<Item = String> {
 fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Result<Written> {
     let Author { model, id } = author;
     tracing::info!("Asking {model} for a bot.");
-    let (brief, time) = (args.game.bot_prompt(), Duration::from_millis(args.deadline_ms));
+    let (brief, time) = ((args.game.about().bot_prompt)(), Duration::from_millis(args.deadline_ms));
     let models = host.models().for_game(&format!("bot generate {model} {id}"));
     let mut loads = false;
     let work = Commission { brief: &brief, repairs: args.repairs, time }.place(&models, model, |reply| {
@@ -130,7 +131,7 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
                 problem: Some("it holds no JavaScript in a code block".to_owned()),
             });
         };
-        let check = args.game.check(host, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?))?;
+        let check = host.check(args.game, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?))?;
         loads = check.loaded();
         Ok(Draft { code: Some(code), problem: faults(&check) })
     })?;

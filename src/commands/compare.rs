@@ -48,13 +48,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let Entrants { players: field, invalid } = Entrants::gather(terms.game, &field, context)?;
     let comparison = Comparison { terms, new, old, field, invalid, margin, alpha, beta, max_games };
 
-    let (answer, report, run) = setting.play(context, |means| comparison.run(means))?;
+    let (conclusion, report, run) = setting.play(context, |run| comparison.run(run))?;
     if json {
-        let parts = [json!(answer), show::to_json(&report, &run)];
+        let parts = [json!(conclusion), show::to_json(&report, &run)];
         let fields: Map<_, _> = parts.iter().filter_map(Value::as_object).flat_map(Map::clone).collect();
         say!("{}", Value::Object(fields));
     } else {
-        say!("{}", answer.sentence);
+        say!("{}", conclusion.sentence);
         report.fault_lines().for_each(|line| say!("{line}"));
         show::invalid_lines(&report).for_each(|line| output::tell(&line));
     }

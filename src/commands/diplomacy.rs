@@ -1,6 +1,7 @@
 //! `tiltyard diplomacy`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context as _, bail};
 use serde::Deserialize;
@@ -9,8 +10,21 @@ use tiltyard_diplomacy::{Holdings, Map, Orders, Power, RULES, Region, adjudicate
 use tiltyard_game::{Json, text};
 
 use crate::context::Context;
-use crate::game_flags::MapFlag;
+use crate::game_flags::read_file;
 use crate::input::Input;
+
+#[derive(clap::Args)]
+struct MapFlag {
+    /// Another five-power map, as JSON [default: The Ring]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+}
+
+impl MapFlag {
+    fn load(&self) -> anyhow::Result<Arc<Map>> {
+        self.map.as_ref().map_or_else(|| Ok(Map::ring()), |path| read_file(path, Map::read).map(Arc::new))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde_json::json;
-use tiltyard_catalog::Roster;
 use tiltyard_game::text;
+use tiltyard_players::Roster;
 use tiltyard_sandbox::{Finding, Report};
 use tiltyard_store::Store;
 

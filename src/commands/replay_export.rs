@@ -39,7 +39,7 @@ impl Format {
 
     fn render(&self, replay: &Replay) -> anyhow::Result<Vec<u8>> {
         Ok(match self {
-            Self::Html => tiltyard_server::export_html(replay)?.into_bytes(),
+            Self::Html => tiltyard_site::export_html(replay)?.into_bytes(),
             Self::Gif => tiltyard_picture::gif(replay)?,
         })
     }

@@ -2,8 +2,8 @@
 
 use std::{process, thread};
 
-use tiltyard_catalog::memory;
 use tiltyard_game::text::counted;
+use tiltyard_players::memory;
 use tiltyard_tournament::nats;
 
 use super::tournament::nats_flags::NatsFlags;
@@ -35,14 +35,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         thread::available_parallelism().map_or(1, usize::from).min(memory::games_that_fit(2)).min(MOST_JOBS as usize)
             as u16
     };
-    let name = args.name.unwrap_or_else(|| format!("{}-{}", machine_name(), process::id()));
+    let machine = || sysinfo::System::host_name().unwrap_or_else(|_| "worker".into());
+    let name = args.name.unwrap_or_else(|| format!("{}-{}", machine(), process::id()));
     stop_on_signal(&host)?;
     let played = nats::work(&host, &server, &name, args.jobs.unwrap_or_else(cores)).map_err(explain)?;
     output::tell(&format!("Stopped after {}.", counted(played, "game")));
     Ok(())
-}
-
-fn machine_name() -> String {
-    let name = process::Command::new("uname").arg("-n").output().map(|uname| uname.stdout).unwrap_or_default();
-    String::from_utf8_lossy(&name).split_whitespace().next().unwrap_or("worker").to_owned()
 }

@@ -21,7 +21,7 @@ fn a_model_a_program_a_bot_and_two_house_players_share_a_table() {
         true => request.idle(),
         false => Reply::text(json!({"action": "broadcast", "message": "A model speaks."})),
     });
-    arena.yard.write("script.js", tiltyard_diplomacy::STARTER_BOT);
+    arena.yard.write("script.js", tiltyard_catalog::game("diplomacy").unwrap().about().starter_bot);
     arena.yard.write(
         "program.py",
         "import json, sys\n\

@@ -84,7 +84,10 @@ fn nobody_elses_bot_is_overwritten() {
 
 #[test]
 fn a_diplomacy_bot_gets_that_games_prompt_and_check() {
-    let (yard, provider) = (Yard::new(), StandIn::saying([fenced(GOOD), fenced(tiltyard_diplomacy::STARTER_BOT)]));
+    let (yard, provider) = (
+        Yard::new(),
+        StandIn::saying([fenced(GOOD), fenced(tiltyard_catalog::game("diplomacy").unwrap().about().starter_bot)]),
+    );
     run(&yard, &provider, "bot generate --game diplomacy --model openai/a").ok();
     assert_eq!(roster(&yard), [json!(["a-diplomacy", "openai/a", "openai", 1])]);
     assert_eq!(provider.requests()[0].prompt.trim(), yard.run("bot prompt --game diplomacy").ok().trim());

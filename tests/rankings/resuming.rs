@@ -35,7 +35,7 @@ fn kills_at_any_moment_and_any_number_of_jobs_give_the_same_standings() {
     let resumed = yard.run(&format!("{command} --jobs 8")).json();
     assert_eq!(resumed["standings"], expected["standings"]);
     assert_eq!(counts(&resumed), json!([90, 90 - kept]));
-    assert_eq!(["games", "replays", "tournament_games"].map(|table| stored(&yard, table)), [90; 3]);
+    assert_eq!(["games", "replays", "fixtures"].map(|table| stored(&yard, table)), [90; 3]);
 }
 
 #[test]

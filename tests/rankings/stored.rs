@@ -62,3 +62,19 @@ fn a_new_store_and_its_backup_are_private() {
     let mode = |path| fs::metadata(yard.path(path)).unwrap().permissions().mode() & 0o777;
     assert_eq!(["data", "data/tiltyard.db", "copy.db"].map(mode), [0o700, 0o600, 0o600]);
 }
+
+#[test]
+fn a_released_tournament_resumes_and_plays_only_what_it_lacks() {
+    let lose_two = "DELETE FROM tournament_games WHERE position IN (3, 11);
+                    DELETE FROM games WHERE id NOT IN (SELECT game_id FROM tournament_games)";
+    for (damage, played) in [("", 0), (lose_two, 2)] {
+        let yard = Yard::new();
+        yard.write("data/tiltyard.db", fs::read(data("stores/schema-2-quickjs.db")).unwrap());
+        Connection::open(yard.path("data/tiltyard.db")).unwrap().execute_batch(damage).unwrap();
+        yard.write("climber.js", "module.exports = (state) => { console.log('tick', state.tick); return 'up'; };\n");
+        let output =
+            yard.run("tournament ctf climber.js rusher guard --rounds 2 --max-ticks 5 --runtime quickjs --json").json();
+        assert_eq!(json!([output["tournament"], output["games"], output["played"]]), json!([1, 12, played]));
+        assert_says(&yard.run("history replay 1").ok(), &["tick 4"]);
+    }
+}

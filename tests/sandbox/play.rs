@@ -28,7 +28,14 @@ fn hashers_move(state: &Value) -> Direction {
 
 #[test]
 fn the_state_that_a_bot_gets_is_the_engines_own_key_for_key() {
-    let options = Options { west_seats: Some(4), width: 11, height: 9, max_ticks: 300, captures_to_win: 50 };
+    let options = Options {
+        west_seats: Some(4),
+        width: 11,
+        height: 9,
+        max_ticks: 300,
+        captures_to_win: 50,
+        ..Options::default()
+    };
     let config = Ctf::configure(&options, &Lineup::new(vec!["hasher".into(); 7], 3, 0));
     let players = vec![PlayerInfo::new("hasher", PlayerKind::Bot); 7];
     let mut game = Match::<Ctf>::start(&config.unwrap(), 3, players).unwrap();

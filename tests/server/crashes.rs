@@ -214,10 +214,15 @@ async fn a_second_server_on_the_same_data_is_refused() {
 
 #[tokio::test]
 async fn what_the_first_release_left_in_progress_goes_on() {
-    let mut server = Server::start(&[]);
-    server.kill();
-    server.database().execute_batch(include_str!("data/version-1.sql")).unwrap();
-    server.launch();
+    let folder = tempfile::tempdir().unwrap();
+    let released_store = concat!(
+        include_str!("../../crates/store/migrations/0001_tournaments.sql"),
+        include_str!("../../crates/store/migrations/0002_arena.sql"),
+        "PRAGMA user_version = 2;",
+        include_str!("data/version-1.sql"),
+    );
+    rusqlite::Connection::open(folder.path().join("tiltyard.db")).unwrap().execute_batch(released_store).unwrap();
+    let server = Server::start_in(folder, &[]);
 
     let mut agents = ["key-1", "key-2"].map(|key| Agent::new(server.api.with_key(key), "", Transport::Poll));
     finish(&mut agents, passive).await;

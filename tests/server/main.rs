@@ -1,5 +1,6 @@
 //! `tiltyard serve`, as its clients and its operator meet it: the real binary, on loopback.
 
+mod clocks;
 mod costs;
 mod crashes;
 mod credits;
@@ -7,6 +8,7 @@ mod documents;
 mod exhibitions;
 mod games;
 mod hosted;
+mod identity;
 mod limits;
 mod lobby;
 mod operator;

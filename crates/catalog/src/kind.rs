@@ -1,54 +1,17 @@
 //! A game, with its types erased.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::marker::PhantomData;
 
-use tiltyard_game::{Abort, Attendance, Json, Lineup, Mismatch, Outcome, PlayerInfo, Replay, SetupError};
+use serde_json::json;
+use tiltyard_game::{
+    Attendance, Described, Descriptor, Json, Lineup, Match, Mismatch, PlayerInfo, Replay, SetupError, json, play_back,
+    resume,
+};
 
-use crate::{Bot, Check, Entrant, GameSpec, Host, LiveMatch, LocalPlayer, PotSplit};
-
-/// What there is to know about a game without playing it.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct About {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub rules_version: &'static str,
-    /// The rules, in Markdown.
-    pub rules: &'static str,
-    /// The file that `bot new` writes.
-    pub starter_bot: &'static str,
-    /// How many teams or powers compete.
-    pub sides: usize,
-    /// The most seats on a side. A lineup lists each side's seats together.
-    pub max_team_size: usize,
-    /// Whether everyone moves at once on a quick beat, rather than taking turns.
-    pub real_time: bool,
-    /// The time for a turn of a program on this machine, unless it is set.
-    pub default_deadline: Duration,
-    /// The house player that fills an empty seat.
-    pub default_house: &'static str,
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct HousePlayer {
-    pub entrant: Entrant,
-    /// What it does, in a sentence.
-    pub note: &'static str,
-}
+use crate::LiveMatch;
 
 pub trait GameKind: Sync {
-    fn about(&self) -> &'static About;
-
-    /// The task, rules and interface, ready to hand to a model that is to write a bot.
-    fn bot_prompt(&self) -> String;
-
-    fn house_players(&self) -> Vec<HousePlayer>;
-
-    fn house_player(&self, id: &str) -> Option<Entrant> {
-        self.house_players().into_iter().map(|house| house.entrant).find(|entrant| entrant.name == id)
-    }
+    fn about(&self) -> &'static Descriptor;
 
     /// Whether `llm:` players can play it.
     fn seats_models(&self) -> bool;
@@ -56,31 +19,67 @@ pub trait GameKind: Sync {
     /// `options` (an object, or null) with every default filled in, so that equal games have equal options.
     fn complete_options(&self, options: &Json) -> Result<Json, SetupError>;
 
-    /// How the stakes are paid out, or `None` if the game has no paid tables.
-    fn split_pot(&self, stakes: u64, rake_bps: u32, outcome: &Outcome) -> Option<PotSplit>;
-
-    /// A match for someone else to drive, with one of `players` in each seat.
+    /// A new match, with one of `players` in each seat.
     fn open(&self, options: &Json, lineup: &Lineup, players: Vec<PlayerInfo>)
     -> Result<Box<dyn LiveMatch>, SetupError>;
 
-    /// A player for a match that someone else drives. `deadline` is as in [`GameSpec::deadline_ms`].
-    fn local_player(
-        &self,
-        host: &Host,
-        entrant: &Entrant,
-        deadline: Option<Duration>,
-    ) -> Result<Box<dyn LocalPlayer>, Abort>;
-
-    /// Loads `bot`, tries it in the positions that trip bots up, and times it.
-    fn check(&self, host: &Host, bot: &Arc<Bot>) -> Result<Check, Abort>;
-
-    /// See [`Host::play`].
-    fn play(&self, host: &Host, spec: &GameSpec) -> Result<Replay, Abort>;
-
-    /// See [`Attendance::recover`].
-    fn recover_attendance(&self, replay: &Replay) -> Result<Vec<Attendance>, Mismatch>;
+    /// The match as it stood after the first `steps` of `replay`.
+    fn resume(&self, replay: &Replay, steps: usize) -> Result<Box<dyn LiveMatch>, Mismatch>;
 
     /// Re-simulates and checks `replay`, showing `visit` the match before the first step and after each.
     fn play_back(&self, replay: &Replay, visit: &mut dyn FnMut(&dyn LiveMatch))
     -> Result<Box<dyn LiveMatch>, Mismatch>;
+
+    /// See [`Attendance::recover`].
+    fn recover_attendance(&self, replay: &Replay) -> Result<Vec<Attendance>, Mismatch>;
+}
+
+pub(crate) struct Kind<G>(PhantomData<fn() -> G>);
+
+impl<G: Described> Kind<G> {
+    pub const NEW: Self = Self(PhantomData);
+
+    fn options(options: &Json) -> Result<G::Options, SetupError> {
+        let options: Option<G::Options> = json::from_value(options).map_err(|error| SetupError(error.to_string()))?;
+        Ok(options.unwrap_or_default())
+    }
+}
+
+impl<G: Described> GameKind for Kind<G> {
+    fn about(&self) -> &'static Descriptor {
+        G::DESCRIPTOR
+    }
+
+    fn seats_models(&self) -> bool {
+        G::PROMPTER.is_some()
+    }
+
+    fn complete_options(&self, options: &Json) -> Result<Json, SetupError> {
+        Ok(json!(Self::options(options)?))
+    }
+
+    fn open(
+        &self,
+        options: &Json,
+        lineup: &Lineup,
+        players: Vec<PlayerInfo>,
+    ) -> Result<Box<dyn LiveMatch>, SetupError> {
+        Ok(Box::new(Match::<G>::start(&G::configure(&Self::options(options)?, lineup)?, lineup.seed, players)?))
+    }
+
+    fn resume(&self, replay: &Replay, steps: usize) -> Result<Box<dyn LiveMatch>, Mismatch> {
+        Ok(Box::new(resume::<G>(replay, steps)?))
+    }
+
+    fn play_back(
+        &self,
+        replay: &Replay,
+        visit: &mut dyn FnMut(&dyn LiveMatch),
+    ) -> Result<Box<dyn LiveMatch>, Mismatch> {
+        Ok(Box::new(play_back::<G>(replay, |game| visit(game))?))
+    }
+
+    fn recover_attendance(&self, replay: &Replay) -> Result<Vec<Attendance>, Mismatch> {
+        Attendance::recover::<G>(replay)
+    }
 }

@@ -1,46 +1,68 @@
-//! The one list of Tiltyard's games: from a name to playing, verifying and viewing it.
+//! The list of Tiltyard's games: from a name to opening, verifying and viewing one. It runs no player.
 //!
-//! Everything above this crate works through [`GameKind`] and knows no game's types. A new game is listed in `games.rs`.
+//! Everything above this crate works through [`GameKind`], and knows no game's types.
 
-mod cores;
-mod games;
-mod host;
 mod kind;
-mod listed;
 mod live;
-mod local;
-mod naming;
-mod seating;
-mod spec;
 mod timeline;
 
-pub use games::{game, games};
-pub use host::Host;
-pub use kind::{About, GameKind, HousePlayer};
-pub use live::{LiveMatch, WirePlace, WireTurn};
-pub use local::LocalPlayer;
-pub use naming::{resolve, resolve_id};
-pub use spec::{GameSpec, shuffle_seats};
-pub use tiltyard_diplomacy::PotSplit;
-pub use tiltyard_players::javascript::Check;
-pub use tiltyard_players::{Bot, Entrant, Roster, RosterEntry, RosterError, Source};
-pub use tiltyard_sandbox::memory;
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+pub use kind::GameKind;
+pub use live::{LiveMatch, WireTurn};
+use tiltyard_game::{Described, text};
 pub use timeline::{Frames, Timeline, attendance, each_turn, recount, timeline, turn_at, verify};
+
+/// Whatever keeps something for each game, and needs the game's types to make it.
+pub trait Registry {
+    fn add<G: Described>(&mut self);
+}
+
+/// A new game is added here.
+pub fn add_built_in_games(registry: &mut impl Registry) {
+    registry.add::<tiltyard_ctf::Ctf>();
+    registry.add::<tiltyard_diplomacy::Diplomacy>();
+}
+
+type Games = Vec<&'static dyn GameKind>;
+
+impl Registry for Games {
+    fn add<G: Described>(&mut self) {
+        self.push(&kind::Kind::<G>::NEW);
+    }
+}
+
+static GAMES: LazyLock<RwLock<Games>> = LazyLock::new(|| {
+    let mut games = Games::new();
+    add_built_in_games(&mut games);
+    games.into()
+});
+
+/// Lists a game that is not built in.
+pub fn register<G: Described>() {
+    GAMES.write().unwrap_or_else(PoisonError::into_inner).add::<G>();
+}
+
+pub fn games() -> Games {
+    GAMES.read().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+pub fn game(name: &str) -> Result<&'static dyn GameKind, Error> {
+    let found = games().into_iter().find(|game| game.about().name == name);
+    found.ok_or_else(|| Error::UnknownGame(text::shorten(name, 40).into()))
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("there is no game called {0:?}: the games are ctf and diplomacy")]
+    #[error("there is no game called {0:?}: the games are {names}", names = names())]
     UnknownGame(String),
-    /// A player's name means nothing, or that player cannot play this game.
-    #[error("{0}")]
-    Player(String),
     /// A replay has no such moment or seat.
     #[error("{0}")]
     NoSuchTurn(String),
     #[error(transparent)]
-    Roster(#[from] RosterError),
-    #[error(transparent)]
-    File(#[from] tiltyard_game::files::FileError),
-    #[error(transparent)]
     Mismatch(#[from] tiltyard_game::Mismatch),
+}
+
+fn names() -> String {
+    games().iter().map(|game| game.about().name).collect::<Vec<_>>().join(" and ")
 }

@@ -1,5 +1,6 @@
 //! A [`Match`] with its types erased, for the server and for viewers.
 
+use std::any::Any;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -13,22 +14,15 @@ use tiltyard_game::{
 pub struct WireTurn {
     pub seat: Seat,
     pub turn_id: u64,
-    pub legal_actions: Json,
-    pub visible_state: RawJson,
-}
-
-/// A seat as it is handed to a [`LocalPlayer`](crate::LocalPlayer).
-#[derive(Clone, Debug)]
-pub struct WirePlace {
-    pub seat: Seat,
-    pub seed: u64,
+    pub legal_actions: RawJson,
     pub visible_state: RawJson,
 }
 
 /// The methods without a comment are those of [`Match`] and [`Game`].
-pub trait LiveMatch: Send {
+pub trait LiveMatch: Any + Send {
+    /// A copy that can be played on without changing this one.
+    fn fork(&self) -> Box<dyn LiveMatch>;
     fn seats(&self) -> &[SeatRecord];
-    fn places(&self, seats: SeatSet) -> Vec<WirePlace>;
     fn steps_played(&self) -> usize;
     fn outcome(&self) -> Option<&Outcome>;
     /// The seats and ids of the open step's turns, answered or not. The same moves always lead to the same ids.
@@ -55,11 +49,8 @@ impl<G: Game> LiveMatch for Match<G> {
         self.seats()
     }
 
-    fn places(&self, seats: SeatSet) -> Vec<WirePlace> {
-        let places = self.places(seats).into_iter();
-        places
-            .map(|place| WirePlace { seat: place.seat, seed: place.seed, visible_state: json::to_raw(&place.view) })
-            .collect()
+    fn fork(&self) -> Box<dyn LiveMatch> {
+        Box::new(self.clone())
     }
 
     fn steps_played(&self) -> usize {
@@ -76,7 +67,7 @@ impl<G: Game> LiveMatch for Match<G> {
 
     fn turn(&self, seat: Seat) -> Option<WireTurn> {
         let turn = self.turns().iter().find(|turn| turn.seat == seat)?;
-        let (legal_actions, visible_state) = (G::legal_actions(&turn.view), json::to_raw(&turn.view));
+        let (legal_actions, visible_state) = (json::to_raw(&G::legal_actions(&turn.view)), json::to_raw(&turn.view));
         Some(WireTurn { seat, turn_id: turn.id, legal_actions, visible_state })
     }
 

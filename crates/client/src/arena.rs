@@ -5,8 +5,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder, Url};
-use serde_json::json;
+use serde::Deserialize;
 use tiltyard_game::{Json, Replay};
+use tiltyard_protocol::{Code, Refusal, Register, Registration, Welcome};
 
 use crate::{Error, runtime};
 
@@ -31,7 +32,7 @@ impl Arena {
     /// The name of the agent that has `key`.
     pub fn name_of(&self, key: &str) -> Result<String, Error> {
         let answer = self.request(|client| client.get(self.url("/api/me")).bearer_auth(key))?;
-        answer["name"].as_str().map(str::to_owned).ok_or_else(|| self.unreachable("it sent no name"))
+        Ok(Welcome::deserialize(answer).map_err(|error| self.unreachable(error))?.name)
     }
 
     pub(crate) fn socket_url(&self) -> String {
@@ -40,13 +41,14 @@ impl Arena {
 
     /// Registers an agent, and returns its key.
     pub(crate) fn register(&self, name: &str) -> Result<String, Error> {
-        let answer = self.request(|client| client.post(self.url("/api/agents")).json(&json!({"name": name})))?;
-        answer["api_key"].as_str().map(str::to_owned).ok_or_else(|| self.unreachable("it sent no key"))
+        let answer =
+            self.request(|client| client.post(self.url("/api/agents")).json(&Register { name: name.into() }))?;
+        Ok(Registration::deserialize(answer).map_err(|error| self.unreachable(error))?.api_key)
     }
 
     pub(crate) fn knows(&self, key: &str) -> Result<bool, Error> {
         match self.request(|client| client.get(self.url("/api/me")).bearer_auth(key)) {
-            Err(error) if error.has_code("unauthorized") => Ok(false),
+            Err(error) if error.has_code(Code::Unauthorized) => Ok(false),
             answer => answer.map(|_| true),
         }
     }
@@ -62,7 +64,8 @@ impl Arena {
             self.unreachable(causes.last().unwrap_or(&error))
         })?;
         match serde_json::from_slice::<Json>(&body) {
-            Ok(answer) if answer["type"] == "error" => Err(Error::refused(&answer)),
+            Ok(answer) if answer["type"] == "error" => Err(Refusal::deserialize(answer)
+                .map_or_else(|error| self.unreachable(error), |refusal| Error::refused(&refusal))),
             Ok(answer) if status.is_success() => Ok(answer),
             _ => Err(self.unreachable(format!("it does not answer as a Tiltyard arena does (HTTP {status})"))),
         }

@@ -49,7 +49,9 @@ impl Identity {
         let mut claimed = Self::claim(arena, &stem, folder);
         for number in 2..=MAX_NUMBER {
             match &claimed {
-                Err(error) if matches!(error, Error::InUse(_)) || error.has_code("name_taken") => {
+                Err(error)
+                    if matches!(error, Error::InUse(_)) || error.has_code(tiltyard_protocol::Code::NameTaken) =>
+                {
                     claimed = Self::claim(arena, &format!("{stem}-{number}"), folder);
                 }
                 _ => break,

@@ -13,36 +13,31 @@ use std::num::NonZeroU32;
 
 pub use arena::Arena;
 pub use identity::{Identity, Name};
-use serde::Serialize;
 pub use socket::play;
-use tiltyard_game::{Abort, Json};
+use tiltyard_game::{Abort, Json, text};
+use tiltyard_protocol::{Code, Join, Notice, Refusal, Reply, YourTurn};
 
 /// Whatever plays. It runs on a thread of its own, so it may think for as long as it likes.
 pub trait Agent: Send + 'static {
     /// Takes, in order, each `welcome`, `queued`, `match_start`, `event` and `match_end`.
-    fn hear(&mut self, message: &Json) -> Result<(), Abort>;
+    fn hear(&mut self, message: &Message) -> Result<(), Abort>;
 
     /// Answers a `your_turn` with an action and its parameters, or misses it.
-    fn answer(&mut self, turn: &Json) -> Result<Option<Json>, Abort>;
+    fn answer(&mut self, turn: &YourTurn) -> Result<Option<Json>, Abort>;
 }
 
-/// Which games to play: the fields of `join`, and how often to send it.
-#[derive(Clone, Debug, Serialize)]
-#[serde(tag = "type", rename = "join")]
+#[derive(Debug)]
+pub enum Message {
+    Reply(Reply),
+    /// With its `seq`.
+    Notice(Notice<'static>, u64),
+}
+
+/// Which games to play, and how many.
+#[derive(Clone, Debug)]
 pub struct Plan {
-    /// A private table's code makes it unnecessary.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub game: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stake: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<u8>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub table: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fill: Option<String>,
+    pub join: Join,
     /// `None` plays until it is stopped.
-    #[serde(skip)]
     pub games: Option<NonZeroU32>,
 }
 
@@ -53,7 +48,9 @@ pub enum Error {
     #[error("cannot reach the arena at {arena}: {cause}")]
     Unreachable { arena: String, cause: String },
     #[error("the arena refused: {message} ({code})")]
-    Refused { code: String, message: String },
+    Refused { code: Code, message: String },
+    #[error("the arena does not keep to the protocol: {0}")]
+    Protocol(String),
     #[error("another connection with the same key took this agent's place")]
     Replaced,
     #[error("another `tiltyard connect` is already playing as {0}; give this one another --name")]
@@ -67,17 +64,12 @@ pub enum Error {
 }
 
 impl Error {
-    /// From the protocol's `error` message.
-    fn refused(error: &Json) -> Self {
-        let field = |name: &str| {
-            let text = tiltyard_game::text::shorten(error[name].as_str().unwrap_or_default(), 500);
-            tiltyard_game::text::printable(&text).into_owned()
-        };
-        Self::Refused { code: field("code"), message: field("message") }
+    fn refused(Refusal { code, message, .. }: &Refusal) -> Self {
+        Self::Refused { code: *code, message: text::printable(&text::shorten(message, 500)).into_owned() }
     }
 
-    fn has_code(&self, wanted: &str) -> bool {
-        matches!(self, Self::Refused { code, .. } if code == wanted)
+    fn has_code(&self, wanted: Code) -> bool {
+        matches!(self, Self::Refused { code, .. } if *code == wanted)
     }
 }
 

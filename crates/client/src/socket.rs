@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use futures_util::{SinkExt, StreamExt};
-use serde_json::json;
-use tiltyard_game::{Abort, Json, json as parsing};
+use tiltyard_game::{Abort, Json, json};
+use tiltyard_protocol::Request;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
@@ -77,7 +78,9 @@ fn lost(cause: impl Display) -> Break {
 
 impl Client<'_> {
     async fn keep_connected(&mut self) -> Result<(), Error> {
-        let (mut lost_at, mut pause) = (None, FIRST_PAUSE);
+        let backoff =
+            ExponentialBuilder::new().with_min_delay(FIRST_PAUSE).with_max_delay(LONGEST_PAUSE).without_max_times();
+        let (mut lost_at, mut pauses) = (None, backoff.build());
         loop {
             let cause = match self.converse().await {
                 Ok(()) => return Ok(()),
@@ -87,14 +90,13 @@ impl Client<'_> {
             self.socket = None;
             if self.session.is_welcomed() {
                 tracing::warn!("lost the connection ({}); reconnecting", tiltyard_game::text::printable(&cause));
-                (lost_at, pause) = (Some(Instant::now()), FIRST_PAUSE);
+                (lost_at, pauses) = (Some(Instant::now()), backoff.build());
             }
             // An arena that has never answered is more likely a wrong address than a restart.
             if lost_at.is_none_or(|lost_at| lost_at.elapsed() > GIVE_UP_AFTER) {
                 return Err(self.arena.unreachable(cause));
             }
-            sleep(pause).await;
-            pause = (pause * 2).min(LONGEST_PAUSE);
+            sleep(pauses.next().unwrap_or(LONGEST_PAUSE)).await;
         }
     }
 
@@ -117,7 +119,7 @@ impl Client<'_> {
                     continue;
                 }
             };
-            let next = self.session.receive(message).map_err(Break::Fatal)?;
+            let next = self.session.receive(&message).map_err(Break::Fatal)?;
             self.worker.set_open_turn(self.session.open_turn());
             match next {
                 Next::Nothing => {}
@@ -132,7 +134,7 @@ impl Client<'_> {
     async fn say_goodbye(&mut self) -> Result<(), Break> {
         let Some(socket) = &mut self.socket else { return Ok(()) };
         if self.session.is_waiting_for_a_match() {
-            send(socket, &json!({"type": "leave"})).await?;
+            send(socket, &Request::Leave).await?;
         }
         socket.close(None).await.map_err(lost)?;
         while let Some(Ok(_)) = socket.next().await {}
@@ -140,15 +142,15 @@ impl Client<'_> {
     }
 }
 
-async fn send(socket: &mut Socket, message: &Json) -> Result<(), Break> {
-    timeout(SILENCE, socket.send(Message::text(message.to_string()))).await.map_err(lost)?.map_err(lost)
+async fn send(socket: &mut Socket, message: &Request) -> Result<(), Break> {
+    timeout(SILENCE, socket.send(Message::text(json::to_string(message)))).await.map_err(lost)?.map_err(lost)
 }
 
 async fn receive(socket: &mut Socket) -> Result<Json, Break> {
     loop {
         let frame = timeout(SILENCE, socket.next()).await.map_err(|_| lost("the arena has gone silent"))?;
         match frame.ok_or_else(|| lost("the arena closed it"))?.map_err(lost)? {
-            Message::Text(text) => match parsing::parse(&text) {
+            Message::Text(text) => match json::parse(&text) {
                 Ok(message) => return Ok(message),
                 Err(error) => tracing::warn!("skipped a message that is not JSON: {error}"),
             },

@@ -5,18 +5,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::JoinHandle;
 
 use tiltyard_game::{Abort, Json};
+use tiltyard_protocol::YourTurn;
 use tokio::sync::mpsc;
 
-use crate::{Agent, Error};
+use crate::{Agent, Error, Message};
 
 /// Many games' worth. Beyond it the socket goes unread, so that no arena can fill our memory.
 const BACKLOG: usize = 4_096;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) enum Job {
-    Hear(Json),
+    Hear(Message),
     /// A turn, with our own number for it.
-    Answer(u64, Json),
+    Turn(u64, YourTurn<'static>),
 }
 
 pub(crate) struct Worker {
@@ -37,11 +38,11 @@ impl Worker {
             while let Some(job) = queue.blocking_recv() {
                 match job {
                     Job::Hear(message) => agent.hear(&message)?,
-                    Job::Answer(number, turn) if open.load(Relaxed) == number => {
+                    Job::Turn(number, turn) if open.load(Relaxed) == number => {
                         agent.answer(&turn)?.map(|action| outbox.send((number, action)));
                     }
                     // A player that has fallen behind must not spend its time on closed turns.
-                    Job::Answer(..) => {}
+                    Job::Turn(..) => {}
                 }
             }
             Ok(())

@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::{Lineup, SetupError};
 
 use crate::seed::to_uint32;
-use crate::{AgentId, Field, Size, Team};
+use crate::{AgentId, Field, Rules, Size, Team};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
+    #[serde(skip_serializing_if = "Rules::is_first")]
+    pub rules: Rules,
     /// How many of the players, from the first, are on West. By default, half.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub west_seats: Option<usize>,
@@ -21,17 +23,28 @@ pub struct Options {
 impl Options {
     /// For a new game, whose replay and bots' histories grow with each tick.
     pub const MOST_TICKS: u64 = 200_000;
+    pub(crate) const USUAL_TICKS: u64 = 1200;
+    pub(crate) const USUAL_CAPTURES: u64 = 3;
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (width, height) = (Size::DEFAULT.width().into(), Size::DEFAULT.height().into());
-        Self { west_seats: None, width, height, max_ticks: 1200, captures_to_win: 3 }
+        Self {
+            rules: Rules::default(),
+            west_seats: None,
+            width,
+            height,
+            max_ticks: Self::USUAL_TICKS,
+            captures_to_win: Self::USUAL_CAPTURES,
+        }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Config {
+    #[serde(default, skip_serializing_if = "Rules::is_first")]
+    pub rules: Rules,
     pub seats: Vec<SeatSpec>,
     pub max_ticks: u64,
     pub captures_to_win: u64,
@@ -68,7 +81,8 @@ impl Config {
 
     pub fn new(seats: Vec<SeatSpec>, options: &Options, seed: u64) -> Result<Self, SetupError> {
         let field = Field::generate(field_seed(seed), Size::new(options.width, options.height)?);
-        Ok(Self { seats, max_ticks: options.max_ticks, captures_to_win: options.captures_to_win, grid: field.rows() })
+        let Options { rules, max_ticks, captures_to_win, .. } = *options;
+        Ok(Self { rules, seats, max_ticks, captures_to_win, grid: field.rows() })
     }
 }
 

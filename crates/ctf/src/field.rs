@@ -13,11 +13,13 @@ pub struct Size {
 
 impl Size {
     pub const DEFAULT: Self = Self { width: 33, height: 21 };
+    pub(crate) const SIDES: std::ops::RangeInclusive<u64> = 9..=201;
 
     pub fn new(width: u64, height: u64) -> Result<Self, SetupError> {
-        let side = |name, length: u64| match length {
-            9..=201 if length % 2 == 1 => Ok(length as u8),
-            _ => Err(SetupError(format!("{name} must be an odd number from 9 to 201, not {length}"))),
+        let (least, most) = Self::SIDES.into_inner();
+        let side = |name, length: u64| match Self::SIDES.contains(&length) && length % 2 == 1 {
+            true => Ok(length as u8),
+            false => Err(SetupError(format!("{name} must be an odd number from {least} to {most}, not {length}"))),
         };
         Ok(Self { width: side("width", width)?, height: side("height", height)? })
     }

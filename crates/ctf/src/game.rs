@@ -12,7 +12,7 @@ use crate::config::field_seed;
 use crate::seed::{Mulberry32, to_uint32};
 use crate::step::Moves;
 use crate::view::{AgentState, FlagState, Zones};
-use crate::{ByTeam, Config, Direction, Event, Field, Options, Position, Setup, View};
+use crate::{ByTeam, Config, Direction, Event, Field, Options, Position, Rules, Setup, View};
 
 #[derive(Clone, Debug)]
 pub struct Ctf {
@@ -47,7 +47,7 @@ impl Ctf {
 
 impl Game for Ctf {
     const NAME: &'static str = "ctf";
-    const RULES_VERSION: &'static str = "ctf-1";
+    const RULES_VERSIONS: &'static [&'static str] = Rules::NAMES;
     const CLOCK: Clock = Clock::Tick;
 
     type Options = Options;
@@ -66,6 +66,10 @@ impl Game for Ctf {
             return Err(SetupError(format!("the grid is not the field for seed {seed}")));
         }
         Ok((Self { position: Position::opening(&setup), setup: Arc::new(setup) }, Vec::new()))
+    }
+
+    fn rules_version(&self) -> &'static str {
+        self.setup.rules.name()
     }
 
     fn seat_ids(&self) -> Vec<Json> {

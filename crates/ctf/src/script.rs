@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tiltyard_game::script::{Scripted, Trial};
-use tiltyard_game::{Illegal, Json, Turn};
+use tiltyard_game::{Illegal, Json};
 
 use crate::{AgentId, Config, Ctf, Direction, ENGINE_JS, Options, Position, SeatSpec, Setup, Team, View, Whereabouts};
 
@@ -23,8 +23,7 @@ impl Scripted for Ctf {
         json!({"opening": view, "ids": view.setup.members.iter().map(|member| &member.id).collect::<Vec<_>>()})
     }
 
-    fn input(turn: &Turn<Self>, _: Duration) -> (Vec<i32>, String) {
-        let View { setup, position, .. } = &turn.view;
+    fn words(View { setup, position, .. }: &View) -> Option<Vec<i32>> {
         let mut words = Vec::with_capacity(9 + 11 * position.agents().len());
         words.push(position.tick as i32);
         for team in Team::BOTH {
@@ -40,7 +39,7 @@ impl Scripted for Ctf {
             words.extend(status.map(i32::from));
             words.extend(counts.map(u32::cast_signed));
         }
-        (words, String::new())
+        Some(words)
     }
 
     fn choose(_: &View, index: usize) -> Result<Direction, Illegal> {

@@ -11,6 +11,7 @@ pub struct Setup {
     pub field: Field,
     /// [`Field::rows`], made once.
     pub grid: Vec<String>,
+    pub rules: crate::Rules,
     pub max_ticks: u64,
     pub captures_to_win: u64,
     /// In id order, which settles every tie. An agent's index here is its index in a [`Position`](crate::Position).
@@ -40,6 +41,7 @@ impl Setup {
         agent_of_seat.sort_by_key(|&agent| members[agent].seat);
         Ok(Self {
             grid: config.grid.clone(),
+            rules: config.rules,
             max_ticks: limit("the tick limit", config.max_ticks)?,
             captures_to_win: limit("the number of captures to win", config.captures_to_win)?,
             members,

@@ -177,6 +177,7 @@ impl State<'_> {
             name: agent.name.as_deref().map(String::from),
         };
         let setup = Setup::new(&Config {
+            rules: crate::Rules::First,
             seats: agents.iter().map(seat).collect(),
             max_ticks: self.max_ticks,
             captures_to_win: self.captures_to_win,

@@ -5,6 +5,7 @@
 
 mod action;
 mod adjudicate;
+mod descriptor;
 mod event;
 mod game;
 pub mod house;
@@ -13,8 +14,10 @@ mod order;
 mod position;
 mod pot;
 mod power;
+mod prompt;
 mod ranking;
 mod region;
+mod rules;
 mod script;
 mod setup;
 mod table;
@@ -27,25 +30,13 @@ pub use event::Event;
 pub use game::Diplomacy;
 pub use map::{Map, MapError, UnknownRegion};
 pub use order::{Order, OrderError, Orders};
-pub use pot::{PotSplit, split_pot};
+pub use pot::split_pot;
 pub use power::Power;
 pub use region::{Holdings, Region, RegionSet, Regions};
+pub use rules::Rules;
 pub use setup::{Options, Setup};
 pub use table::{Phase, YearReport};
 pub use view::View;
 
 /// The rules and rulings in Markdown, complete enough to play from.
 pub const RULES: &str = include_str!("../assets/rules.md");
-
-/// What a model needs in order to write a JavaScript bot: the task, the rules and the map.
-pub const BOT_PROMPT: &str = concat!(
-    include_str!("../assets/bot-prompt.md"),
-    "\n",
-    include_str!("../assets/rules.md"),
-    "\n## The Ring in full\n\n```json\n",
-    include_str!("../assets/ring.json"),
-    "\n```\n"
-);
-
-/// A small JavaScript bot to start from.
-pub const STARTER_BOT: &str = include_str!("../assets/starter.js");

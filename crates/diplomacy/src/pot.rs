@@ -1,18 +1,10 @@
 //! How a paid table's stakes are shared out.
 
-use tiltyard_game::Placing;
+use tiltyard_game::{Placing, PotSplit};
 
 const BASIS_POINTS: u128 = 10_000;
 /// The percentage of the net pot that the powers who did not win share by centres.
 const OTHERS_PERCENT: u128 = 30;
-
-/// Where the stakes go. The rake and the payouts add up to them exactly.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PotSplit {
-    pub rake: u64,
-    /// In seat order.
-    pub payouts: Vec<u64>,
-}
 
 /// Shares out `stakes`, the sum that the table staked, by the `placings` of a finished game's outcome.
 ///

@@ -23,6 +23,7 @@ impl Scripted for Diplomacy {
 
     fn trials() -> Vec<Trial<Diplomacy>> {
         let setup = Setup {
+            rules: Options::default().rules,
             names: Power::ALL.map(|power| power.name().to_lowercase()),
             years: 1,
             negotiation_rounds: 1,

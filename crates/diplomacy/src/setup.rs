@@ -8,11 +8,14 @@ use tiltyard_game::{Lineup, SetupError, text};
 
 use crate::map::Map;
 use crate::power::Power;
+use crate::rules::Rules;
 
 /// What a user may choose.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
+    #[serde(skip_serializing_if = "Rules::is_first")]
+    pub rules: Rules,
     /// The game ends after this many years, unless it is won sooner.
     pub years: u32,
     /// How many negotiation turns each power gets in a year.
@@ -23,17 +26,26 @@ pub struct Options {
 impl Options {
     pub const YEARS: RangeInclusive<u32> = 1..=100;
     pub const NEGOTIATION_ROUNDS: RangeInclusive<u32> = 0..=20;
+    pub(crate) const USUAL_YEARS: u32 = 10;
+    pub(crate) const USUAL_ROUNDS: u32 = 2;
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { years: 10, negotiation_rounds: 2, map: Map::ring() }
+        Options {
+            rules: Rules::default(),
+            years: Self::USUAL_YEARS,
+            negotiation_rounds: Self::USUAL_ROUNDS,
+            map: Map::ring(),
+        }
     }
 }
 
 /// The options and the seating, as a replay stores them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Setup {
+    #[serde(default, skip_serializing_if = "Rules::is_first")]
+    pub(crate) rules: Rules,
     pub(crate) names: [String; Power::COUNT],
     pub(crate) years: u32,
     pub(crate) negotiation_rounds: u32,
@@ -50,11 +62,11 @@ impl Setup {
         let names = lineup.names.clone().try_into().map_err(|names: Vec<_>| {
             SetupError(format!("Diplomacy needs exactly {} players, not {}", Power::COUNT, names.len()))
         })?;
-        let Options { years, negotiation_rounds, map } = options.clone();
+        let Options { rules, years, negotiation_rounds, map } = options.clone();
         let turn_deadline_ms = lineup.deadlines_ms.iter().copied().max().unwrap_or_default();
         let seat_deadlines_ms =
             lineup.deadlines_ms.as_slice().try_into().ok().filter(|each| *each != [turn_deadline_ms; Power::COUNT]);
-        let setup = Setup { names, years, negotiation_rounds, turn_deadline_ms, seat_deadlines_ms, map };
+        let setup = Setup { rules, names, years, negotiation_rounds, turn_deadline_ms, seat_deadlines_ms, map };
         setup.check()?;
         Ok(setup)
     }

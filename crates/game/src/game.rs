@@ -10,19 +10,19 @@ use crate::{Audience, Checksum, Json, Outcome, Seat, SeatSet, Turn};
 ///
 /// Whatever a player needs is a function of its [`View`](Self::View), so a player cannot learn more than its seat may,
 /// and can play at a remote arena from `visible_state` alone.
-pub trait Game: Sized + Send + 'static {
+pub trait Game: Clone + Send + 'static {
     /// The name on the command line and on the wire.
     const NAME: &'static str;
-    /// Changes whenever the same actions could give another game.
-    const RULES_VERSION: &'static str;
+    /// Every version of the rules. There is a new one whenever the same actions could give another game.
+    const RULES_VERSIONS: &'static [&'static str];
     const CLOCK: Clock;
 
     /// What a user may choose. Every field has a default, and unknown fields are refused.
     type Options: Default + Serialize + DeserializeOwned;
-    /// All that a game starts from besides its seed, the seating included. Stored in the replay.
+    /// All that a game starts from besides its seed, the seating and the version of the rules included. Stored in the replay.
     type Config: Serialize + DeserializeOwned;
     type Action: Clone + Send;
-    type Event: Send;
+    type Event: Clone + Send;
     /// All that one seat may know. Its JSON form is the protocol's `visible_state`.
     type View: Clone + Serialize + DeserializeOwned + Send;
 
@@ -30,6 +30,9 @@ pub trait Game: Sized + Send + 'static {
 
     /// Checks `config`, which may come from a file, and gives the opening position and events.
     fn start(config: &Self::Config, seed: u64) -> Result<(Self, Vec<Self::Event>), SetupError>;
+
+    /// The one of [`RULES_VERSIONS`](Self::RULES_VERSIONS) that its config chose.
+    fn rules_version(&self) -> &'static str;
 
     /// What users call each seat, in seat order: `"w1"`, or `0`.
     fn seat_ids(&self) -> Vec<Json>;

@@ -17,6 +17,7 @@ use crate::{
 /// Referees one game: opens turns, takes answers, and writes the replay as it goes.
 ///
 /// Whoever drives it owns the clock: [`advance`](Self::advance) when [`is_ready`](Self::is_ready), or at the deadline.
+#[derive(Clone)]
 pub struct Match<G: Game> {
     game: G,
     seed: u64,
@@ -76,7 +77,7 @@ pub enum Refusal {
     Illegal(#[from] Illegal),
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Receipt {
     seat: Seat,
     move_digest: [u8; 16],
@@ -323,7 +324,7 @@ impl<G: Game> Match<G> {
             format: Replay::FORMAT.into(),
             version: Replay::VERSION,
             game: G::NAME.into(),
-            rules_version: G::RULES_VERSION.into(),
+            rules_version: self.game.rules_version().into(),
             clock: G::CLOCK,
             seed: self.seed,
             seats: self.seats.clone(),

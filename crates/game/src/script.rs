@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::{Game, Illegal, Json, Turn};
+use crate::{Game, Illegal, Json};
 
 /// A game that JavaScript bots can play.
 ///
@@ -25,7 +25,7 @@ pub trait Scripted: Game {
     const CHOICES: &'static [&'static str] = &[];
     /// More globals for bots, as names and CommonJS modules.
     const LIBRARIES: &'static [(&'static str, &'static str)] = &[];
-    /// Whether [`input`](Self::input) is the same for all the turns of one step, so that it need be sent only once.
+    /// Whether [`words`](Self::words) are the same for all the turns of one step, so that it need be sent only once.
     const SEATS_SHARE_INPUT: bool = false;
 
     /// What the adapter is told once, from a seat's opening view.
@@ -33,9 +33,9 @@ pub trait Scripted: Game {
         Json::Null
     }
 
-    /// The words and text that the adapter is given for one turn.
-    fn input(turn: &Turn<Self>, deadline: Duration) -> (Vec<i32>, String) {
-        (Vec::new(), turn.message(deadline.as_millis().try_into().unwrap_or(u64::MAX)).to_string())
+    /// The words that the adapter is given for one turn. With `None`, it is given the text of `your_turn`.
+    fn words(_view: &Self::View) -> Option<Vec<i32>> {
+        None
     }
 
     /// The action that stands at `index` in [`CHOICES`](Self::CHOICES).

@@ -13,6 +13,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// A line of a stream, without the byte-order mark that the stream, or a part that was joined to it, may begin with.
+pub fn without_bom(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}')
+}
+
 /// `text` on one line, with whatever could drive a terminal or reorder the line shown as an escape.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_harmful = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

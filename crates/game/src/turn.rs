@@ -1,13 +1,12 @@
 //! A request for one seat's action.
 
-use serde_json::json;
-
 use crate::{Game, Illegal, Json, Seat};
 
 /// The fields of a `move` message that say nothing about the action.
 const ENVELOPE: [&str; 3] = ["type", "match_id", "turn_id"];
 
 /// One seat's turn, with all that the seat may know.
+#[derive(Clone)]
 pub struct Turn<G: Game> {
     pub seat: Seat,
     /// Unique within the match, counted from 1.
@@ -19,18 +18,6 @@ impl<G: Game> Turn<G> {
     /// Reads a move, with or without its envelope.
     pub fn parse(&self, wire: &Json) -> Result<G::Action, Illegal> {
         G::parse(&self.view, &action_fields(wire))
-    }
-
-    /// The protocol's `your_turn` message, for a player on this machine.
-    pub fn message(&self, deadline_ms: u64) -> Json {
-        json!({
-            "type": "your_turn",
-            "match_id": "local",
-            "turn_id": self.id,
-            "deadline_ms": deadline_ms,
-            "legal_actions": G::legal_actions(&self.view),
-            "visible_state": self.view,
-        })
     }
 }
 

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use stand_in::{FORMATS, Reply, Request, StandIn};
 use tiltyard_game::{Notes, Player, SeatSet};
-use tiltyard_llm::{DiplomacyPlayer, Models, Settings};
+use tiltyard_llm::{Models, Settings};
 
 const CALLS: usize = 1_000;
 const SENTENCE: &str =
@@ -32,7 +32,7 @@ fn main() {
             StandIn::saying([Reply::text(format!("<think>{}</think>\n```json\n{MOVE}\n```", SENTENCE.repeat(40)))]);
         let models =
             Models::new(Settings { unfinished_dir: Some(folder.path().to_owned()), ..table::settings(&server) });
-        let mut player = DiplomacyPlayer::new(models.for_game(format), table::model(format), table::AMPLE);
+        let mut player = table::player(models.for_game(format), table::model(format), table::AMPLE);
         player.join(&game.places(SeatSet::only(turn.seat)), &mut Notes::default()).expect("joining cannot fail");
         let (median, slow) =
             measure(|| assert!(player.answer(&[turn], &mut Notes::default()).expect("an answer")[0].is_some()));

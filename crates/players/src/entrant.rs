@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_game::{PlayerKind, text};
+use tiltyard_game::{Descriptor, HouseCode, PlayerKind, text};
 
 use crate::Bot;
 
@@ -35,6 +35,19 @@ impl Entrant {
     /// A user's bot, named after its file.
     pub fn from_bot(bot: Bot) -> Self {
         Self { name: text::composed(bot.stem()), source: Source::Bot(Arc::new(bot)) }
+    }
+
+    pub fn house(game: &Descriptor, id: &str) -> Option<Self> {
+        let source = match game.house_player(id)?.code {
+            HouseCode::Script(text) => Source::HouseBot(Arc::new(Bot::new(format!("{id}.js"), text))),
+            HouseCode::BuiltIn { version } => Source::House { id: id.into(), version },
+        };
+        Some(Self { name: id.into(), source })
+    }
+
+    /// The house player that fills an empty seat.
+    pub fn default_house(game: &Descriptor) -> Self {
+        Self::house(game, game.default_house).expect("a game's default house player exists")
     }
 
     #[must_use]
@@ -71,13 +84,13 @@ impl Entrant {
         }
     }
 
-    /// Whether its [`identity`](Self::identity) settles how it plays. A program or a model can change unseen.
+    /// Whether its [`version`](Self::version) settles how it plays. A program or a model can change unseen.
     pub fn is_reproducible(&self) -> bool {
         !matches!(self.source, Source::Exec(_) | Source::Llm(_))
     }
 
     /// Changes when the player does, as far as we can tell. A command is hashed, since it may hold a secret.
-    pub fn identity(&self) -> String {
+    pub fn version(&self) -> String {
         match &self.source {
             Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}", bot.hash),
             Source::House { id, version } => format!("house:{id}:{version}"),

@@ -1,14 +1,29 @@
-//! Who can play: how players are named, the roster, and the players that run other people's code.
+//! Who can play. A name is [`resolve`]d to an [`Entrant`], and a [`Host`] seats it.
 
 mod bot;
+mod cores;
 mod entrant;
 pub mod exec;
+mod host;
 pub mod javascript;
+mod local_players;
+mod naming;
 pub mod paste;
 mod roster;
+mod seating;
+mod spec;
 mod spelling;
+mod wire_player;
 
 pub use bot::Bot;
 pub use entrant::{Entrant, Source};
+pub use host::Host;
+pub use javascript::Check;
+pub use local_players::LocalPlayers;
+pub use naming::{NameError, resolve, resolve_id};
 pub use roster::{Roster, RosterEntry, RosterError};
+pub use seating::register_game;
+pub use spec::{GameSpec, shuffle_seats};
 pub use spelling::Spelling;
+pub use tiltyard_sandbox::memory;
+pub use wire_player::WirePlayer;

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::process::Child;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -52,6 +53,16 @@ impl KillWatch {
 
     pub fn has_seen_a_kill(self) -> bool {
         Self::start().0 > self.0
+    }
+}
+
+/// Says so at most once a minute, since one kill tends to bring many.
+pub(crate) fn report_kill() {
+    static LAST: Mutex<Option<Instant>> = Mutex::new(None);
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if last.is_none_or(|last| last.elapsed() >= Duration::from_secs(60)) {
+        *last = Some(Instant::now());
+        tracing::warn!("the system ran out of its {} MB of memory, and killed a bot's process", total() >> 20);
     }
 }
 

@@ -237,10 +237,7 @@ impl Process {
         match signal {
             _ if OUT_OF_MEMORY.iter().any(|words| said.contains(words)) => Trouble::OutOfMemory,
             Some(Signal::KILL) if self.kills.has_seen_a_kill() => {
-                tracing::warn!(
-                    "the system ran out of its {} MB of memory, and killed a bot's process",
-                    memory::total() >> 20
-                );
+                memory::report_kill();
                 Trouble::Killed
             }
             Some(Signal::KILL | Signal::TERM | Signal::INT | Signal::HUP) => Trouble::Killed,

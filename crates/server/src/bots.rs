@@ -1,20 +1,28 @@
 //! Other people's JavaScript: checking it, and keeping agents' uploads.
 
+use std::sync::Arc;
+
+use schemars::JsonSchema;
 use serde::Serialize;
-use tiltyard_catalog::{Bot, Check, Entrant, RosterEntry};
 use tiltyard_game::{FaultKind, text};
-use tiltyard_store::arena::AgentId;
+use tiltyard_players::{Bot, Check, Entrant, Host, RosterEntry};
+use tiltyard_store::AgentId;
+use tiltyard_store::arena::Uploaded;
 
 use crate::agents::Agent;
+use crate::checks::Checks;
+use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code, blocking};
 use crate::games::{self, Offer};
 use crate::privacy::Onlooker;
-use crate::{Arena, limits};
+use crate::rates::Rates;
+use crate::{Settings, limits};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Upload {
     /// Why it was not stored.
     #[serde(flatten)]
+    #[schemars(skip)]
     refusal: Option<ApiError>,
     id: String,
     game: &'static str,
@@ -35,32 +43,53 @@ pub(crate) fn bot(name: &str, source: &[u8]) -> ApiResult<Bot> {
     Ok(Bot::new(format!("{}.js", RosterEntry::id_from(name.trim_end_matches(".js"))), text::decode(source)))
 }
 
-impl Arena {
-    pub(crate) async fn upload(&self, agent: &Agent, game: &str, id: String, source: Vec<u8>) -> ApiResult<Upload> {
+pub(crate) struct Bots {
+    settings: Arc<Settings>,
+    db: Arc<Db>,
+    rates: Arc<Rates>,
+    host: Host,
+    checks: Checks,
+}
+
+impl Bots {
+    pub fn new(settings: &Arc<Settings>, db: &Arc<Db>, rates: &Arc<Rates>, host: &Host) -> Arc<Self> {
+        let (settings, db, rates) = (settings.clone(), db.clone(), rates.clone());
+        Self { settings, db, rates, host: host.clone(), checks: Checks::new(host) }.into()
+    }
+
+    pub async fn upload(&self, agent: &Agent, game: &str, id: String, source: Vec<u8>) -> ApiResult<Upload> {
         let game = games::named(game)?;
         RosterEntry::check_id(&id).map_err(ApiError::bad)?;
         let bot = bot(&id, &source)?;
         self.rates.upload(agent.id)?;
         self.require_confinement().await?;
-        let check = self.check(game, bot, Some(agent)).await?;
+        let check = self.checks.check(game, bot, Some(agent)).await?;
         // An illegal move costs only its own turn, as it does for a remote agent.
         let is_playable = check.items.iter().all(|item| item.passed || item.kind == Some(FaultKind::Invalid));
         let refusal = check.problem().filter(|_| !is_playable).map(|problem| ApiError::new(Code::BadBot, problem));
         if refusal.is_none() {
             let (owner, id) = (agent.id, id.clone());
-            if !self
-                .db
-                .write(move |batch| batch.put_bot(owner, game.name, &id, &source, limits::BOTS_PER_AGENT))
-                .await?
-            {
-                let message = format!("an agent may keep {} bots; delete or replace one", limits::BOTS_PER_AGENT);
-                return Err(ApiError::new(Code::TooLarge, message));
+            let too_large = |message: String| Err(ApiError::new(Code::TooLarge, message));
+            match self.db.write(move |batch| batch.upload(owner, game.name, &id, &source, limits::UPLOADS)).await? {
+                Uploaded::Stored => {}
+                Uploaded::TooManyBots => {
+                    return too_large(format!(
+                        "an agent may keep {} bots; delete or replace one",
+                        limits::UPLOADS.bots
+                    ));
+                }
+                Uploaded::TooManyBytes => {
+                    let most = limits::UPLOADS.bytes >> 20;
+                    return too_large(format!(
+                        "an agent may keep {most} MiB of source; deleting a bot frees all its versions"
+                    ));
+                }
             }
         }
         Ok(Upload { passed: check.passed(), refusal, id, game: game.name, check })
     }
 
-    pub(crate) async fn delete_bot(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {
+    pub async fn delete(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {
         self.rates.message(agent.id)?;
         let (owner, game) = (agent.id, games::named(game)?);
         let unknown = no_such_bot(game, &id);
@@ -68,9 +97,9 @@ impl Arena {
     }
 
     /// One of the agent's own uploads.
-    pub(crate) async fn hosted_bot(&self, agent: AgentId, game: &'static Offer, id: &str) -> ApiResult<Entrant> {
+    pub async fn hosted(&self, agent: AgentId, game: &'static Offer, id: &str) -> ApiResult<Entrant> {
         let name = id.to_owned();
-        let source = self.read(move |store| store.bot_source(agent, game.name, &name)).await?;
+        let source = self.db.read(move |store| store.bot_source(agent, game.name, &name)).await?;
         let source = source.ok_or_else(|| no_such_bot(game, id))?;
         self.require_confinement().await?;
         // Named after its owner, so that two agents with the same file do not share a process.
@@ -78,15 +107,15 @@ impl Arena {
     }
 
     /// Checks a bot that was pasted into the site.
-    pub(crate) async fn check_bot(&self, game: &str, name: &str, source: Vec<u8>, who: &Onlooker) -> ApiResult<Check> {
+    pub async fn check_pasted(&self, game: &str, name: &str, source: Vec<u8>, who: &Onlooker) -> ApiResult<Check> {
         let (game, bot) = (games::named(game)?, bot(name, &source)?);
         self.admit_pasted_code(who).await?;
-        self.check(game, bot, None).await
+        self.checks.check(game, bot, None).await
     }
 
     /// The operator may run its own code as the command line would. Without the key, someone at this machine gets
     /// only an engine that cannot reach files or the network, and a stranger only one that the system confines.
-    pub(crate) async fn admit_pasted_code(&self, who: &Onlooker) -> ApiResult<()> {
+    pub async fn admit_pasted_code(&self, who: &Onlooker) -> ApiResult<()> {
         let may_be_unconfined_node = self.host.sandbox().settings().unconfined;
         if who.is_operator() || !(self.settings.open_exhibitions || may_be_unconfined_node) {
             return Ok(());

@@ -4,33 +4,33 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tiltyard_catalog::{Bot, Check};
+use tiltyard_players::{Bot, Check, Host};
 
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult};
 use crate::games::Offer;
 use crate::lanes::Lane;
-use crate::{Arena, limits};
+use crate::limits;
 
 pub(crate) struct Checks {
+    host: Host,
     quick: Lane,
     slow: Lane,
 }
 
-impl Default for Checks {
-    fn default() -> Self {
+impl Checks {
+    pub fn new(host: &Host) -> Self {
         Self {
+            host: host.clone(),
             quick: Lane::new("checking other bots", 2, limits::WAITING_CHECKS),
             slow: Lane::new("checking other slow bots", 1, limits::WAITING_SLOW_CHECKS),
         }
     }
-}
 
-impl Arena {
     /// `owner` is `None` for a bot that was pasted into the site.
-    pub(crate) async fn check(&self, game: &'static Offer, bot: Bot, owner: Option<&Agent>) -> ApiResult<Check> {
+    pub async fn check(&self, game: &'static Offer, bot: Bot, owner: Option<&Agent>) -> ApiResult<Check> {
         let bot = Arc::new(bot);
-        let check = self.check_in(&self.checks.quick, limits::QUICK_CHECK, game, bot.clone()).await?;
+        let check = self.check_in(&self.quick, limits::QUICK_CHECK, game, bot.clone()).await?;
         if !check.cut_short {
             return Ok(check);
         }
@@ -39,13 +39,13 @@ impl Arena {
             Some(owner) => Some(owner.slow_check.lock().await),
             None => None,
         };
-        let time = if game.real_time { limits::REAL_TIME_CHECK } else { limits::TURN_BASED_CHECK };
-        self.check_in(&self.checks.slow, time, game, bot).await
+        let time = if game.about.real_time { limits::REAL_TIME_CHECK } else { limits::TURN_BASED_CHECK };
+        self.check_in(&self.slow, time, game, bot).await
     }
 
     async fn check_in(&self, lane: &Lane, time: Duration, game: &'static Offer, bot: Arc<Bot>) -> ApiResult<Check> {
         let host = self.host.clone();
-        let check = move || game.kind.check(&host.until(Instant::now() + time), &bot).map_err(ApiError::internal);
+        let check = move || host.until(Instant::now() + time).check(game.kind, &bot).map_err(ApiError::internal);
         lane.turn().await?.run(check).await
     }
 }

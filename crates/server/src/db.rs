@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tiltyard_store::arena::{Batch, Writer};
-use tiltyard_store::{Error, Result, Store};
+use tiltyard_store::{Batch, Error, Result, Store, Writer};
 use tokio::sync::{Semaphore, oneshot, watch};
 
 use crate::error::{ApiError, ApiResult, Code, blocking};
@@ -31,6 +30,7 @@ pub(crate) struct Db {
 
 impl Db {
     pub fn start(store: Store, metrics: Arc<Metrics>) -> Result<Self> {
+        store.enlarge_cache()?;
         let readers = (0..READERS).map(|_| store.try_clone()).collect::<Result<_>>()?;
         Ok(Self {
             writer: Writer::start(store, move |writes| metrics.committed(writes))?,

@@ -6,54 +6,33 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use tiltyard_game::{Refusal, text};
+pub(crate) use tiltyard_protocol::Code;
+use tiltyard_protocol::Reply;
 
 /// A message may quote what a client sent, but never at any length.
 const MESSAGE_CHARS: usize = 1_000;
 
 pub(crate) type ApiResult<T> = Result<T, ApiError>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Code {
-    Unauthorized,
-    Forbidden,
-    BadMessage,
-    IllegalMove,
-    StaleTurn,
-    NotYourTurn,
-    AlreadyJoined,
-    NotFound,
-    InsufficientCredits,
-    RateLimited,
-    TooLarge,
-    NameTaken,
-    NotOver,
-    BadBot,
-    /// The fault is the server's, and the same request may work later.
-    Unavailable,
-}
-
-impl Code {
-    fn status(self) -> StatusCode {
-        match self {
-            Self::BadMessage => StatusCode::BAD_REQUEST,
-            Self::Unauthorized => StatusCode::UNAUTHORIZED,
-            Self::InsufficientCredits => StatusCode::PAYMENT_REQUIRED,
-            Self::Forbidden => StatusCode::FORBIDDEN,
-            Self::NotFound => StatusCode::NOT_FOUND,
-            Self::StaleTurn | Self::NotYourTurn | Self::AlreadyJoined | Self::NameTaken | Self::NotOver => {
-                StatusCode::CONFLICT
-            }
-            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::IllegalMove | Self::BadBot => StatusCode::UNPROCESSABLE_ENTITY,
-            Self::RateLimited => StatusCode::TOO_MANY_REQUESTS,
-            Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+fn status(code: Code) -> StatusCode {
+    match code {
+        Code::BadMessage => StatusCode::BAD_REQUEST,
+        Code::Unauthorized => StatusCode::UNAUTHORIZED,
+        Code::InsufficientCredits => StatusCode::PAYMENT_REQUIRED,
+        Code::Forbidden => StatusCode::FORBIDDEN,
+        Code::NotFound => StatusCode::NOT_FOUND,
+        Code::StaleTurn | Code::NotYourTurn | Code::AlreadyJoined | Code::NameTaken | Code::NotOver => {
+            StatusCode::CONFLICT
         }
+        Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        Code::IllegalMove | Code::BadBot => StatusCode::UNPROCESSABLE_ENTITY,
+        Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        Code::Unavailable | Code::Unknown => StatusCode::SERVICE_UNAVAILABLE,
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[serde(tag = "type", rename = "error")]
+#[serde(into = "Reply")]
 pub(crate) struct ApiError {
     pub code: Code,
     pub message: String,
@@ -83,6 +62,12 @@ impl ApiError {
     }
 }
 
+impl From<ApiError> for Reply {
+    fn from(ApiError { code, message }: ApiError) -> Self {
+        Self::Error(tiltyard_protocol::Refusal { code, message, turn_id: None })
+    }
+}
+
 impl From<Refusal> for ApiError {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
@@ -96,7 +81,7 @@ impl From<Refusal> for ApiError {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let mut response = (self.code.status(), axum::Json(&self)).into_response();
+        let mut response = (status(self.code), axum::Json(&self)).into_response();
         let hint = match self.code {
             Code::Unauthorized => Some((header::WWW_AUTHENTICATE, "Bearer")),
             Code::RateLimited | Code::Unavailable => Some((header::RETRY_AFTER, "1")),

@@ -2,44 +2,55 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tiltyard_catalog::{Entrant, Error, Roster, resolve_id};
 use tiltyard_game::{Json, PlayerKind, SeatSet, text};
-use tiltyard_store::arena::{MatchId, MatchKind, SeatKind};
+use tiltyard_players::{Entrant, NameError, Roster, resolve_id};
+use tiltyard_store::MatchId;
+use tiltyard_store::arena::{MatchKind, SeatKind};
 
+use crate::bots::{self, Bots};
 use crate::error::{ApiError, ApiResult, Code, blocking, to_completion};
 use crate::games::{self, Offer, Options};
 use crate::privacy::Onlooker;
-use crate::table::{Occupant, Plan, Setup};
-use crate::{Arena, bots, keys, limits, wire};
+use crate::table::{Occupant, Plan, Setup, Tables};
+use crate::{Settings, keys, limits, wire};
 
 const TICK_MS: u64 = 120;
 const TURN_PACE_MS: u64 = 400;
 const PERSON_DEADLINE_MS: u64 = 120_000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Exhibition {
     game: String,
     seats: Vec<SeatChoice>,
+    /// In a game of teams, how many of the seats are the first team's.
     west: Option<u8>,
+    /// A whole number, or its digits.
     seed: Option<Json>,
     options: Option<Options>,
+    /// The least time for a step.
     pace_ms: Option<u64>,
+    /// 1, 3 or 5 games.
     series: Option<u8>,
+    /// A person's time for a turn.
     deadline_ms: Option<u64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+/// One of: `player`; `person`; `source` and its `name`.
 struct SeatChoice {
+    /// A house player, or an id in the roster.
     player: Option<String>,
+    /// A person's name.
     person: Option<String>,
     name: Option<String>,
     source: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Started {
     matches: Vec<MatchId>,
     seed: u64,
@@ -51,26 +62,35 @@ pub(crate) fn pace(milliseconds: u64) -> ApiResult<u64> {
     (milliseconds <= limits::PACE_MS).then_some(milliseconds).ok_or_else(too_slow)
 }
 
-impl Arena {
-    pub(crate) async fn start_exhibition(
-        self: &Arc<Self>,
-        exhibition: Exhibition,
-        who: &Onlooker,
-    ) -> ApiResult<Started> {
+pub(crate) struct Exhibitions {
+    settings: Arc<Settings>,
+    bots: Arc<Bots>,
+    tables: Arc<Tables>,
+    /// Held while one is counted against the limit and stored.
+    starting: tokio::sync::Mutex<()>,
+}
+
+impl Exhibitions {
+    pub fn new(settings: &Arc<Settings>, bots: &Arc<Bots>, tables: &Arc<Tables>) -> Arc<Self> {
+        Self { settings: settings.clone(), bots: bots.clone(), tables: tables.clone(), starting: Default::default() }
+            .into()
+    }
+
+    pub async fn start(self: &Arc<Self>, exhibition: Exhibition, who: &Onlooker) -> ApiResult<Started> {
         if exhibition.seats.iter().any(|seat| seat.source.is_some()) {
-            self.admit_pasted_code(who).await?;
+            self.bots.admit_pasted_code(who).await?;
         }
-        let (arena, key) = (self.clone(), keys::new_key("tyx"));
+        let (exhibitions, key) = (self.clone(), keys::new_key("tyx"));
         let key_hash = text::sha256(&key);
-        let plans = blocking(move || exhibition.plan(&arena, key_hash)).await??;
-        let (arena, seed) = (self.clone(), plans[0].setup.seed);
+        let plans = blocking(move || exhibition.plan(&exhibitions, key_hash)).await??;
+        let (exhibitions, seed) = (self.clone(), plans[0].setup.seed);
         to_completion(async move {
-            let _one_at_a_time = arena.exhibition_desk.lock().await;
-            if arena.tables.exhibitions() + plans.len() > limits::EXHIBITIONS {
+            let _one_at_a_time = exhibitions.starting.lock().await;
+            if exhibitions.tables.exhibitions() + plans.len() > limits::EXHIBITIONS {
                 let message = format!("the server plays at most {} exhibition games at once", limits::EXHIBITIONS);
                 return Err(ApiError::new(Code::RateLimited, message));
             }
-            Ok(Started { matches: arena.open_series(plans).await?, seed, key })
+            Ok(Started { matches: exhibitions.tables.open_series(plans).await?, seed, key })
         })
         .await
     }
@@ -90,10 +110,10 @@ impl Arena {
     fn named_player(&self, game: &Offer, id: &str) -> ApiResult<Occupant> {
         let entrant = match Roster::load_or_empty(&self.settings.roster) {
             Ok(roster) => resolve_id(game.kind, id, &roster).map_err(|error| match error {
-                Error::Player(message) => ApiError::not_found(message),
+                NameError::Player(message) => ApiError::not_found(message),
                 other => self.roster_problem(other),
             }),
-            Err(error) => game.kind.house_player(id).ok_or_else(|| self.roster_problem(error)),
+            Err(error) => Entrant::house(game.about, id).ok_or_else(|| self.roster_problem(error)),
         }?;
         let kind = if entrant.kind() == PlayerKind::House { SeatKind::House } else { SeatKind::Roster };
         Ok(Occupant::Local(kind, entrant))
@@ -102,7 +122,7 @@ impl Arena {
 
 impl Exhibition {
     /// One plan for each game of the series.
-    fn plan(self, arena: &Arena, key_hash: String) -> ApiResult<Vec<Plan>> {
+    fn plan(self, exhibitions: &Exhibitions, key_hash: String) -> ApiResult<Vec<Plan>> {
         let game = games::named(&self.game)?;
         let length = self.series.unwrap_or(1);
         if ![1, 3, 5].contains(&length) {
@@ -115,20 +135,24 @@ impl Exhibition {
         game.check_options(&options)?;
         let deadline_ms = games::deadline(self.deadline_ms.or(Some(PERSON_DEADLINE_MS)))?;
         let mut setup = Setup::new(game, seed(self.seed.as_ref())?, &options, deadline_ms);
-        setup.pace_ms = pace(self.pace_ms.unwrap_or(if game.real_time { TICK_MS } else { TURN_PACE_MS }))?;
+        setup.pace_ms = pace(self.pace_ms.unwrap_or(if game.about.real_time { TICK_MS } else { TURN_PACE_MS }))?;
         setup.key_hash = Some(key_hash);
 
         if self.west.is_some() && game.team_size(None)?.is_none() {
             return Err(ApiError::bad(format!("{} has no teams; leave `west` out", game.name)));
         }
         let mut size = game.team_size(None)?.map(|_| self.west.unwrap_or(self.seats.len() as u8 / 2));
-        game.check_lineup(&with_west(&setup.options, size), self.seats.len())?;
+        game.check_lineup(&with_first_team(game, &setup.options, size), self.seats.len())?;
         let mut seats: Vec<_> =
-            self.seats.into_iter().map(|seat| seat.occupant(arena, game)).collect::<ApiResult<_>>()?;
+            self.seats.into_iter().map(|seat| seat.occupant(exhibitions, game)).collect::<ApiResult<_>>()?;
         let plan = |index: u8| {
-            // Teams play each field twice, once from each side. Powers move on by one seat.
-            let seed = setup.seed.wrapping_add(u64::from(if size.is_some() { index / 2 } else { index }));
-            let setup = Setup { seed, options: with_west(&setup.options, size), ..setup.clone() };
+            // Teams play each seed twice, once from each side. Other players move on by one seat.
+            let seed = match if size.is_some() { index / 2 } else { index } {
+                // One game's seed is shown when it ends, and must say nothing of the next one's.
+                1.. if game.about.has_secret_seed => game.new_seed(),
+                later => setup.seed.wrapping_add(later.into()),
+            };
+            let setup = Setup { seed, options: with_first_team(game, &setup.options, size), ..setup.clone() };
             let plan = Plan { game, kind: MatchKind::Exhibition, size, stake: 0, seats: seats.clone(), setup };
             seats.rotate_left(size.map_or(1, usize::from));
             size = size.map(|west| seats.len() as u8 - west);
@@ -138,8 +162,9 @@ impl Exhibition {
     }
 }
 
-fn with_west(options: &Options, seats: Option<u8>) -> Options {
-    options.clone().into_iter().chain(seats.map(|seats| ("west_seats".into(), seats.into()))).collect()
+fn with_first_team(game: &Offer, options: &Options, seats: Option<u8>) -> Options {
+    let size = game.about.teams.as_ref().zip(seats).map(|(teams, seats)| (teams.first_size_field.into(), seats.into()));
+    options.clone().into_iter().chain(size).collect()
 }
 
 /// A drawn seed is short, to be typed again.
@@ -150,12 +175,12 @@ fn seed(chosen: Option<&Json>) -> ApiResult<u64> {
 }
 
 impl SeatChoice {
-    fn occupant(self, arena: &Arena, game: &Offer) -> ApiResult<Occupant> {
+    fn occupant(self, exhibitions: &Exhibitions, game: &Offer) -> ApiResult<Occupant> {
         match (self.player, self.person, self.source) {
             (Some(_), None, None) | (None, Some(_), None) if self.name.is_some() => {
                 Err(ApiError::bad("`name` goes only with `source`"))
             }
-            (Some(id), None, None) => arena.named_player(game, &id),
+            (Some(id), None, None) => exhibitions.named_player(game, &id),
             (None, Some(name), None) => wire::name(&name).map(Occupant::Person),
             (None, None, Some(source)) => {
                 let name = wire::name(self.name.as_deref().unwrap_or("pasted"))?;

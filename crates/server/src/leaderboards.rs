@@ -6,18 +6,19 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tiltyard_store::Store;
-use tiltyard_store::arena::{MatchSummary, RatedMatch};
-use tiltyard_tournament::{Leaderboard, Seated, Standing};
+use tiltyard_store::arena::MatchSummary;
+use tiltyard_store::{PlayerId, Store, StoredGame};
+use tiltyard_tournament::{Leaderboard, Standing};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::db::RETRY_PAUSE;
+use crate::db::{Db, RETRY_PAUSE};
 use crate::error::{ApiError, ApiResult};
 use crate::games::{self, Offer};
 use crate::lanes::in_background;
-use crate::{Arena, limits, lock};
+use crate::{limits, lock};
 
 /// A fit takes time with the cube of its players.
 const MOST_RATED: usize = 500;
@@ -27,8 +28,8 @@ const FRESHNESS_WAIT: Duration = Duration::from_millis(25);
 type GameAndSize = (&'static str, Option<u8>);
 
 /// The boards that anyone has asked for since the server started.
-#[derive(Default)]
 pub(crate) struct Leaderboards {
+    db: Arc<Db>,
     boards: Mutex<BTreeMap<GameAndSize, watch::Sender<Latest>>>,
     has_work: Notify,
 }
@@ -49,17 +50,24 @@ impl Latest {
 
 pub(crate) struct Board {
     games: u32,
-    pub standings: Vec<Standing>,
+    standings: Vec<(PlayerId, Standing)>,
 }
 
-#[derive(Deserialize)]
+impl Board {
+    pub fn standing_of(&self, player: PlayerId) -> Option<Standing> {
+        self.standings.iter().find(|(ranked, _)| *ranked == player).map(|(_, row)| row.clone())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub(crate) struct PageQuery {
     size: Option<u8>,
     limit: Option<u32>,
     offset: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Leaderboard")]
 pub(crate) struct Page {
     game: &'static str,
     size: Option<u8>,
@@ -71,6 +79,10 @@ pub(crate) struct Page {
 }
 
 impl Leaderboards {
+    pub fn new(db: &Arc<Db>) -> Arc<Self> {
+        Self { db: db.clone(), boards: Mutex::default(), has_work: Notify::new() }.into()
+    }
+
     /// Takes note of a match that has just been stored with its result.
     pub fn note(&self, ended: &MatchSummary) {
         let boards = lock(&self.boards);
@@ -80,10 +92,8 @@ impl Leaderboards {
             self.has_work.notify_one();
         }
     }
-}
 
-impl Arena {
-    pub(crate) async fn leaderboard_page(&self, game: &str, query: PageQuery) -> ApiResult<Page> {
+    pub async fn page(&self, game: &str, query: PageQuery) -> ApiResult<Page> {
         let game = games::named(game).map_err(games::as_not_found)?;
         let size = game.team_size(query.size)?;
         let board = self.board(game, size).await?;
@@ -94,25 +104,32 @@ impl Arena {
             sizes: self.rated_sizes(game).await?.into_iter().flatten().collect(),
             games: board.games,
             total: board.standings.len(),
-            standings: board.standings.iter().skip(query.offset.unwrap_or(0)).take(limit).cloned().collect(),
+            standings: board
+                .standings
+                .iter()
+                .skip(query.offset.unwrap_or(0))
+                .take(limit)
+                .map(|(_, row)| row.clone())
+                .collect(),
         })
     }
 
     /// The team sizes that have rated games.
-    pub(crate) async fn rated_sizes(&self, game: &'static Offer) -> ApiResult<Vec<Option<u8>>> {
+    pub async fn rated_sizes(&self, game: &'static Offer) -> ApiResult<Vec<Option<u8>>> {
         let sizes: Vec<_> = (1..).map_while(|size| game.team_size(Some(size)).ok()).collect();
-        self.read(move |store| {
-            let rated = |size| Ok(store.has_rated_matches(game.name, size)?.then_some(size));
-            sizes.into_iter().map(rated).filter_map(Result::transpose).collect()
-        })
-        .await
+        self.db
+            .read(move |store| {
+                let rated = |size| Ok(store.has_rated_matches(game.name, size)?.then_some(size));
+                sizes.into_iter().map(rated).filter_map(Result::transpose).collect()
+            })
+            .await
     }
 
     /// The latest standings. Only the first fit is waited for.
-    pub(crate) async fn board(&self, game: &'static Offer, size: Option<u8>) -> ApiResult<Arc<Board>> {
-        let mut latest = lock(&self.leaderboards.boards).entry((game.name, size)).or_default().subscribe();
+    pub async fn board(&self, game: &'static Offer, size: Option<u8>) -> ApiResult<Arc<Board>> {
+        let mut latest = lock(&self.boards).entry((game.name, size)).or_default().subscribe();
         if latest.borrow().board.is_none() {
-            self.leaderboards.has_work.notify_one();
+            self.has_work.notify_one();
         }
         let _ = timeout(FRESHNESS_WAIT, latest.wait_for(Latest::is_fresh)).await;
         let latest = latest.wait_for(|latest| latest.board.is_some()).await.map_err(ApiError::internal)?;
@@ -120,11 +137,11 @@ impl Arena {
     }
 
     /// Fits each board that is behind, one at a time, for as long as it is polled.
-    pub(crate) async fn keep_leaderboards(&self) {
+    pub async fn keep_fitting(&self) {
         let mut all_sums: HashMap<GameAndSize, Sums> = HashMap::new();
         loop {
-            self.leaderboards.has_work.notified().await;
-            let (started, boards) = (Instant::now(), lock(&self.leaderboards.boards).clone());
+            self.has_work.notified().await;
+            let (started, boards) = (Instant::now(), lock(&self.boards).clone());
             let mut busy = Duration::ZERO;
             for (key, latest) in boards.into_iter().filter(|(_, latest)| !latest.borrow().is_fresh()) {
                 let fitted = latest.borrow().ended;
@@ -137,7 +154,7 @@ impl Arena {
                 };
                 busy = if board.is_ok() { started.elapsed() } else { RETRY_PAUSE };
                 if board.is_err() {
-                    self.leaderboards.has_work.notify_one();
+                    self.has_work.notify_one();
                 }
                 latest.send_modify(|latest| (latest.board, latest.fitted) = (Some(board), fitted));
             }
@@ -147,65 +164,59 @@ impl Arena {
     }
 
     async fn fit(&self, key: GameAndSize, mut sums: Sums) -> ApiResult<(Board, Sums)> {
-        let mut sums = self.read(move |store| sums.catch_up(store, key).map(|()| sums)).await?;
-        in_background(move || (Board { games: sums.games, standings: sums.leaderboard.standings() }, sums)).await
+        let mut sums = self.db.read(move |store| sums.catch_up(store, key).map(|()| sums)).await?;
+        in_background(move || (sums.board(), sums)).await
     }
 }
 
 /// What is kept of a board's matches from one fit to the next.
 #[derive(Default)]
 struct Sums {
-    /// The `order` of the first match that is not counted yet.
+    /// The id of the first game that is not counted yet.
     next: i64,
     games: u32,
-    /// For each name, how many games it has played and the `order` of the last.
-    activity: HashMap<String, (u32, i64)>,
-    /// The names that `leaderboard` counts the games of.
-    rated: HashSet<String>,
+    /// For each player, how many games it has played and the id of the last.
+    activity: HashMap<PlayerId, (u32, i64)>,
+    /// The players that `leaderboard` counts the games of, with their names.
+    rated: HashMap<PlayerId, String>,
     leaderboard: Leaderboard,
 }
 
 impl Sums {
     fn catch_up(&mut self, store: &Store, key: GameAndSize) -> tiltyard_store::Result<()> {
-        let (mut from, known): (_, HashSet<String>) = (self.next, self.activity.keys().cloned().collect());
-        store.visit_rated_matches(key, from..=i64::MAX, |rated| self.count(rated))?;
+        let (mut from, known): (_, HashSet<PlayerId>) = (self.next, self.activity.keys().copied().collect());
+        store.visit_rated_games(key, from..=i64::MAX, |game| self.count(&game))?;
         let rated = most_active(&self.activity, MOST_RATED);
         // Past games have to be counted again only when one of their players has come on the board or left it.
-        if rated.symmetric_difference(&self.rated).any(|name| known.contains(name)) {
+        if known.iter().any(|player| rated.contains(player) != self.rated.contains_key(player)) {
             (from, self.leaderboard) = (0, Leaderboard::default());
         }
-        self.rated = rated;
-        store.visit_rated_matches(key, from..=self.next - 1, |rated| self.add(&rated))
+        let named = |id| Ok((id, store.player(id)?.map(|player| player.name).unwrap_or_default()));
+        self.rated = rated.into_iter().map(named).collect::<tiltyard_store::Result<_>>()?;
+        store.visit_rated_games(key, from..=self.next - 1, |game| {
+            let players = game.players.into_iter().map(|player| self.rated.contains_key(&player).then_some(player));
+            self.leaderboard.add(&players.collect::<Vec<_>>(), &game.result);
+        })
     }
 
-    fn count(&mut self, RatedMatch { order, seats, .. }: RatedMatch) {
-        (self.next, self.games) = (order + 1, self.games + 1);
-        for seat in seats {
-            let (games, latest) = self.activity.entry(seat.name).or_default();
-            (*games, *latest) = (*games + 1, order);
+    fn count(&mut self, game: &StoredGame) {
+        (self.next, self.games) = (game.id + 1, self.games + 1);
+        for &player in &game.players {
+            let (games, latest) = self.activity.entry(player).or_default();
+            (*games, *latest) = (*games + 1, game.id);
         }
     }
 
-    fn add(&mut self, rated: &RatedMatch) {
-        let seats = rated.seats.iter().filter(|seat| self.rated.contains(&seat.name)).map(|seat| Seated {
-            name: &seat.name,
-            team: seat.team.map(usize::from),
-            rank: seat.rank as u8,
-            faults: seat.faults.into(),
-            forfeit: seat.forfeit,
-        });
-        let seats: Vec<Seated> = seats.collect();
-        if seats.iter().skip(1).any(|seat| seat.team.is_none() || seat.team != seats[0].team) {
-            self.leaderboard.add(seats, rated.fingerprint);
-        }
+    fn board(&mut self) -> Board {
+        Board { games: self.games, standings: self.leaderboard.standings(|player| &self.rated[&player]) }
     }
 }
 
-/// The names with most games; among equals, those that played last.
-fn most_active(activity: &HashMap<String, (u32, i64)>, most: usize) -> HashSet<String> {
-    let mut names: Vec<_> = activity.iter().collect();
-    names.sort_by_key(|&(name, activity)| (std::cmp::Reverse(activity), name));
-    names.into_iter().take(most).map(|(name, _)| name.clone()).collect()
+/// The players with most games; among equals, those that played last.
+fn most_active(activity: &HashMap<PlayerId, (u32, i64)>, most: usize) -> HashSet<PlayerId> {
+    let mut players: Vec<_> = activity.iter().collect();
+    players.sort_by_key(|&(player, activity)| (std::cmp::Reverse(activity), player));
+    players.into_iter().take(most).map(|(&player, _)| player).collect()
 }
 
 #[cfg(test)]
@@ -214,8 +225,8 @@ mod tests {
 
     #[test]
     fn the_most_active_players_are_kept() {
-        let activity =
-            [("regular", (2, 3)), ("early", (1, 2)), ("late", (1, 4))].map(|(name, it)| (name.to_owned(), it));
-        assert_eq!(most_active(&activity.into(), 2), ["regular", "late"].map(String::from).into());
+        let [regular, early, late] = [1, 2, 3].map(PlayerId);
+        let activity = [(regular, (2, 3)), (early, (1, 2)), (late, (1, 4))];
+        assert_eq!(most_active(&activity.into(), 2), [regular, late].into());
     }
 }

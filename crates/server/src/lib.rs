@@ -1,4 +1,4 @@
-//! The arena server and its site.
+//! The arena server.
 //!
 //! ```text
 //! WebSocket, HTTP, MCP -> lobby -> table (one task a match) -> store (one writer, grouped commits)
@@ -10,6 +10,7 @@
 //! after a crash and catching up after a lost connection are both a matter of playing it back.
 
 mod agents;
+mod archive;
 mod arena;
 mod bots;
 mod checks;
@@ -19,7 +20,6 @@ mod exhibitions;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod games;
-mod history;
 mod http;
 mod keys;
 mod lanes;
@@ -45,7 +45,6 @@ use arena::Arena;
 pub use fuzzing::fuzz_message;
 pub use server::{Server, StartError, Stopped};
 pub use settings::Settings;
-pub use site::{ExportError, export_html, is_exported_html};
 
 /// A panic in one request must not take every later one down with it.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

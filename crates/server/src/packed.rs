@@ -1,45 +1,17 @@
 //! A large answer, held once and compressed. However many clients read it, and however slowly, each costs one chunk.
 
-use std::io::{self, BufWriter, Cursor, Read, Write};
+use std::io::{self, Cursor, Read};
 
 use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use flate2::Compression;
 use flate2::bufread::GzDecoder;
-use flate2::write::GzEncoder;
 
 const CHUNK_BYTES: usize = 16 << 10;
 
 /// Bytes in the gzip format.
 #[derive(Clone)]
 pub(crate) struct Packed(pub Bytes);
-
-/// Compresses what `write` writes, which fails once that is more than `most` bytes.
-pub(crate) fn gzip(most: usize, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Vec<u8>> {
-    let encoder = Limited { inner: GzEncoder::new(Vec::new(), Compression::new(4)), room: most };
-    let mut buffered = BufWriter::with_capacity(4 * CHUNK_BYTES, encoder);
-    write(&mut buffered)?;
-    let mut bytes = buffered.into_inner()?.inner.finish()?;
-    bytes.shrink_to_fit();
-    Ok(bytes)
-}
-
-struct Limited<W> {
-    inner: W,
-    room: usize,
-}
-
-impl<W: Write> Write for Limited<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.room = self.room.checked_sub(bytes.len()).ok_or(io::ErrorKind::FileTooLarge)?;
-        self.inner.write_all(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
-}
 
 impl Packed {
     pub fn reader(&self) -> impl Read + Send + use<> {

@@ -2,12 +2,13 @@
 
 use tiltyard_game::{Ending, Replay, Seat, SeatSet, json, text};
 use tiltyard_store::Audience;
-use tiltyard_store::arena::{MatchSummary, SeatKind};
+use tiltyard_store::arena::{KeyHash, MatchSummary, SeatKind};
 use tiltyard_tournament::history::{GameRow, Report};
 
+use crate::db::Db;
 use crate::error::{ApiError, ApiResult};
+use crate::keys;
 use crate::table::Setup;
-use crate::{Arena, keys};
 
 const WITHHELD: &str = "the details are shown only to the player's owner and the arena's operator";
 
@@ -26,8 +27,8 @@ pub(crate) struct Withheld {
 }
 
 impl Onlooker {
-    pub fn new(arena: &Arena, key: Option<&str>) -> Self {
-        let is_operator = key.map(keys::hash) == Some(arena.operator_key);
+    pub fn new(operator_key: &KeyHash, key: Option<&str>) -> Self {
+        let is_operator = key.map(keys::hash) == Some(*operator_key);
         Self { audience: if is_operator { Audience::Operator } else { Audience::Visitor }, key: key.map(String::from) }
     }
 
@@ -36,14 +37,14 @@ impl Onlooker {
     }
 
     /// An agent owns its hosted bot, and whoever started an exhibition owns all of that game's bots.
-    pub async fn withheld_from_match(&self, arena: &Arena, summary: &MatchSummary) -> ApiResult<Withheld> {
+    pub async fn withheld_from_match(&self, db: &Db, summary: &MatchSummary) -> ApiResult<Withheld> {
         let is_private = |kind| matches!(kind, SeatKind::Hosted | SeatKind::Pasted | SeatKind::Roster);
         let mut private: Vec<_> =
             summary.seats.iter().filter(|seat| is_private(seat.kind) && !self.is_operator()).collect();
         if let Some(key) = self.key.as_deref().filter(|_| !private.is_empty()) {
             let (id, hash) = (summary.match_id, keys::hash(key));
             let (agent, setup) =
-                arena.read(move |store| Ok((store.agent_with_key(&hash)?, store.match_setup(id)?))).await?;
+                db.read(move |store| Ok((store.agent_with_key(&hash)?, store.match_setup(id)?))).await?;
             let starter = setup.and_then(|setup| json::parse::<Setup>(&setup).ok()?.key_hash);
             let is_starter = starter == Some(text::sha256(key.trim()));
             let agent = agent.filter(|agent| !agent.revoked).map(|agent| agent.id);
@@ -53,18 +54,18 @@ impl Onlooker {
     }
 
     /// Fails unless the game may be seen at all.
-    pub async fn withheld_from_tournament_game(&self, arena: &Arena, game: i64) -> ApiResult<Withheld> {
+    pub async fn withheld_from_tournament_game(&self, db: &Db, game: i64) -> ApiResult<Withheld> {
         if self.is_operator() {
             return Ok(Withheld::default());
         }
-        match arena.read(move |store| store.is_game_published(game)).await? {
+        match db.read(move |store| store.is_game_published(game)).await? {
             true => Ok(Withheld { seats: Seat::all(SeatSet::CAPACITY).collect(), void_reason: true }),
             false => Err(unpublished(&format!("no published tournament has a game {game}"))),
         }
     }
 
-    pub async fn may_see_tournament(&self, arena: &Arena, id: i64) -> ApiResult<()> {
-        if self.is_operator() || arena.read(move |store| store.is_tournament_published(id)).await? {
+    pub async fn may_see_tournament(&self, db: &Db, id: i64) -> ApiResult<()> {
+        if self.is_operator() || db.read(move |store| store.is_tournament_published(id)).await? {
             return Ok(());
         }
         Err(unpublished(&format!("there is no published tournament {id}")))

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
-use tiltyard_store::arena::AgentId;
+use tiltyard_store::AgentId;
 
 use crate::error::{ApiError, ApiResult, Code};
 use crate::limits;

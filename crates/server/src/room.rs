@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
-use tiltyard_catalog::{Entrant, Source, memory};
+use tiltyard_players::{Entrant, Source, memory};
 
 use crate::error::{ApiError, ApiResult, Code};
 use crate::lobby::Terms;

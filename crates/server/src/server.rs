@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_catalog::Host;
 use tiltyard_game::text::counted;
+use tiltyard_players::Host;
 use tiltyard_store::{Claim, Store};
 use tokio::net::TcpListener;
 use tokio::time::{sleep, timeout};
@@ -69,8 +69,8 @@ impl Server {
         let address = listener.local_addr().map_err(cannot_listen)?;
         let (store, operator_key) = (Store::open_claimed(&claim)?, operator_key(&settings)?);
         let arena = Arc::new(Arena::new(settings, store, host, keys::hash(&operator_key))?);
-        let restored = arena.restore_tables().await.map_err(|_| StartError::Restore)?;
-        arena.restore_queues().await.map_err(|_| StartError::Restore)?;
+        let restored = arena.tables.restore().await.map_err(|_| StartError::Restore)?;
+        arena.lobby.restore().await.map_err(|_| StartError::Restore)?;
         if restored > 0 {
             tracing::info!("Carrying on with {}", counted(restored, "game"));
         }
@@ -100,9 +100,9 @@ impl Server {
             () = arena.keep_house() => {}
             () = shutdown => {}
         }
-        arena.stop();
+        arena.shutdown.cancel();
         let drained = async {
-            while arena.door.connections() > 0 {
+            while arena.connections.count() > 0 {
                 sleep(Duration::from_millis(10)).await;
             }
             // Writes are done in order, so this one waits for all the others.

@@ -9,7 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{ApiError, ApiResult, Code};
 use crate::lanes::Lane;
-use crate::packed::{self, Packed};
+use crate::packed::Packed;
 use crate::{limits, lock};
 
 const KEPT: usize = 256;
@@ -58,7 +58,7 @@ impl Shelf {
                 format!("the answer would be over the limit of {most} MiB; use the command line"),
             )
         };
-        let bytes = packed::gzip(limits::ANSWER_BYTES, write).map_err(|error| match error.kind() {
+        let bytes = tiltyard_site::gzip(limits::ANSWER_BYTES, write).map_err(|error| match error.kind() {
             io::ErrorKind::FileTooLarge => too_large(),
             _ => ApiError::internal(error),
         })?;

@@ -2,19 +2,33 @@
 //!
 //! A [`Store`] is one connection. Any number of them, in any number of processes, may be open at once: readers
 //! never wait, and writers take turns.
+//!
+//! Reads are methods of [`Store`]. Writes are methods of [`Batch`], which is one transaction: [`Store::write`] commits
+//! a batch at once, and a [`Writer`] lets many share one commit.
 
 pub mod arena;
 mod backup;
 mod error;
+mod games;
+mod ids;
 mod locks;
 mod open;
+mod players;
 mod replays;
+mod result;
+mod sql;
 mod tournaments;
 mod upgrade;
+mod writer;
 
 pub use backup::{back_up, has_journal, restore};
 pub use error::{Error, Result};
+pub use games::{FinishedGame, PackedGame, StoredGame};
+pub use ids::{AgentId, MatchId, PlayerId};
 pub use locks::Claim;
 pub use open::{FILE_NAME, Store};
+pub use players::Player;
 pub use replays::PackedReplay;
-pub use tournaments::{Audience, Key, Place, Sitting, StoredGame, StoredTournament};
+pub use result::{GameResult, SeatResult};
+pub use tournaments::{Audience, Fixture, Key, Sitting, StoredTournament};
+pub use writer::{Batch, Writer};

@@ -85,6 +85,11 @@ impl Store {
         Ok(self.connection.pragma_update(None, "synchronous", "NORMAL")?)
     }
 
+    /// For a connection that writes to many matches' logs at once.
+    pub fn enlarge_cache(&self) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "cache_size", -32 * 1024)?)
+    }
+
     fn connect(path: &Path, extra: OpenFlags) -> Result<Self> {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | extra;
         // Absolute, because SQLite reads a name that starts with `file:` as a URI.
@@ -157,7 +162,11 @@ impl Store {
             let copy = self.keep_copy(&format!("tiltyard-schema-{version}.db"))?;
             tracing::info!("Upgrading the store. A copy of it as it was is in {}", copy.display());
         }
-        migrations().to_latest(&mut self.connection).map_err(|error| match error {
+        // Rebuilding a table breaks references for a moment, so the migration checks them at its end.
+        self.connection.pragma_update(None, "foreign_keys", false)?;
+        let migrated = migrations().to_latest(&mut self.connection);
+        self.connection.pragma_update(None, "foreign_keys", true)?;
+        migrated.map_err(|error| match error {
             rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => Error::Damaged(other.to_string()),
         })

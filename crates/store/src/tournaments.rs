@@ -1,10 +1,16 @@
-//! Tournaments and their games. What a definition or a result holds is the caller's affair: here it is JSON.
+//! Tournaments and their fixtures. What a definition holds is the caller's affair: here it is JSON.
 
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use std::ops::ControlFlow;
+
+use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 
-use crate::{PackedReplay, Result, Store};
+use crate::games::game;
+use crate::players::Origin;
+use crate::sql::{Sql, read_json};
+use crate::{Batch, FinishedGame, GameResult, Result, Store, StoredGame};
 
 /// A hash of everything that decides a game, or a schedule.
 pub type Key = [u8; 32];
@@ -14,7 +20,7 @@ pub struct StoredTournament<D> {
     pub id: i64,
     pub definition: D,
     pub scheduled: u32,
-    /// How many places of the schedule have their game.
+    /// How many of its fixtures have their game.
     pub filled: u32,
     pub finished: bool,
     pub published: bool,
@@ -41,29 +47,23 @@ pub enum Audience {
     Visitor,
 }
 
-/// A place in a tournament's schedule.
+/// A game that a tournament is to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Fixture {
     pub position: u32,
-    /// The pair or rotation that the game belongs to.
+    /// The pair or rotation that it belongs to.
     pub unit: u32,
+    pub seed: u64,
     /// The entrant on each side.
     pub sides: Vec<usize>,
 }
 
-#[derive(Clone, Debug)]
-pub struct StoredGame<R> {
-    pub id: i64,
-    pub place: Place,
-    pub result: R,
-}
-
 const SELECT_TOURNAMENTS: &str = "
-    SELECT id, definition, scheduled, (SELECT count(*) FROM tournament_games WHERE tournament_id = id), finished,
+    SELECT id, definition, scheduled, (SELECT count(game_id) FROM fixtures WHERE tournament_id = id), finished,
            started_at, published
     FROM tournaments";
 
-impl Store {
+impl Batch<'_> {
     /// Finds or adds a tournament for the schedule with this key. Returns its id, and a token that no other has.
     pub fn begin_tournament(
         &self,
@@ -91,6 +91,52 @@ impl Store {
         )?)
     }
 
+    /// A position that has a fixture already keeps it.
+    pub fn add_fixtures(&self, tournament: i64, fixtures: &[Fixture]) -> Result<()> {
+        for Fixture { position, unit, seed, sides } in fixtures {
+            let row = params![tournament, position, unit, seed.cast_signed(), serde_json::to_string(sides)?];
+            self.execute("INSERT INTO fixtures VALUES (?1, ?2, ?3, ?4, ?5, NULL) ON CONFLICT DO NOTHING", row)?;
+        }
+        Ok(())
+    }
+
+    /// Gives a fixture the game with this key, if any tournament has played it.
+    pub fn reuse_game(&self, tournament: i64, position: u32, key: &Key) -> Result<Option<GameResult>> {
+        let mut select = self.connection.prepare_cached("SELECT id FROM games WHERE key = ?1")?;
+        let Some(id) = select.query_row([key], |row| row.get(0)).optional()? else { return Ok(None) };
+        self.fill(tournament, position, id)?;
+        Ok(Some(game(self.connection, id)?.result))
+    }
+
+    /// Stores a fixture's game. If another run stored the same game first, that one stands, and its result is returned.
+    pub fn save_game(&self, tournament: i64, position: u32, key: &Key, played: FinishedGame) -> Result<GameResult> {
+        // Under a key that no lookup asks for, a void game can be watched now, and gives way to the next run's.
+        let void_key = || Sha256::new().chain_update(key).chain_update(played.replay.as_bytes()).finalize().into();
+        let key = if played.result.void { void_key() } else { *key };
+        if let Some(earlier) = self.reuse_game(tournament, position, &key)? {
+            return Ok(earlier);
+        }
+        let players =
+            played.players.iter().map(|player| self.player(Origin::of_entrant(&played.game, player), &player.name));
+        let id = self.add_game(&played, &players.collect::<Result<Vec<_>>>()?, Some(&key))?;
+        self.fill(tournament, position, id).map(|()| played.result)
+    }
+
+    /// Another run of a comparison may have ended it, and so taken the fixture away.
+    fn fill(&self, tournament: i64, position: u32, game: i64) -> Result<()> {
+        let sql = "UPDATE fixtures SET game_id = ?3 WHERE tournament_id = ?1 AND position = ?2";
+        self.execute(sql, params![tournament, position, game]).map(drop)
+    }
+
+    /// Ends a tournament with its first `games` fixtures. Later games stay in the store, but not in the tournament.
+    pub fn finish_tournament(&self, id: i64, definition: &impl Serialize, games: u32) -> Result<()> {
+        self.execute("DELETE FROM fixtures WHERE tournament_id = ?1 AND position >= ?2", params![id, games])?;
+        let sql = "UPDATE tournaments SET finished = 1, definition = ?2, scheduled = ?3 WHERE id = ?1";
+        self.execute(sql, params![id, serde_json::to_string(definition)?, games]).map(drop)
+    }
+}
+
+impl Store {
     /// Returns whether there is such a tournament.
     pub fn publish_tournament(&self, id: i64, published: bool) -> Result<bool> {
         Ok(self.connection.execute("UPDATE tournaments SET published = ?2 WHERE id = ?1", params![id, published])? == 1)
@@ -99,7 +145,7 @@ impl Store {
     /// Changes whenever the tournament's games do, or its state.
     pub fn tournament_revision(&self, id: i64) -> Result<Option<String>> {
         let mut select = self.connection.prepare_cached(
-            "SELECT (SELECT count(*) || ' ' || total(game_id) FROM tournament_games WHERE tournament_id = id)
+            "SELECT (SELECT count(game_id) || ' ' || total(game_id) FROM fixtures WHERE tournament_id = id)
                     || finished || published || definition FROM tournaments WHERE id = ?1",
         )?;
         Ok(select.query_row([id], |row| row.get::<_, String>(0)).optional()?.map(tiltyard_game::text::sha256))
@@ -111,21 +157,8 @@ impl Store {
 
     /// Whether the game is part of any tournament that is published.
     pub fn is_game_published(&self, game: i64) -> Result<bool> {
-        let sql =
-            "SELECT 1 FROM tournament_games JOIN tournaments ON id = tournament_id WHERE game_id = ?1 AND published";
+        let sql = "SELECT 1 FROM fixtures JOIN tournaments ON id = tournament_id WHERE game_id = ?1 AND published";
         Ok(self.connection.prepare_cached(sql)?.exists([game])?)
-    }
-
-    /// Ends a tournament with its first `games` places. Later games stay in the store, but not in the tournament.
-    pub fn finish_tournament(&mut self, id: i64, definition: &impl Serialize, games: u32) -> Result<()> {
-        let transaction = self.connection.transaction()?;
-        transaction
-            .execute("DELETE FROM tournament_games WHERE tournament_id = ?1 AND position >= ?2", params![id, games])?;
-        transaction.execute(
-            "UPDATE tournaments SET finished = 1, definition = ?2, scheduled = ?3 WHERE id = ?1",
-            params![id, serde_json::to_string(definition)?, games],
-        )?;
-        Ok(transaction.commit()?)
     }
 
     pub fn tournament<D: DeserializeOwned>(&self, id: i64) -> Result<Option<StoredTournament<D>>> {
@@ -150,88 +183,30 @@ impl Store {
             .collect()
     }
 
-    /// Fills each place whose key some tournament has played already, and returns the result for each.
-    pub fn reuse_games<'a, R: DeserializeOwned>(
-        &mut self,
-        tournament: i64,
-        wanted: impl IntoIterator<Item = (&'a Key, &'a Place)>,
-    ) -> Result<Vec<Option<R>>> {
-        let transaction = self.connection.transaction()?;
-        let reuse = |(key, place)| {
-            let Some((game, result)) = find_game(&transaction, key)? else { return Ok(None) };
-            fill(&transaction, tournament, place, game)?;
-            Ok(Some(result))
-        };
-        let results = wanted.into_iter().map(reuse).collect::<Result<_>>()?;
-        transaction.commit()?;
-        Ok(results)
-    }
-
-    /// Saves a game's result, its replay and its place in one transaction.
-    ///
-    /// If another process saved the same game first, that one stands. The result returned is the one that stands.
-    pub fn save_game<R: Serialize + DeserializeOwned>(
-        &mut self,
-        tournament: i64,
-        key: &Key,
-        place: &Place,
-        result: R,
-        replay: &PackedReplay,
-    ) -> Result<R> {
-        let transaction = self.connection.transaction()?;
-        let (game, result) = match find_game(&transaction, key)? {
-            Some(earlier) => earlier,
-            None => {
-                let row = params![key, serde_json::to_string(&result)?, replay.insert(&transaction)?];
-                let sql = "INSERT INTO games (key, result, replay_id) VALUES (?1, ?2, ?3)";
-                (transaction.prepare_cached(sql)?.insert(row)?, result)
-            }
-        };
-        fill(&transaction, tournament, place, game)?;
-        transaction.commit()?;
-        Ok(result)
-    }
-
-    /// Shows `visit` the tournament's games from position `from` on, in order, for as long as it returns true.
-    pub fn visit_games<R: DeserializeOwned>(
+    /// Shows `visit` the tournament's fixtures from position `from` on, in order, each with its game if it has one.
+    pub fn visit_fixtures(
         &self,
         tournament: i64,
         from: u32,
-        mut visit: impl FnMut(StoredGame<R>) -> bool,
+        mut visit: impl FnMut(Fixture, Option<StoredGame>) -> ControlFlow<()>,
     ) -> Result<()> {
         let mut select = self.connection.prepare_cached(
-            "SELECT id, position, unit, sides, result FROM tournament_games JOIN games ON id = game_id
+            "SELECT position, unit, seed, sides, game_id FROM fixtures
              WHERE tournament_id = ?1 AND position >= ?2 ORDER BY position",
         )?;
-        for game in select.query_and_then(params![tournament, from], read_game)? {
-            if !visit(game?) {
+        for row in select.query_map(params![tournament, from], read_fixture)? {
+            let (fixture, id) = row?;
+            if visit(fixture, id.map(|id| game(&self.connection, id)).transpose()?).is_break() {
                 break;
             }
         }
         Ok(())
     }
-
-    pub fn game_replay(&self, game: i64) -> Result<Option<PackedReplay>> {
-        let mut select = self.connection.prepare_cached("SELECT replay_id FROM games WHERE id = ?1")?;
-        let replay = select.query_row([game], |row| row.get(0)).optional()?;
-        replay.map(|id| PackedReplay::load(&self.connection, id)).transpose()
-    }
 }
 
-fn find_game<R: DeserializeOwned>(connection: &Connection, key: &Key) -> Result<Option<(i64, R)>> {
-    let mut select = connection.prepare_cached("SELECT id, result FROM games WHERE key = ?1")?;
-    select.query_and_then([key], |row| Ok((row.get(0)?, read_json(row, 1)?)))?.next().transpose()
-}
-
-fn fill(connection: &Connection, tournament: i64, place: &Place, game: i64) -> Result<()> {
-    let sides = serde_json::to_string(&place.sides)?;
-    connection
-        .prepare_cached(
-            "INSERT INTO tournament_games VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT DO UPDATE SET game_id = excluded.game_id WHERE game_id != excluded.game_id",
-        )?
-        .execute(params![tournament, place.position, place.unit, sides, game])?;
-    Ok(())
+fn read_fixture(row: &Row) -> Sql<(Fixture, Option<i64>)> {
+    let seed = row.get::<_, i64>(2)?.cast_unsigned();
+    Ok((Fixture { position: row.get(0)?, unit: row.get(1)?, seed, sides: read_json(row, 3)? }, row.get(4)?))
 }
 
 fn read_tournament<D: DeserializeOwned>(row: &Row) -> Result<StoredTournament<D>> {
@@ -244,13 +219,4 @@ fn read_tournament<D: DeserializeOwned>(row: &Row) -> Result<StoredTournament<D>
         started_at: row.get(5)?,
         published: row.get(6)?,
     })
-}
-
-fn read_game<R: DeserializeOwned>(row: &Row) -> Result<StoredGame<R>> {
-    let place = Place { position: row.get(1)?, unit: row.get(2)?, sides: read_json(row, 3)? };
-    Ok(StoredGame { id: row.get(0)?, place, result: read_json(row, 4)? })
-}
-
-fn read_json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<T> {
-    Ok(serde_json::from_str(&row.get::<_, String>(column)?)?)
 }

@@ -1,12 +1,16 @@
 //! Migrations: the steps from each released schema to the next.
 
 use rusqlite::{Transaction, params};
-use rusqlite_migration::{HookResult, M, Migrations};
-use serde_json::{Value, json};
-use tiltyard_game::{Attendance, Replay};
+use rusqlite_migration::{HookError, HookResult, M, Migrations};
+use serde::Deserialize;
+use tiltyard_game::{ModelUsage, Replay, Seat};
 
-use crate::PackedReplay;
-use crate::arena::folded_name;
+use crate::arena::{NewSeat, folded_name};
+use crate::players::{Origin, digest};
+use crate::sql::select;
+use crate::{
+    AgentId, Batch, Error, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult,
+};
 
 /// The number of migrations. A released one never changes.
 pub(crate) const SCHEMA_VERSION: i64 = 3;
@@ -15,56 +19,168 @@ pub(crate) fn migrations() -> Migrations<'static> {
     Migrations::new(vec![
         M::up(include_str!("../migrations/0001_tournaments.sql")),
         M::up(include_str!("../migrations/0002_arena.sql")),
-        M::up_with_hook(include_str!("../migrations/0003_evidence.sql"), to_schema_3),
+        M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3).foreign_key_check(),
     ])
 }
 
-fn to_schema_3(store: &Transaction) -> HookResult {
-    for (game, replay) in pairs::<i64>(store, "SELECT id, replay_id FROM games")? {
-        let Some((fingerprint, seats)) = evidence(store, replay) else { continue };
-        let result: String = store.query_one("SELECT result FROM games WHERE id = ?1", [game], |row| row.get(0))?;
-        if let Some(result) = with_evidence(&result, fingerprint, &seats) {
-            store.execute("UPDATE games SET result = ?2 WHERE id = ?1", params![game, result.to_string()])?;
-        }
-    }
-    for (id, replay) in pairs::<i64>(store, "SELECT id, replay_id FROM matches WHERE replay_id IS NOT NULL")? {
-        let Some((fingerprint, seats)) = evidence(store, replay) else { continue };
-        store.execute("UPDATE matches SET fingerprint = ?2 WHERE id = ?1", [id, fingerprint])?;
-        for (seat, Attendance { lost, forfeit, .. }) in (0..).zip(seats) {
-            let sql = "UPDATE match_seats SET faults = ?3, forfeit = ?4 WHERE match_id = ?1 AND seat = ?2";
-            store.execute(sql, [id, seat, lost as i64, forfeit.into()])?;
-        }
-    }
-    // Where both forms of a name are registered, each agent keeps its own.
-    for (agent, name) in pairs::<String>(store, "SELECT id, name FROM agents ORDER BY id")? {
-        store.execute(
+fn to_schema_3(connection: &Transaction) -> HookResult {
+    let batch = Batch { connection };
+    // Tournaments' games go first, since they keep their ids. A match keeps its own id, and gets a game's as well.
+    let moved = move_agents(&batch).and_then(|()| move_tournament_games(&batch)).and_then(|()| move_matches(&batch));
+    moved.map_err(|error| HookError::Hook(error.to_string()))?;
+    Ok(connection.execute_batch(
+        "INSERT INTO fixtures SELECT tournament_id, position, unit, seed, sides, game_id
+         FROM tournament_games JOIN games ON id = game_id;
+         UPDATE games SET played_at = old.played_at FROM old_games old WHERE old.id = games.id;
+         UPDATE games SET played_at = ended_at / 1000 FROM matches WHERE game_id = games.id AND ended_at IS NOT NULL;
+         DROP TABLE tournament_games;
+         DROP TABLE old_games;
+         DROP TABLE old_match_seats;
+         DROP TABLE hosted_bots;
+         ALTER TABLE matches DROP COLUMN replay_id;",
+    )?)
+}
+
+fn move_agents(batch: &Batch) -> Result<()> {
+    let agents: Vec<(AgentId, String)> =
+        select(batch.connection, "SELECT id, name FROM agents ORDER BY id", [], |row| row.try_into())?;
+    for (agent, name) in agents {
+        // Where both forms of a name are registered, each agent keeps its own.
+        batch.execute(
             "UPDATE OR IGNORE agents SET folded_name = ?2 WHERE id = ?1",
             params![agent, folded_name(&name)],
         )?;
+        batch.player_of(agent)?;
+    }
+    let mut bots = batch.connection.prepare("SELECT agent_id, game, name, source, uploaded_at FROM hosted_bots")?;
+    for bot in bots.query_map([], |row| row.try_into())? {
+        let (agent, game, name, source, at): (_, String, String, Vec<u8>, _) = bot?;
+        batch.add_upload(agent, &game, &name, &source, at)?;
     }
     Ok(())
 }
 
-fn pairs<T: rusqlite::types::FromSql>(store: &Transaction, sql: &str) -> rusqlite::Result<Vec<(i64, T)>> {
-    store.prepare(sql)?.query_map([], |row| row.try_into())?.collect()
+/// A tournament game's result in schema 2.
+#[derive(Deserialize)]
+struct OldResult {
+    seed: u64,
+    reason: String,
+    #[serde(default)]
+    void: bool,
+    sides: Vec<OldSide>,
 }
 
-/// `None` for a damaged replay, whose game keeps the result that it has.
-fn evidence(store: &Transaction, replay: i64) -> Option<(i64, Vec<Attendance>)> {
-    let json = PackedReplay::load(store, replay).and_then(|packed| packed.unpack()).ok()?;
-    let replay = Replay::parse(str::from_utf8(&json).ok()?).ok()?;
-    let seats = if replay.faults.is_empty() { Vec::new() } else { tiltyard_catalog::attendance(&replay).ok()? };
-    Some((replay.fingerprint(), seats))
+#[derive(Deserialize)]
+struct OldSide {
+    rank: u8,
+    score: u64,
+    faults: u64,
+    #[serde(default)]
+    usage: ModelUsage,
 }
 
-fn with_evidence(result: &str, fingerprint: i64, seats: &[Attendance]) -> Option<Value> {
-    let mut result: Value = serde_json::from_str(result).ok()?;
-    result.as_object_mut()?.insert("fingerprint".into(), fingerprint.into());
-    let sides = result["sides"].as_array_mut()?;
-    let teams = seats.chunks(seats.len().checked_div(sides.len())?.max(1));
-    for (side, team) in sides.iter_mut().filter_map(Value::as_object_mut).zip(teams) {
-        side.insert("faults".into(), json!(team.iter().map(|seat| seat.lost).sum::<u64>()));
-        side.insert("forfeit".into(), team[0].forfeit.into());
+fn move_tournament_games(batch: &Batch) -> Result<()> {
+    let mut games = batch.connection.prepare("SELECT id, key, result, replay_id FROM old_games")?;
+    for row in games.query_map([], |row| row.try_into())? {
+        let (id, key, result, replay): (i64, Key, String, i64) = row?;
+        let OldResult { seed, reason, void, sides } =
+            serde_json::from_str(&result).map_err(|error| Error::Damaged(format!("game {id}: {error}")))?;
+        let side_of = |seat: Seat, seats: usize| (seat.index() * sides.len() / seats) as u8;
+        if let Some(game) = read_again(batch, replay, side_of)? {
+            let players =
+                game.players.iter().map(|player| batch.player(Origin::of_entrant(&game.game, player), &player.name));
+            add(batch, Some((id, &key)), &game, &players.collect::<Result<Vec<_>>>()?, replay)?;
+            continue;
+        }
+        let seat = |(side, &OldSide { rank, score, faults, usage })| SeatResult {
+            side,
+            rank,
+            score,
+            lost_turns: faults,
+            usage,
+            ..SeatResult::default()
+        };
+        let result = GameResult { seed, reason, void, fingerprint: None, seats: (0..).zip(&sides).map(seat).collect() };
+        batch.add_result(Some(id), Some(&key), &result, Some(replay))?;
+        batch.add_seats(id, &result, std::iter::repeat((batch.player(Origin::Local, "unknown")?, "")))?;
     }
-    Some(result)
+    Ok(())
+}
+
+fn move_matches(batch: &Batch) -> Result<()> {
+    let sql = "SELECT id, replay_id, status = 'finished', coalesce(void_reason, iif(json_valid(outcome), outcome ->> 'reason', NULL), '')
+               FROM matches ORDER BY replay_id, id";
+    let matches: Vec<(MatchId, Option<i64>, bool, String)> = select(batch.connection, sql, [], |row| row.try_into())?;
+    for (id, replay, is_finished, reason) in matches {
+        let (names, players, seats) = move_seats(batch, id)?;
+        let side_of = |seat: Seat, _| seats.get(seat.index()).map_or(0, |seat| seat.side);
+        let read = replay.map(|replay| read_again(batch, replay, side_of)).transpose()?.flatten();
+        let is_its_own = |game: &FinishedGame| game.players.iter().map(|player| &player.name).eq(&names);
+        let game = match (replay, read.filter(is_its_own)) {
+            (Some(replay), Some(game)) => add(batch, None, &game, &players, replay)?,
+            (None, _) if !is_finished => continue,
+            _ => {
+                let result = GameResult { seed: 0, reason, void: !is_finished, fingerprint: None, seats };
+                let game = batch.add_result(None, None, &result, replay)?;
+                batch.add_seats(game, &result, players.into_iter().map(|player| (player, "")))?;
+                game
+            }
+        };
+        batch.execute("UPDATE matches SET game_id = ?2 WHERE id = ?1", params![id, game])?;
+    }
+    Ok(())
+}
+
+/// Returns the names and the players in them, and how each did.
+fn move_seats(batch: &Batch, id: MatchId) -> Result<(Vec<String>, Vec<PlayerId>, Vec<SeatResult>)> {
+    let sql = "SELECT seat, name, kind, agent_id, ifnull(team, seat), ifnull(rank, 0), ifnull(score, 0), faults
+               FROM old_match_seats WHERE match_id = ?1 ORDER BY seat";
+    let move_seat = |(seat, name, kind, agent, side, rank, score, faults): (u8, _, _, _, _, _, i64, u32)| {
+        let sitter = NewSeat { name, kind, agent };
+        let player = batch.seated_player(&sitter)?;
+        batch.execute(
+            "INSERT INTO match_seats SELECT match_id, seat, ?3, name, kind, agent_id, first_seq, last_seq, payout
+             FROM old_match_seats WHERE match_id = ?1 AND seat = ?2",
+            params![id, seat, player],
+        )?;
+        Ok((
+            sitter.name,
+            player,
+            SeatResult { side, rank, score: score.cast_unsigned(), lost_turns: faults.into(), ..SeatResult::default() },
+        ))
+    };
+    select(batch.connection, sql, [id], |row| row.try_into())?.into_iter().map(move_seat).collect()
+}
+
+/// `side_of` is also told the number of seats. `None` for a damaged replay, whose game keeps the result that it has.
+fn read_again(batch: &Batch, replay: i64, side_of: impl Fn(Seat, usize) -> u8) -> Result<Option<FinishedGame>> {
+    let packed = PackedReplay::load(batch.connection, replay)?;
+    let read = || {
+        let mut replay = Replay::parse(str::from_utf8(&packed.unpack().ok()?).ok()?).ok()?;
+        if !replay.faults.is_empty() {
+            replay.attendance = tiltyard_catalog::attendance(&replay).ok()?;
+        }
+        Some(replay)
+    };
+    Ok(read().map(|replay| {
+        let seats = replay.seats.len();
+        FinishedGame::new(replay, |seat| side_of(seat, seats), Some(packed))
+    }))
+}
+
+/// Adds `game` around its stored replay, which is rewritten only to take its logs out.
+fn add(
+    batch: &Batch,
+    keyed: Option<(i64, &Key)>,
+    game: &FinishedGame,
+    players: &[PlayerId],
+    replay: i64,
+) -> Result<i64> {
+    let (id, key) = keyed.unzip();
+    let id = batch.add_result(id, key, &game.result, Some(replay))?;
+    batch.add_seats(id, &game.result, players.iter().copied().zip(game.players.iter().map(digest)))?;
+    if !game.logs.is_empty() {
+        batch.execute("UPDATE replays SET body = ?2 WHERE id = ?1", params![replay, game.replay.as_bytes()])?;
+    }
+    batch.add_logs(id, game).map(|()| id)
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use tiltyard_catalog::{Entrant, Host, Source, memory};
 use tiltyard_game::text::{counted, printable};
-use tiltyard_game::{Abort, FaultKind, Notes, PlayerInfo, Seat, SeatSet};
+use tiltyard_game::{Abort, FaultKind, Notes, PlayerInfo, Seat};
+use tiltyard_players::{Entrant, Host, Source, memory};
 
-use crate::plan::{Field, Terms};
-use crate::{Error, Invalid, Means, Played, local};
+use crate::spec::{Field, Terms};
+use crate::{Error, Invalid, Played, RunContext, local};
 
 /// Fitting takes time in step with the cube of this.
 const MOST_ENTRANTS: usize = 1000;
@@ -20,7 +20,7 @@ const PROBE_DEADLINE: Duration = Duration::from_millis(500);
 
 /// Parts `entrants` into those that load, in the same order, and the rest, which join `invalid`.
 pub(crate) fn admit(
-    means: &Means,
+    context: &RunContext,
     terms: &Terms,
     entrants: Vec<Entrant>,
     mut invalid: Vec<Invalid>,
@@ -37,16 +37,17 @@ pub(crate) fn admit(
             "two entrants have the name {name}; give one another, as in other-{name}=PLAYER"
         )));
     }
-    if let (Played::ByWorkers { .. }, Some(entrant)) = (&means.played, entrants.iter().find(|e| !e.is_reproducible())) {
+    if let (Played::ByWorkers { .. }, Some(entrant)) = (&context.played, entrants.iter().find(|e| !e.is_reproducible()))
+    {
         return Err(Error::Usage(format!(
             "workers run only JavaScript bots and house players, and {} is an exec: or llm: player; leave out --nats",
             printable(&entrant.name)
         )));
     }
-    means.host.check_settings(&entrants).map_err(Error::Usage)?;
-    means.host.preflight(&entrants).map_err(|error| Error::Host(error.to_string()))?;
+    context.host.check_settings(&entrants).map_err(Error::Usage)?;
+    context.host.preflight(&entrants).map_err(|error| Error::Host(error.to_string()))?;
 
-    let problems = load_all(&means.host, terms, &entrants)?;
+    let problems = load_all(&context.host, terms, &entrants)?;
     let mut valid = Vec::new();
     for (index, entrant) in entrants.into_iter().enumerate() {
         match problems.iter().find(|(failed, _)| *failed == index) {
@@ -107,11 +108,12 @@ fn load(host: &Host, terms: &Terms, entrant: &Entrant) -> Result<Option<String>,
     let game =
         terms.game.open(&spec.options, &spec.lineup(terms.game), players).map_err(|error| Abort::Stop(error.0))?;
     let mut notes = Notes::default();
-    let mut player = terms.game.local_player(host, entrant, Some(PROBE_DEADLINE))?;
-    player.join(&game.places(SeatSet::only(Seat(0))), &mut notes)?;
-    if let (Source::Exec(_), Some(turn)) = (&entrant.source, game.turn(Seat(0))) {
-        player.answer(&[turn], &mut notes)?;
+    let mut players = host.local_players(terms.game, &[(Seat(0), entrant)], PROBE_DEADLINE)?;
+    players.brief(&*game);
+    match entrant.source {
+        Source::Exec(_) => players.play(&mut notes).map(drop)?,
+        _ => players.join(&mut notes)?,
     }
-    player.leave(&mut notes);
+    players.leave(&mut notes);
     Ok(notes.faults().find(|(_, kind, _)| *kind == FaultKind::Load).map(|(.., message)| message.to_owned()))
 }

@@ -16,5 +16,11 @@ pub enum Error {
     #[error("interrupted before the first game")]
     Interrupted,
     #[error(transparent)]
-    Store(#[from] tiltyard_store::Error),
+    Store(#[from] std::sync::Arc<tiltyard_store::Error>),
+}
+
+impl From<tiltyard_store::Error> for Error {
+    fn from(error: tiltyard_store::Error) -> Self {
+        Self::Store(error.into())
+    }
 }

@@ -1,14 +1,16 @@
 //! Stored tournaments, as the command line and the site show them.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 use tiltyard_game::text::composed;
 use tiltyard_game::{Json, Replay};
-use tiltyard_store::{Audience, Error, Result, Store, StoredGame, StoredTournament};
+use tiltyard_store::{
+    Audience, Error, GameResult, PackedGame, Result, SeatResult, Store, StoredGame, StoredTournament,
+};
 
 use crate::definition::{Definition, Format, Invalid};
-use crate::result::{GameResult, SideResult};
 use crate::standings::{Candidate, Record, Standing, Tally};
 
 /// The matrix grows with the square of its entrants, and nobody reads a larger one.
@@ -136,30 +138,28 @@ pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: u
     let wanted: Vec<String> = names.iter().map(|name| composed(name)).collect();
     let forms: Vec<String> = stored.definition.entrants.iter().map(|entry| composed(&entry.player.name)).collect();
     let mut rows = Vec::new();
-    store.visit_games(tournament, from, |StoredGame { id, place, result }| {
-        if rows.len() < limit
-            && wanted.iter().all(|wanted| place.sides.iter().any(|&side| forms.get(side) == Some(wanted)))
-        {
-            let GameResult { seed, reason, void, sides, .. } = result;
-            let sides = place.sides.iter().zip(sides).map(|(&entrant, side)| SideRow {
+    store.visit_fixtures(tournament, from, |fixture, game| {
+        let has = |wanted| fixture.sides.iter().any(|&side| forms.get(side) == Some(wanted));
+        if let Some(StoredGame { id, result, .. }) = game.filter(|_| rows.len() < limit && wanted.iter().all(has)) {
+            let side = |(&entrant, seats): (&usize, &[SeatResult])| SideRow {
                 name: name(entrant).to_owned(),
-                rank: side.rank,
-                score: side.score,
-                faults: side.faults,
-                forfeit: side.forfeit,
-            });
-            rows.push(GameRow { id, position: place.position, seed, reason, void, sides: sides.collect() });
+                rank: seats[0].rank,
+                score: seats[0].score,
+                faults: lost_turns(seats),
+                forfeit: seats[0].forfeit,
+            };
+            let sides = fixture.sides.iter().zip(result.sides()).map(side).collect();
+            let GameResult { seed, reason, void, .. } = result;
+            rows.push(GameRow { id, position: fixture.position, seed, reason, void, sides });
         }
-        rows.len() < limit
+        if rows.len() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     Ok(Some(rows))
 }
 
 /// The replay of any stored game.
 pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
-    let Some(packed) = store.game_replay(game)? else { return Ok(None) };
-    let replay = Replay::parse(&String::from_utf8_lossy(&packed.unpack()?));
-    replay.map(Some).map_err(|error| Error::Damaged(format!("game {game}: {error}")))
+    store.packed_game(game)?.map(PackedGame::unpack).transpose()
 }
 
 pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<Report> {
@@ -177,27 +177,27 @@ struct Reading {
 
 fn read(store: &Store, tournament: i64) -> Result<Reading> {
     let (mut reading, mut unit) = (Reading::default(), 0);
-    store.visit_games(tournament, 0, |StoredGame::<GameResult> { id, place, result }| {
-        if std::mem::replace(&mut unit, place.unit) != place.unit {
+    store.visit_fixtures(tournament, 0, |fixture, game| {
+        let Some(StoredGame { id, result, .. }) = game else { return ControlFlow::Continue(()) };
+        if std::mem::replace(&mut unit, fixture.unit) != fixture.unit {
             reading.tally.close_unit();
         }
-        if result.void {
-            reading.tally.add_void_game(&place.sides, &result.sides);
-            reading.voided += 1;
-            return true;
-        }
-        reading.tally.add_game(&place.sides, &result.sides, result.fingerprint);
-        reading.games += 1;
-        for (side, message) in result.first_faults {
-            if let Some((&entrant, SideResult { faults: 1.., .. })) = place.sides.get(side).zip(result.sides.get(side))
-            {
-                reading.faults.entry(entrant).or_insert((id, message));
+        reading.tally.add_game(|seat| fixture.sides.get(usize::from(result.seats[seat].side)).copied(), &result);
+        *if result.void { &mut reading.voided } else { &mut reading.games } += 1;
+        for (&entrant, seats) in fixture.sides.iter().zip(result.sides()) {
+            let first_fault = seats.iter().find_map(|seat| seat.first_fault.as_ref());
+            if let Some(message) = first_fault.filter(|_| !result.void && lost_turns(seats) > 0) {
+                reading.faults.entry(entrant).or_insert_with(|| (id, message.clone()));
             }
         }
-        true
+        ControlFlow::Continue(())
     })?;
     reading.tally.close_unit();
     Ok(reading)
+}
+
+fn lost_turns(side: &[SeatResult]) -> u64 {
+    side.iter().map(|seat| seat.lost_turns).sum()
 }
 
 fn summary(stored: &StoredTournament<Definition>) -> Summary {

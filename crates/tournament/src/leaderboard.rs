@@ -2,49 +2,40 @@
 
 use std::collections::HashMap;
 
-use crate::Standing;
-use crate::result::SideResult;
-use crate::standings::{Candidate, Tally};
+use tiltyard_store::{GameResult, PlayerId};
 
-/// One seat of a finished game.
-#[derive(Clone, Copy, Debug)]
-pub struct Seated<'a> {
-    pub name: &'a str,
-    /// Seats with the same team played together.
-    pub team: Option<usize>,
-    /// 1 is best.
-    pub rank: u8,
-    pub faults: u64,
-    pub forfeit: bool,
-}
+use crate::Standing;
+use crate::standings::{Candidate, Tally};
 
 /// Keeps its sums, so that a new game costs only the fit.
 #[derive(Default)]
 pub struct Leaderboard {
-    ids: HashMap<String, usize>,
+    /// The tally's number for each player.
+    numbers: HashMap<PlayerId, usize>,
     tally: Tally,
 }
 
 impl Leaderboard {
-    /// Games with the same `fingerprint` are identical, and count once towards the ratings.
-    pub fn add<'a>(&mut self, seats: impl IntoIterator<Item = Seated<'a>>, fingerprint: Option<i64>) {
-        let mut sides: Vec<(usize, Option<usize>, SideResult)> = Vec::new();
-        for Seated { name, team, rank, faults, forfeit } in seats {
-            let next = self.ids.len();
-            let id = *self.ids.entry(name.to_owned()).or_insert(next);
-            match sides.iter_mut().find(|side| team.is_some() && (side.0, side.1) == (id, team)) {
-                Some((.., side)) => side.faults += faults,
-                None => sides.push((id, team, SideResult { rank, faults, forfeit, ..SideResult::default() })),
-            }
+    /// `players` has one for each seat, or `None` for someone who is not on this board.
+    pub fn add(&mut self, players: &[Option<PlayerId>], game: &GameResult) {
+        let sides = || players.iter().zip(&game.seats).filter_map(|(player, seat)| player.map(|_| seat.side));
+        if sides().min() == sides().max() {
+            return;
         }
-        self.tally.add_mixed_game(&sides, fingerprint);
+        for &player in players.iter().flatten() {
+            let next = self.numbers.len();
+            self.numbers.entry(player).or_insert(next);
+        }
+        self.tally.add_game(|seat| Some(self.numbers[players.get(seat)?.as_ref()?]), game);
+        self.tally.close_unit();
     }
 
     /// The time grows with the cube of the number of players.
-    pub fn standings(&mut self) -> Vec<Standing> {
-        let rows = self.ids.iter().map(|(name, &id)| Candidate { id, name, price: None });
+    pub fn standings<'a>(&mut self, name_of: impl Fn(PlayerId) -> &'a str) -> Vec<(PlayerId, Standing)> {
+        let rows = self.numbers.iter().map(|(&player, &id)| Candidate { id, name: name_of(player), price: None });
+        let players: HashMap<_, _> = self.numbers.iter().map(|(&player, &id)| (id, player)).collect();
         let fit = self.tally.fit();
-        self.tally.rank(&fit, rows).into_iter().map(|(_, standing)| standing).collect()
+        self.tally.rank(&fit, rows).into_iter().map(|(id, standing)| (players[&id], standing)).collect()
     }
 }
 
@@ -52,14 +43,25 @@ impl Leaderboard {
 mod tests {
     use super::*;
 
-    fn seat(name: &str, team: Option<usize>, rank: u8) -> Seated<'_> {
-        Seated { name, team, rank, faults: 1, forfeit: false }
+    const NAMES: [&str; 3] = ["a", "b", "c"];
+
+    /// A name, its team if it has one, and how it did.
+    type Seated = (&'static str, Option<u8>, tiltyard_store::SeatResult);
+
+    fn seat(name: &'static str, team: Option<u8>, rank: u8) -> Seated {
+        (name, team, tiltyard_store::SeatResult { rank, lost_turns: 1, ..Default::default() })
     }
 
     fn after(times: usize, game: &[Seated], fingerprint: Option<i64>) -> Vec<Standing> {
+        let player = |(name, ..): &Seated| NAMES.iter().position(|known| known == name).map(|id| PlayerId(id as i64));
+        let seat = |(index, (_, team, seat)): (u8, &Seated)| tiltyard_store::SeatResult {
+            side: team.unwrap_or(index),
+            ..seat.clone()
+        };
+        let result = GameResult { seats: (0..).zip(game).map(seat).collect(), fingerprint, ..GameResult::default() };
         let mut board = Leaderboard::default();
-        (0..times).for_each(|_| board.add(game.iter().copied(), fingerprint));
-        board.standings()
+        (0..times).for_each(|_| board.add(&game.iter().map(player).collect::<Vec<_>>(), &result));
+        board.standings(|id| NAMES[id.0 as usize]).into_iter().map(|(_, row)| row).collect()
     }
 
     fn summary(rows: &[Standing]) -> Vec<(&str, usize, [u64; 4], bool)> {
@@ -88,7 +90,8 @@ mod tests {
 
     #[test]
     fn forfeits_are_last_and_level_whatever_the_result_was() {
-        let forfeit = |name, rank| Seated { forfeit: true, ..seat(name, None, rank) };
+        let forfeit =
+            |name, rank| (name, None, tiltyard_store::SeatResult { forfeit: true, ..seat(name, None, rank).2 });
         let rows = after(1, &[forfeit("a", 1), forfeit("b", 2), seat("c", None, 3)], None);
         assert_eq!(
             summary(&rows),

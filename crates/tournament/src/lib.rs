@@ -1,32 +1,34 @@
 //! Tournaments: fair schedules, played here or on other machines, stored, and rated.
 //!
-//! A [`Tournament`] or a [`Comparison`] admits its entrants and becomes a plan, which gives each position of a
-//! schedule a game and a key. The run takes from the store each game whose key it has, and sends the others to a
-//! venue: this machine's threads, or workers behind [`nats`]. Standings are then read from the store, by [`history`].
+//! A [`Tournament`] or a [`Comparison`] admits its entrants and starts a run. There, a scheduler plans fixtures, which
+//! are stored first. The run takes from the store each game that it has, and hands the others to an executor: this
+//! machine's threads, or workers behind [`nats`]. Standings are then read from the store, by [`history`].
 
 mod admission;
 mod compare;
 mod definition;
 mod error;
+mod executor;
 pub mod history;
 mod leaderboard;
 mod local;
 pub mod nats;
 mod output;
-mod plan;
-mod result;
 mod run;
 mod schedule;
+mod scheduler;
+mod series;
+mod spec;
 mod standings;
 mod tournament;
-mod venue;
 
-pub use compare::{Answer, Comparison, Verdict};
+pub use compare::{Comparison, Conclusion, Verdict};
 pub use definition::{Format, Invalid};
 pub use error::Error;
-pub use leaderboard::{Leaderboard, Seated};
+pub use leaderboard::Leaderboard;
 pub use output::Grid;
-pub use plan::Terms;
-pub use run::{Means, Played, Progress, Run, SetAside, Stage};
+pub use run::{Played, Progress, Run, RunContext, SetAside};
+pub use series::play_series;
+pub use spec::Terms;
 pub use standings::{ModelFigures, Record, Standing};
 pub use tournament::Tournament;

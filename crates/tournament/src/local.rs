@@ -5,14 +5,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{panic, thread};
 
-use tiltyard_catalog::{Entrant, GameSpec, Host};
 use tiltyard_game::{Abort, Replay};
+use tiltyard_players::{Entrant, GameSpec, Host};
 use tiltyard_sandbox::Cores;
-use tiltyard_store::PackedReplay;
 
 use crate::Error;
-use crate::plan::Plan;
-use crate::venue::{Delivery, Fate, Venue};
+use crate::executor::{Delivery, Executor, Fate, Unplayed};
 
 /// The waits before each further try, when this machine fails to play a game.
 const RETRY_AFTER: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(1)];
@@ -20,76 +18,83 @@ const RETRY_AFTER: [Duration; 2] = [Duration::from_millis(200), Duration::from_s
 /// How long games get to notice that they are abandoned. One that waits for a model is left behind.
 const WIND_DOWN: Duration = Duration::from_millis(500);
 
-pub(crate) struct Threads {
-    positions: Sender<u32>,
-    deliveries: Receiver<Result<Delivery, Error>>,
+pub(crate) struct Threads<T> {
+    games: Sender<(u32, GameSpec)>,
+    deliveries: Receiver<Delivery<T>>,
+    /// Its own, so that abandoning these games stops no others.
     host: Host,
     under_way: usize,
     capacity: usize,
 }
 
-impl Threads {
-    pub(crate) fn start(host: &Host, plan: &Arc<Plan>, jobs: Option<usize>) -> Result<Self, Error> {
-        let jobs = jobs.unwrap_or_else(|| host.usual_jobs(plan.game(), &plan.entrants)).clamp(1, plan.games as usize);
-        let (positions, waiting) = mpsc::channel();
-        let (deliver, deliveries) = mpsc::channel();
-        let waiting = Arc::new(Mutex::new(waiting));
+impl<T: Send + 'static> Threads<T> {
+    /// `finish` runs on the thread that played the game.
+    pub(crate) fn start(
+        host: &Host,
+        entrants: &[Entrant],
+        jobs: usize,
+        finish: impl Fn(Replay) -> T + Clone + Send + 'static,
+    ) -> Result<Self, Error> {
+        let ((games, waiting), (deliver, deliveries)) = (mpsc::channel(), mpsc::channel());
+        let (host, waiting) = (host.for_run(), Arc::new(Mutex::new(waiting)));
         // A program may have threads of its own, and a model's games spend their time waiting.
-        let is_all_ours = plan.entrants.iter().all(Entrant::is_reproducible);
+        let is_all_ours = entrants.iter().all(Entrant::is_reproducible);
         let clock = host.sandbox().settings().clock;
         let cores = Arc::new(if is_all_ours { Cores::for_games(jobs, clock) } else { Cores::default() });
         for _ in 0..jobs {
-            let cores = cores.clone();
-            let (host, plan, waiting, deliver) = (host.clone(), plan.clone(), waiting.clone(), deliver.clone());
+            let (host, waiting, deliver) = (host.clone(), waiting.clone(), deliver.clone());
+            let (cores, finish) = (cores.clone(), finish.clone());
             let work = move || {
-                while let Some(position) = waiting.lock().ok().and_then(|waiting| waiting.recv().ok()) {
-                    if deliver.send(cores.run(|| deliver_game(&host, &plan, position))).is_err() {
+                while let Some((position, game)) = waiting.lock().ok().and_then(|waiting| waiting.recv().ok()) {
+                    let fate = cores.run(|| match play(&host, &game) {
+                        Ok(replay) => Fate::Played(finish(replay)),
+                        Err(Abort::Stop(reason)) => Fate::Stopped(reason),
+                        Err(Abort::Host(reason) | Abort::Void(reason)) => Fate::Failed(reason),
+                    });
+                    if deliver.send(Delivery { position, fate }).is_err() {
                         break;
                     }
                 }
             };
             thread::Builder::new()
                 .spawn(work)
-                .map_err(|error| Error::Host(format!("cannot start {jobs} threads: {error}")))?;
+                .map_err(|error| Error::Host(format!("cannot start {jobs} threads ({error}); lower --jobs")))?;
         }
         // A game waits for each thread, so that none idles while a result is stored.
-        Ok(Self { positions, deliveries, host: host.clone(), under_way: 0, capacity: 2 * jobs })
+        Ok(Self { games, deliveries, host, under_way: 0, capacity: 2 * jobs })
     }
 }
 
-impl Venue for Threads {
+impl<T> Threads<T> {
+    /// Abandons the games too, but lets each end its step, so that a model's reply that has been paid for is kept.
+    pub(crate) fn stop_and_wait(mut self) {
+        self.host.stop();
+        self.deliveries.iter().take(std::mem::take(&mut self.under_way)).for_each(drop);
+    }
+}
+
+impl<T> Executor<T> for Threads<T> {
     fn has_room(&self) -> bool {
         self.under_way < self.capacity
     }
 
-    fn submit(&mut self, position: u32) -> Result<(), Error> {
+    fn submit(&mut self, position: u32, game: GameSpec) -> Result<(), Error> {
         self.under_way += 1;
-        self.positions.send(position).map_err(|_| Error::Host("no thread is left to play".into()))
+        self.games.send((position, game)).map_err(|_| Error::Host("no thread is left to play".into()))
     }
 
-    fn next(&mut self, patience: Duration) -> Result<Option<Delivery>, Error> {
-        let delivery = self.deliveries.recv_timeout(patience).ok();
-        self.under_way -= usize::from(delivery.is_some());
-        delivery.transpose()
+    fn next(&mut self, patience: Duration, _: Unplayed) -> Option<Delivery<T>> {
+        self.deliveries.recv_timeout(patience).ok().inspect(|_| self.under_way -= 1)
     }
 }
 
-impl Drop for Threads {
+impl<T> Drop for Threads<T> {
     fn drop(&mut self) {
         self.host.stop();
         while self.under_way > 0 && self.deliveries.recv_timeout(WIND_DOWN).is_ok() {
             self.under_way -= 1;
         }
     }
-}
-
-fn deliver_game(host: &Host, plan: &Plan, position: u32) -> Result<Delivery, Error> {
-    let fate = match play(host, &plan.spec(position)) {
-        Ok(replay) => Fate::Played(plan.result(&replay), PackedReplay::pack(replay.to_json().as_bytes())),
-        Err(Abort::Stop(reason)) => Fate::Stopped(reason),
-        Err(failure) => return Err(Error::Host(format!("cannot play {}: {failure}", plan.describe(position)))),
-    };
-    Ok(Delivery { position, fate })
 }
 
 /// Plays one game, and tries again if this machine fails.

@@ -1,35 +1,34 @@
-//! Fills the places of a plan: from the store where it can, and from a venue where it must.
+//! Gives each of a scheduler's fixtures its game: from the store where it can, and from an executor where it must.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
-use tiltyard_catalog::Host;
 use tiltyard_game::text::counted;
-use tiltyard_store::{PackedReplay, Sitting, Store};
+use tiltyard_players::Host;
+use tiltyard_store::{FinishedGame, Fixture, GameResult, Sitting, Store, Writer};
 
+use crate::Error;
 use crate::definition::Definition;
+use crate::executor::{Delivery, Executor, Fate};
 use crate::local::Threads;
 use crate::nats::{Coordinator, Server};
-use crate::plan::Plan;
-use crate::result::GameResult;
-use crate::venue::{Delivery, Fate, Venue};
-use crate::{Error, Format};
+use crate::scheduler::{BATCH, Scheduler};
+use crate::spec::{self, TournamentSpec};
 
 /// How often a wait looks up to see whether it is interrupted.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// Places are looked up this many to a transaction, so that the store is never locked for long.
-const LOOKUPS: usize = 512;
-
-/// What a tournament or a comparison runs with.
-pub struct Means<'a> {
-    /// Checks the entrants, and plays the games unless they are [`Played::ByWorkers`].
-    /// Stopping it ends the run with the games stored so far. The run stops it too, to abandon games.
+/// What a tournament or a comparison runs with. Any number of runs may share a host and a writer.
+pub struct RunContext<'a> {
+    /// Checks the entrants, and plays the games unless they are [`Played::ByWorkers`]. Stopping it ends the run with
+    /// the games stored so far, and [`Host::for_run`] gives one that stops no other run.
     pub host: Host,
-    pub store: &'a mut Store,
+    /// For reading.
+    pub store: &'a Store,
+    pub writer: &'a Writer,
     pub played: Played,
     /// Whether programs go on with their last unfinished run, and do not start afresh.
     pub resume: bool,
@@ -47,19 +46,9 @@ pub enum Played {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress {
-    pub stage: Stage,
-    pub done: u32,
-    pub total: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Working out the schedule, and finding which of its games the store has.
-    Planning,
-    /// Playing the rest.
-    Playing,
-    /// Playing until the answer is known.
-    Comparing,
+    pub played: u32,
+    /// The games that were not found in the store, as far as it has been searched.
+    pub to_play: u32,
 }
 
 /// How one call went.
@@ -84,134 +73,196 @@ pub struct SetAside {
     pub reason: String,
 }
 
-/// Is told of each place once, in no particular order, and may end the run. A game set aside has no result.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(u32, Option<&GameResult>) -> ControlFlow<()>;
-
 /// Returns the tournament's id in the store.
-pub(crate) fn run(plan: &Arc<Plan>, means: &mut Means, watcher: Watcher) -> Result<(i64, Run), Error> {
-    means.store.skip_sync_on_commit()?;
-    let has_programs = plan.has_programs();
-    let sitting = match (has_programs, means.resume) {
+pub(crate) fn run(
+    spec: &Arc<TournamentSpec>,
+    scheduler: &mut dyn Scheduler,
+    context: &mut RunContext,
+) -> Result<(i64, Run), Error> {
+    let has_programs = spec.has_programs();
+    let sitting = match (has_programs, context.resume) {
         (false, _) => Sitting::Shared,
         (true, false) => Sitting::Fresh,
         (true, true) => Sitting::Resumed,
     };
-    let (tournament, token) = means.store.begin_tournament(&plan.key, sitting, &plan.definition, plan.games)?;
+    let begun = spec.clone();
+    let (tournament, token) = context
+        .writer
+        .write(move |batch| batch.begin_tournament(&begun.key, sitting, &begun.definition, begun.games))?;
     if sitting == Sitting::Resumed {
-        match means.store.tournament::<Definition>(tournament)?.map_or(0, |stored| stored.filled) {
+        match context.store.tournament::<Definition>(tournament)?.map_or(0, |stored| stored.filled) {
             0 => tracing::info!("This command has left no unfinished run, so it starts afresh."),
             games => tracing::info!("Going on with tournament {tournament}, which has {}.", counted(games, "game")),
         }
     }
-    let (missing, run) = (vec![true; plan.games as usize], Run { has_programs, ..Run::default() });
-    let mut runner = Runner { plan, means, watcher, tournament, token: &token, missing, run };
-    if runner.reuse_stored()?.is_continue() && runner.missing.contains(&true) {
-        let mut venue: Box<dyn Venue> = match &runner.means.played {
-            Played::Here { jobs } => Box::new(Threads::start(&runner.means.host, plan, *jobs)?),
-            Played::ByWorkers { server, lease } => {
-                Box::new(Coordinator::start(&runner.means.host, plan, server, *lease, token.clone())?)
-            }
-        };
-        runner.play_missing(venue.as_mut())?;
+    let run = Run { has_programs, ..Run::default() };
+    let mut runner = Runner {
+        spec,
+        scheduler,
+        context,
+        tournament,
+        token,
+        unplayed: BTreeMap::new(),
+        loaded: 0,
+        found: 0,
+        is_over: false,
+        run,
+    };
+    runner.load_enough()?;
+    if !runner.is_over && !runner.unplayed.is_empty() {
+        let mut executor = runner.start_executor()?;
+        runner.play(&mut *executor)?;
     }
     Ok((tournament, runner.run))
 }
 
 struct Runner<'a, 'b> {
-    plan: &'a Plan,
-    means: &'a mut Means<'b>,
-    watcher: Watcher<'a>,
+    spec: &'a Arc<TournamentSpec>,
+    scheduler: &'a mut dyn Scheduler,
+    context: &'a mut RunContext<'b>,
     tournament: i64,
-    token: &'a str,
-    /// For each position.
-    missing: Vec<bool>,
+    token: String,
+    /// The fixtures before position `loaded` that have no result yet.
+    unplayed: BTreeMap<u32, Fixture>,
+    loaded: u32,
+    /// How many fixtures have had their games from the store.
+    found: u32,
+    is_over: bool,
     run: Run,
 }
 
 impl Runner<'_, '_> {
-    fn reuse_stored(&mut self) -> Result<ControlFlow<()>, Error> {
-        for first in (0..self.plan.games).step_by(LOOKUPS) {
-            if self.means.host.is_stopped() {
-                self.run.stopped = Some("interrupted".into());
-                return Ok(ControlFlow::Break(()));
+    fn start_executor(&self) -> Result<Box<dyn Executor<FinishedGame>>, Error> {
+        let (host, spec) = (&self.context.host, self.spec);
+        Ok(match &self.context.played {
+            Played::Here { jobs } => {
+                let jobs = jobs.unwrap_or_else(|| host.usual_jobs(spec.game(), &spec.entrants));
+                let jobs = jobs.clamp(1, spec.games as usize);
+                Box::new(Threads::start(host, &spec.entrants, jobs, |replay| spec::finish(replay, None))?)
             }
-            (self.means.on_progress)(Progress { stage: Stage::Planning, done: first, total: self.plan.games });
-            let wanted: Vec<_> =
-                (first..self.plan.games).take(LOOKUPS).map(|position| self.plan.locate(position, self.token)).collect();
-            let found =
-                self.means.store.reuse_games(self.tournament, wanted.iter().map(|(key, place)| (key, place)))?;
-            for (position, result) in (first..).zip(found) {
-                if result.is_some() && self.settle(position, result.as_ref()).is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-
-    fn play_missing(&mut self, venue: &mut dyn Venue) -> Result<(), Error> {
-        let total = self.missing.iter().filter(|&&missing| missing).count() as u32;
-        let stage = if self.plan.definition.format == Format::Comparison { Stage::Comparing } else { Stage::Playing };
-        let mut unsent = 0..self.plan.games;
-        let mut under_way = 0;
-        loop {
-            (self.means.on_progress)(Progress { stage, done: self.run.played, total });
-            while self.run.stopped.is_none() && venue.has_room() {
-                let Some(position) = unsent.find(|&position| self.missing[position as usize]) else { break };
-                venue.submit(position)?;
-                under_way += 1;
-            }
-            if under_way == 0 {
-                return Ok(());
-            }
-            let delivery = venue.next(PATIENCE);
-            // The same signal may have reached a player's process, so a game that ends now is not to be trusted.
-            if self.means.host.is_stopped() {
-                self.run.stopped = Some("interrupted".into());
-                return Ok(());
-            }
-            let is_news = |delivery: &Delivery| self.missing.get(delivery.position as usize) == Some(&true);
-            if let Some(delivery) = delivery?.filter(is_news) {
-                under_way -= u32::from(delivery.position < unsent.start);
-                if self.record(delivery)?.is_break() {
-                    return Ok(());
-                }
-            }
-        }
-    }
-
-    fn record(&mut self, Delivery { position, fate }: Delivery) -> Result<ControlFlow<()>, Error> {
-        Ok(match fate {
-            Fate::Played(result, replay) => {
-                let result = self.save(position, result, &replay)?;
-                self.run.played += 1;
-                self.settle(position, Some(&result))
-            }
-            Fate::SetAside(reason) => {
-                let game = self.plan.describe(position);
-                tracing::warn!("set aside {game}: {reason}");
-                self.run.set_aside.push(SetAside { game, reason });
-                self.settle(position, None)
-            }
-            Fate::Stopped(reason) => {
-                self.run.stopped.get_or_insert(reason);
-                ControlFlow::Continue(())
+            Played::ByWorkers { server, lease } => {
+                Box::new(Coordinator::start(host, &spec.entrants, server, *lease, self.token.clone())?)
             }
         })
     }
 
-    fn save(&mut self, position: u32, result: GameResult, replay: &PackedReplay) -> Result<GameResult, Error> {
-        let (mut key, place) = self.plan.locate(position, self.token);
-        if result.void {
-            tracing::warn!("{} is void: {}", self.plan.describe(position), result.reason);
-            // Under a key that no lookup asks for, it can be watched now, and gives way to the next run's game.
-            key = Sha256::new().chain_update(key).chain_update(replay.as_bytes()).finalize().into();
+    /// Looks well ahead, so that workers never run dry, and the results that a killed run left are known for news.
+    fn load_enough(&mut self) -> Result<(), Error> {
+        while !self.has_ended() && self.unplayed.len() < BATCH as usize / 2 && self.load_batch()? {
+            self.report_progress();
         }
-        Ok(self.means.store.save_game(self.tournament, &key, &place, result, replay)?)
+        Ok(())
     }
 
-    fn settle(&mut self, position: u32, result: Option<&GameResult>) -> ControlFlow<()> {
-        self.missing[position as usize] = false;
-        (self.watcher)(position, result)
+    /// Returns whether there were any more fixtures.
+    fn load_batch(&mut self) -> Result<bool, Error> {
+        let (tournament, mut stored) = (self.tournament, self.stored_batch()?);
+        if stored.is_empty() {
+            let planned = self.scheduler.plan(self.loaded);
+            if planned.is_empty() {
+                return Ok(false);
+            }
+            self.context.writer.write(move |batch| batch.add_fixtures(tournament, &planned))?;
+            stored = self.stored_batch()?;
+        }
+        self.loaded += stored.len() as u32;
+        let lacking = stored.iter().filter(|(_, result)| result.is_none());
+        let keys: Vec<_> =
+            lacking.map(|(fixture, _)| (fixture.position, self.spec.key_of(fixture, &self.token))).collect();
+        let reused = self.context.writer.write(move |batch| {
+            keys.iter()
+                .map(|(position, key)| batch.reuse_game(tournament, *position, key))
+                .collect::<Result<Vec<_>, _>>()
+        })?;
+        let mut reused = reused.into_iter();
+        for (fixture, result) in stored {
+            match result.or_else(|| reused.next().flatten()) {
+                Some(result) => {
+                    self.found += 1;
+                    self.tell_scheduler(&fixture, Some(&result));
+                }
+                None => drop(self.unplayed.insert(fixture.position, fixture)),
+            }
+        }
+        Ok(true)
+    }
+
+    /// The stored fixtures that come next without a gap. A void game is no result, so it is played again.
+    fn stored_batch(&self) -> Result<Vec<(Fixture, Option<GameResult>)>, Error> {
+        let (mut stored, mut positions) = (Vec::new(), self.loaded..self.loaded + BATCH);
+        self.context.store.visit_fixtures(self.tournament, self.loaded, |fixture, game| {
+            if positions.next() != Some(fixture.position) {
+                return ControlFlow::Break(());
+            }
+            stored.push((fixture, game.map(|game| game.result).filter(|result| !result.void)));
+            ControlFlow::Continue(())
+        })?;
+        Ok(stored)
+    }
+
+    fn play(&mut self, executor: &mut dyn Executor<FinishedGame>) -> Result<(), Error> {
+        let (mut first_unsent, mut under_way) = (0, 0);
+        while !self.has_ended() {
+            self.report_progress();
+            while self.run.stopped.is_none()
+                && executor.has_room()
+                && let Some((&position, fixture)) = self.unplayed.range(first_unsent..).next()
+            {
+                executor.submit(position, self.spec.game_spec(fixture))?;
+                (first_unsent, under_way) = (position + 1, under_way + 1);
+            }
+            if under_way == 0 && (self.run.stopped.is_some() || self.unplayed.is_empty()) {
+                break;
+            }
+            let delivery =
+                executor.next(PATIENCE, &|position| Some(self.spec.game_spec(self.unplayed.get(&position)?)));
+            // The same signal may have reached a player's process, so a game that ends now is not to be trusted.
+            if let Some(delivery) = delivery.filter(|_| !self.context.host.is_stopped()) {
+                under_way -= u32::from(delivery.position < first_unsent);
+                self.record(delivery)?;
+                self.load_enough()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, Delivery { position, fate }: Delivery<FinishedGame>) -> Result<(), Error> {
+        let Some(fixture) = self.unplayed.remove(&position) else { return Ok(()) };
+        let game = || spec::describe(&self.spec.game_spec(&fixture));
+        match fate {
+            Fate::Played(played) => {
+                if played.result.void {
+                    tracing::warn!("{} is void: {}", game(), played.result.reason);
+                }
+                let (tournament, key) = (self.tournament, self.spec.key_of(&fixture, &self.token));
+                let result =
+                    self.context.writer.write(move |batch| batch.save_game(tournament, position, &key, played))?;
+                self.run.played += 1;
+                self.tell_scheduler(&fixture, Some(&result));
+            }
+            Fate::SetAside(reason) => {
+                tracing::warn!("set aside {}: {reason}", game());
+                self.run.set_aside.push(SetAside { game: game(), reason });
+                self.tell_scheduler(&fixture, None);
+            }
+            Fate::Stopped(reason) => _ = self.run.stopped.get_or_insert(reason),
+            Fate::Failed(reason) => return Err(Error::Host(format!("cannot play {}: {reason}", game()))),
+        }
+        Ok(())
+    }
+
+    fn tell_scheduler(&mut self, fixture: &Fixture, result: Option<&GameResult>) {
+        self.is_over = self.is_over || self.scheduler.hear(fixture, result).is_break();
+    }
+
+    fn has_ended(&mut self) -> bool {
+        if !self.is_over && self.context.host.is_stopped() {
+            (self.is_over, self.run.stopped) = (true, Some("interrupted".into()));
+        }
+        self.is_over
+    }
+
+    fn report_progress(&mut self) {
+        (self.context.on_progress)(Progress { played: self.run.played, to_play: self.spec.games - self.found });
     }
 }

@@ -3,15 +3,16 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_game::ModelUsage;
 use tiltyard_rating::{Finish, Fit, Results, Strengths, UNRATED};
+use tiltyard_store::{GameResult, SeatResult};
 
 use crate::definition::Price;
-use crate::result::SideResult;
 
 /// One row of a ranking.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Standing {
     pub name: String,
@@ -40,7 +41,7 @@ pub struct Standing {
 }
 
 /// Void games count here, since their tokens were spent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ModelFigures {
     /// The share of replies that could not be played, from 0 to 1, if any came in time.
@@ -51,7 +52,7 @@ pub struct ModelFigures {
 }
 
 /// How often one entrant finished above another, level with it, and below it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Record {
     pub wins: u64,
     pub draws: u64,
@@ -68,7 +69,13 @@ impl Record {
         (self.games() > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
-    pub(crate) fn add(&mut self, rank: u8, against: u8) {
+    /// Counts a game for whoever had `seat` in it: first alone, first with another side, or not first.
+    pub fn add_game(&mut self, game: &GameResult, seat: &SeatResult) {
+        let opponents = game.seats.iter().filter(|other| other.side != seat.side);
+        self.add(seat.place(), opponents.map(SeatResult::place).min().unwrap_or(u8::MAX));
+    }
+
+    fn add(&mut self, rank: u8, against: u8) {
         match rank.cmp(&against) {
             Ordering::Less => self.wins += 1,
             Ordering::Equal => self.draws += 1,
@@ -107,62 +114,50 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    /// Adds a game to the open unit.
-    pub(crate) fn add_game(&mut self, entrants: &[usize], sides: &[SideResult], fingerprint: Option<i64>) {
-        let seated = || entrants.iter().copied().zip(sides);
-        for (seat, (entrant, side)) in seated().enumerate() {
-            let others = seated().enumerate().filter(|(other_seat, _)| *other_seat != seat);
-            self.count(entrant, side, others.map(|(_, (_, against))| against));
-            for (other, against) in seated().filter(|&(other, _)| other != entrant) {
-                self.meetings.entry((entrant, other)).or_default().add(side.place(), against.place());
+    /// Adds a game to the open unit. `entrant_in` says who had each seat, or `None` for someone who is not rated.
+    pub(crate) fn add_game(&mut self, entrant_in: impl Fn(usize) -> Option<usize>, game: &GameResult) {
+        // An entrant's seats on one side are one part in the game.
+        let mut parts: Vec<(usize, &SeatResult)> = Vec::new();
+        for (entrant, seat) in
+            game.seats.iter().enumerate().filter_map(|(index, seat)| Some((entrant_in(index)?, seat)))
+        {
+            let totals = self.totals.entry(entrant).or_default();
+            totals.usage += seat.usage;
+            totals.faults += if game.void { 0 } else { seat.lost_turns };
+            if parts.iter().any(|&(other, theirs)| (other, theirs.side) == (entrant, seat.side)) {
+                continue;
+            }
+            parts.push((entrant, seat));
+            if game.void {
+                totals.void_games += 1;
+            } else {
+                totals.record.add_game(game, seat);
+                totals.forfeits += u64::from(seat.forfeit);
             }
         }
-        if self.is_new(fingerprint) {
-            self.open_unit.push(seated().map(|(entrant, side)| finish(entrant, side)).collect());
+        if !game.void {
+            self.add_evidence(&parts, game.fingerprint);
         }
     }
 
-    fn is_new(&mut self, fingerprint: Option<i64>) -> bool {
-        let is_new = fingerprint.is_none_or(|fingerprint| self.seen.insert(fingerprint));
-        self.repeats += u32::from(!is_new);
-        is_new
-    }
-
-    pub(crate) fn add_void_game(&mut self, entrants: &[usize], sides: &[SideResult]) {
-        for (&entrant, side) in entrants.iter().zip(sides) {
-            let totals = self.totals.entry(entrant).or_default();
-            totals.void_games += 1;
-            totals.usage += side.usage;
+    fn add_evidence(&mut self, parts: &[(usize, &SeatResult)], fingerprint: Option<i64>) {
+        let pairs = || parts.iter().enumerate().flat_map(|(index, a)| parts[..index].iter().map(move |b| (*a, *b)));
+        let opponents = || pairs().filter(|((_, a), (_, b))| a.side != b.side);
+        for (a, b) in opponents().filter(|((a, _), (b, _))| a != b).flat_map(|(a, b)| [(a, b), (b, a)]) {
+            self.meetings.entry((a.0, b.0)).or_default().add(a.1.place(), b.1.place());
+        }
+        if fingerprint.is_some_and(|fingerprint| !self.seen.insert(fingerprint)) {
+            self.repeats += 1;
+        } else if opponents().count() == pairs().count() {
+            self.open_unit.push(parts.iter().copied().map(finish).collect());
+        } else {
+            // Between mixed teams, it counts as a game between each two opponents.
+            self.open_unit.extend(opponents().map(|(a, b)| vec![finish(a), finish(b)]));
         }
     }
 
     pub(crate) fn close_unit(&mut self) {
         self.results.add_unit(std::mem::take(&mut self.open_unit));
-    }
-
-    /// Adds a game as a unit of its own. Between teams, it counts as a game between each two opponents.
-    pub(crate) fn add_mixed_game(&mut self, sides: &[(usize, Option<usize>, SideResult)], fingerprint: Option<i64>) {
-        if sides.iter().all(|(_, team, _)| team.is_none()) {
-            let (entrants, sides): (Vec<_>, Vec<_>) = sides.iter().map(|&(id, _, side)| (id, side)).unzip();
-            self.add_game(&entrants, &sides, fingerprint);
-            return self.close_unit();
-        }
-        let is_new = self.is_new(fingerprint);
-        for (id, team, side) in sides {
-            let opponents = || sides.iter().filter(|(_, other, _)| other != team);
-            self.count(*id, side, opponents().map(|(.., against)| against));
-            let duels = opponents().filter(|(other, ..)| is_new && other < id);
-            self.open_unit.extend(duels.map(|(other, _, against)| vec![finish(*id, side), finish(*other, against)]));
-        }
-        self.close_unit();
-    }
-
-    fn count<'a>(&mut self, entrant: usize, side: &SideResult, opponents: impl Iterator<Item = &'a SideResult>) {
-        let totals = self.totals.entry(entrant).or_default();
-        totals.record.add(side.place(), opponents.map(SideResult::place).min().unwrap_or(u8::MAX));
-        totals.forfeits += u64::from(side.forfeit);
-        totals.faults += side.faults;
-        totals.usage += side.usage;
     }
 
     /// A second fit starts from the first.
@@ -223,8 +218,8 @@ impl Tally {
     }
 }
 
-fn finish(entrant: usize, side: &SideResult) -> Finish {
-    Finish { entrant, rank: side.place().into() }
+fn finish((entrant, seat): (usize, &SeatResult)) -> Finish {
+    Finish { entrant, rank: seat.place().into() }
 }
 
 pub(crate) fn to_tenths(figure: f64) -> f64 {

@@ -1,14 +1,13 @@
 //! Ranks many entrants.
 
-use std::ops::ControlFlow;
-
 use serde_json::json;
-use tiltyard_catalog::Entrant;
+use tiltyard_players::Entrant;
 
 use crate::history::{self, Report};
-use crate::plan::{Field, Plan, Terms};
 use crate::schedule::Schedule;
-use crate::{Error, Format, Invalid, Means, Run, admission, run};
+use crate::scheduler::FixedSchedule;
+use crate::spec::{Field, Terms, TournamentSpec};
+use crate::{Error, Format, Invalid, Run, RunContext, admission, run};
 
 /// The most games in one tournament: twenty-five times a contest of 200 bots over ten rounds.
 pub(crate) const MOST_GAMES: u32 = 10_000_000;
@@ -25,14 +24,14 @@ pub struct Tournament {
 
 impl Tournament {
     /// Plays whichever games the store lacks, and reports on all that it then has.
-    pub fn run(self, mut means: Means) -> Result<(Report, Run), Error> {
+    pub fn run(self, mut context: RunContext) -> Result<(Report, Run), Error> {
         let Self { terms, mut entrants, invalid, challengers, rounds } = self;
         let terms = terms.completed()?;
         if entrants.len() + invalid.len() < 2 {
             return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
         }
         terms.put_in_order(&mut entrants);
-        let mut field = admission::admit(&means, &terms, entrants, invalid)?;
+        let mut field = admission::admit(&context, &terms, entrants, invalid)?;
         if field.ranked < 2 {
             return Err(admission::refusal("a tournament needs at least two entrants that can play", &field.invalid));
         }
@@ -45,17 +44,13 @@ impl Tournament {
         }
         let (format, schedule) = schedule(&terms, &field, &is_challenger, rounds);
         let games = count_games(&schedule)?;
-        let plan = Plan::new(&means.host, terms, field, (format, json!(is_challenger)), schedule, games)?;
-
-        let mut rated = 0;
-        let (id, run) = run::run(&plan, &mut means, &mut |_, result| {
-            rated += u32::from(result.is_some_and(|result| !result.void));
-            ControlFlow::Continue(())
-        })?;
-        if rated == games {
-            means.store.finish_tournament(id, &plan.definition, games)?;
+        let spec = TournamentSpec::new(&context.host, terms, field, (format, json!(is_challenger)), rounds, games)?;
+        let mut scheduler = FixedSchedule::new(schedule, games);
+        let (id, run) = run::run(&spec, &mut scheduler, &mut context)?;
+        if scheduler.rated == games {
+            context.writer.write(move |batch| batch.finish_tournament(id, &spec.definition, games))?;
         }
-        Ok((history::just_run(means.store, id)?, run))
+        Ok((history::just_run(context.store, id)?, run))
     }
 }
 

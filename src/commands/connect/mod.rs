@@ -1,7 +1,7 @@
 //! `tiltyard connect`.
 
+mod player;
 mod report;
-mod visitor;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -10,12 +10,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::bail;
 use clap::value_parser;
-use tiltyard_catalog::{Entrant, GameKind, Host, Source};
+use tiltyard_catalog::GameKind;
 use tiltyard_client::{Arena, Identity, Name, Plan};
 use tiltyard_game::text;
+use tiltyard_players::{Entrant, Host, Source};
+use tiltyard_protocol::{Fill, Join};
 
+use self::player::{RemotePlayer, Role};
 use self::report::Report;
-use self::visitor::{Role, Visitor};
 use crate::context::Context;
 use crate::destination::{Destination, ForceFlag, Output};
 use crate::failure::wrong_call;
@@ -84,19 +86,20 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             Identity::obtain(&args.url, name, &context.data_dir().join("keys"))?
         }
     };
-    let plan = Plan {
+    let join = Join {
         game: (args.table.is_none() || roles.len() == 1).then(|| game.about().name.to_owned()),
         stake: args.stake,
         size: args.size,
         table: args.table,
-        fill: args.fill,
-        games: NonZeroU32::new(args.games),
+        fill: args.fill.map(|_| Fill::House),
+        bot: None,
     };
+    let plan = Plan { join, games: NonZeroU32::new(args.games) };
     let stop = Arc::new(AtomicBool::new(false));
     let raise = stop.clone();
     ctrlc::set_handler(move || raise.store(true, Ordering::Relaxed))?;
     let report = Report { arena: args.url.clone(), replays, json: args.json };
-    Ok(tiltyard_client::play(&args.url, &identity, &plan, Visitor::new(host, roles, report), &stop)?)
+    Ok(tiltyard_client::play(&args.url, &identity, &plan, RemotePlayer::new(host, roles, report), &stop)?)
 }
 
 /// A key belongs to one agent, whose name is settled.
@@ -112,9 +115,8 @@ fn confirm_name(arena: &Arena, identity: &Identity, name: &str) -> anyhow::Resul
 
 /// The games that the player might be meant for, of which there is at least one.
 fn roles(args: &Args, context: &Context) -> anyhow::Result<Vec<Role>> {
-    let mut games = args.game.map_or_else(|| tiltyard_catalog::games().to_vec(), |game| vec![game]);
-    // Stakes are for games that are played in turns.
-    games.sort_by_key(|game| args.stake.is_some_and(|stake| stake > 0) && game.about().real_time);
+    let mut games = args.game.map_or_else(tiltyard_catalog::games, |game| vec![game]);
+    games.sort_by_key(|game| args.stake.is_some_and(|stake| stake > 0) && game.about().split_pot.is_none());
     let role = |game| Ok(Role { game, entrant: context.entrant(game, &args.player)? });
     let (found, mut missing): (Vec<anyhow::Result<Role>>, Vec<_>) =
         games.into_iter().map(role).partition(Result::is_ok);
@@ -127,7 +129,7 @@ fn best_role<'a>(host: &Host, roles: &'a [Role]) -> anyhow::Result<&'a Role> {
     let mut first_check = None;
     for role in roles {
         let Entrant { source: Source::Bot(bot), .. } = &role.entrant else { return Ok(role) };
-        let check = role.game.check(host, bot)?;
+        let check = host.check(role.game, bot)?;
         if check.passed() {
             return Ok(role);
         }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use tiltyard_client::Arena;
-use tiltyard_game::{Json, ModelCall, RecordedCall, Seat, SeatAnnex, text};
+use tiltyard_client::{Arena, Message};
+use tiltyard_game::{ModelCall, RecordedCall, Seat, SeatAnnex, json, text};
 use tiltyard_llm::Models;
+use tiltyard_protocol::{MatchEnd, MatchStart, Notice, Numbered, Reply, Welcome};
 
 use crate::destination::Destination;
 use crate::model_flags::usage;
@@ -17,33 +18,28 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn progress(&self, message: &Json) {
-        let field = |name: &str| plain(&message[name]);
-        match message["type"].as_str() {
-            Some("welcome") => tracing::info!(
-                "Connected as {} ({}), with {} credits.",
-                field("name"),
-                field("agent_id"),
-                field("balance")
-            ),
-            Some("queued") => tracing::info!("Waiting for a game of {}.", field("game")),
-            Some("match_start") => {
-                let page = self.arena.url(&format!("/matches/{}", field("match_id")));
-                tracing::info!("Playing {} in seat {}: {page}", field("game"), field("seat"));
+    pub fn progress(&self, message: &Message) {
+        match message {
+            Message::Reply(Reply::Welcome(Welcome { name, agent_id, balance, .. })) => {
+                tracing::info!("Connected as {name} ({agent_id}), with {balance} credits.");
+            }
+            Message::Reply(Reply::Queued(queued)) => tracing::info!("Waiting for a game of {}.", queued.game),
+            Message::Notice(Notice::MatchStart(MatchStart { match_id, game, seat, .. }), _) => {
+                tracing::info!("Playing {game} in seat {seat}: {}", self.arena.url(&format!("/matches/{match_id}")));
             }
             _ => {}
         }
     }
 
-    pub fn ending(&self, end: &Json, seat: Seat, calls: &[(u64, ModelCall)], models: &Models) {
-        let match_id = plain(&end["match_id"]);
+    pub fn ending(&self, (end, seq): (&MatchEnd, u64), seat: Seat, calls: &[(u64, ModelCall)], models: &Models) {
+        let match_id = &end.match_id;
         if self.json {
-            say!("{end}");
+            say!("{}", json::to_string(&Numbered { notice: &Notice::MatchEnd(end.clone().into()), seq }));
         } else {
             let usage = usage(calls.iter().map(|(_, call)| call), models).map(|usage| format!(" {usage}."));
             say!("{}", text::printable(&format!("{match_id}: {}.{}", outcome(end, seat), usage.unwrap_or_default())));
         }
-        match self.replays.as_ref().map(|folder| self.save(folder, &match_id, seat, calls)) {
+        match self.replays.as_ref().map(|folder| self.save(folder, match_id, seat, calls)) {
             Some(Ok(path)) => tracing::info!("Replay saved to {}", path.display()),
             Some(Err(error)) => tracing::warn!("the replay of {match_id} was not saved: {error:#}"),
             None => {}
@@ -73,16 +69,10 @@ impl Report {
     }
 }
 
-fn outcome(end: &Json, seat: Seat) -> String {
-    let ranking = end["ranking"].as_array().map(Vec::as_slice).unwrap_or_default();
-    let Some(own) = ranking.iter().find(|placing| placing["seat"] == seat.0) else {
-        return format!("void ({})", plain(&end["void"]));
+fn outcome(end: &MatchEnd, seat: Seat) -> String {
+    let Some(own) = end.ranking.iter().find(|placing| placing.seat == seat.0) else {
+        return format!("void ({})", end.void.as_deref().unwrap_or_default());
     };
-    let payout = end["payout"].as_u64().filter(|&credits| credits > 0);
-    let payout = payout.map(|credits| format!(", paid {}", text::counted(credits, "credit"))).unwrap_or_default();
-    format!("rank {} of {}, score {}{payout}", own["rank"], ranking.len(), own["score"])
-}
-
-fn plain(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    let payout = (end.payout > 0).then(|| format!(", paid {}", text::counted(end.payout, "credit")));
+    format!("rank {} of {}, score {}{}", own.rank, end.ranking.len(), own.score, payout.unwrap_or_default())
 }

@@ -1,10 +1,12 @@
 //! What `match` prints and saves for each game.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 
 use serde_json::json;
-use tiltyard_catalog::Host;
-use tiltyard_game::{Ending, Json, Replay, text};
+use tiltyard_game::{Descriptor, Ending, Replay, text};
+use tiltyard_players::Host;
+use tiltyard_store::GameResult;
 
 use super::SeriesFlags;
 use super::replays::Replays;
@@ -16,40 +18,27 @@ pub struct Report<'a> {
     flags: &'a SeriesFlags,
     replays: Option<Replays<'a>>,
     count: u64,
-    json_line: fn(&Replay, &Json) -> Json,
+    reported: u64,
+    game: &'static Descriptor,
     /// Games won or shared, by the winners' names.
     wins: BTreeMap<String, u64>,
     draws: u64,
     voided: u64,
 }
 
-pub fn ctf_line(replay: &Replay, result: &Json) -> Json {
-    json!({"seed": replay.seed, "result": result, "moves": replay.steps, "faults": replay.fault_report()})
-}
-
-pub fn diplomacy_line(replay: &Replay, result: &Json) -> Json {
-    json!({
-        "seed": replay.seed, "reason": result["reason"], "year": result["year"], "winners": result["winners"],
-        "faults": replay.fault_report(), "ranking": result["ranking"],
-    })
-}
-
 impl<'a> Report<'a> {
-    pub fn new(flags: &'a SeriesFlags, count: u64, json_line: fn(&Replay, &Json) -> Json) -> anyhow::Result<Self> {
+    pub fn new(flags: &'a SeriesFlags, count: u64, game: &'static Descriptor) -> anyhow::Result<Self> {
         let replays = flags.replay.as_ref().map(|path| Replays::new(path, count, flags.force)).transpose()?;
-        Ok(Self { flags, replays, count, json_line, wins: BTreeMap::new(), draws: 0, voided: 0 })
+        Ok(Self { flags, replays, count, reported: 0, game, wins: BTreeMap::new(), draws: 0, voided: 0 })
     }
 
-    /// Whether further games would be neither read nor saved.
-    pub fn is_unwanted(&self) -> bool {
-        output::is_unread() && self.replays.is_none()
-    }
-
-    pub fn game(&mut self, index: u64, replay: &Replay, host: &Host) -> anyhow::Result<()> {
+    /// `Break` means that further games would be neither read nor saved.
+    pub fn game(&mut self, replay: &Replay, host: &Host) -> anyhow::Result<ControlFlow<()>> {
+        self.reported += 1;
         // The result is printed even when its replay cannot be saved.
-        let saved = self.replays.as_ref().map(|replays| replays.save(index + 1, replay)).transpose();
+        let saved = self.replays.as_ref().map(|replays| replays.save(self.reported, replay)).transpose();
         match (&replay.ending, self.flags.json) {
-            (Ending::Outcome(outcome), true) => say!("{}", (self.json_line)(replay, &outcome.result)),
+            (Ending::Outcome(outcome), true) => say!("{}", (self.game.json_line)(replay, outcome)),
             (Ending::Voided(reason), true) => {
                 say!("{}", json!({"seed": replay.seed, "voided": reason, "faults": replay.fault_report()}));
             }
@@ -61,31 +50,31 @@ impl<'a> Report<'a> {
                 lines.for_each(|line| say!("{line}"));
             }
         }
-        self.tally(replay)?;
+        self.tally(replay);
         if let Some(path) = saved?.filter(|_| !self.flags.json) {
             output::tell(&format!("Replay saved to {}", path.display()));
         }
-        Ok(())
+        Ok(if output::is_unread() && self.replays.is_none() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
     }
 
-    fn tally(&mut self, replay: &Replay) -> anyhow::Result<()> {
-        let Some(winners) = replay.outcome().map(|outcome| outcome.winners()) else {
-            self.voided += 1;
-            return Ok(());
-        };
-        if winners.len() == replay.seats.len() {
-            self.draws += 1;
-            return Ok(());
+    fn tally(&mut self, replay: &Replay) {
+        let result = GameResult::of(replay, |seat| seat.0);
+        if result.void || result.is_drawn() {
+            *if result.void { &mut self.voided } else { &mut self.draws } += 1;
+            return;
         }
-        let mut names: Vec<String> =
-            winners.iter().map(|seat| replay.seats[seat.index()].player.name.clone()).collect();
+        let winners = replay.seats.iter().zip(&result.seats).filter(|(_, seat)| result.is_first(seat));
+        let mut names: Vec<String> = winners.map(|(seat, _)| seat.player.name.clone()).collect();
         names.sort();
         names.dedup();
-        if tiltyard_catalog::game(&replay.game)?.about().max_team_size > 1 {
+        if self.game.teams.is_some() {
             names = vec![names.join("+")];
         }
         names.into_iter().for_each(|name| *self.wins.entry(name).or_default() += 1);
-        Ok(())
     }
 
     pub fn finish(self) -> anyhow::Result<()> {

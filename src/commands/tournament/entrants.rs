@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use tiltyard_catalog::{Bot, Entrant, GameKind, Roster};
+use tiltyard_catalog::GameKind;
 use tiltyard_game::files::FileError;
 use tiltyard_game::text;
-use tiltyard_players::Spelling;
+use tiltyard_players::{Bot, Entrant, Roster, Spelling};
 use tiltyard_tournament::Invalid;
 
 use crate::context::Context;

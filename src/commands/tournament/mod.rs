@@ -48,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let tournament =
         Tournament { terms: setting.terms.clone(), entrants: players, invalid, challengers, rounds: own.rounds };
 
-    let (report, run) = setting.play(context, |means| tournament.run(means))?;
+    let (report, run) = setting.play(context, |run| tournament.run(run))?;
     show.print(&report, &run)?;
     setting.conclude(&report, &run)
 }

@@ -4,21 +4,19 @@ use std::process;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use clap::value_parser;
+use clap::{ArgMatches, Args as _, Command, FromArgMatches, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde_json::json;
-use tiltyard_catalog::Host;
+use tiltyard_game::Descriptor;
 use tiltyard_game::text::counted;
-use tiltyard_store::Store;
+use tiltyard_players::Host;
+use tiltyard_store::{Store, Writer};
 use tiltyard_tournament::history::Report;
-use tiltyard_tournament::{Error, Means, Played, Progress, Run, Stage, Terms, nats};
+use tiltyard_tournament::{Error, Played, Progress, Run, RunContext, Terms, nats};
 
 use super::nats_flags::{self, NatsFlags};
-use crate::commands::play::PLAYERS_HELP;
 use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
-use crate::game_flags::{CtfFlags, DiplomacyFlags, SandboxFlags};
-use crate::model_flags::ModelFlags;
+use crate::game_flags::{ForGame, PerGame};
 use crate::output;
 
 pub const MOST_JOBS: i64 = 1024;
@@ -29,30 +27,17 @@ const INTERRUPTED_CODE: i32 = 130;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// `Own` is the command's own arguments.
-#[derive(clap::Subcommand)]
-pub enum Game<Own: clap::Args> {
-    /// Capture the Flag, in side-swapped pairs of games
-    #[command(after_help = PLAYERS_HELP)]
-    Ctf {
-        #[command(flatten)]
-        own: Own,
-        #[command(flatten)]
-        run: RunFlags,
-        #[command(flatten)]
-        rules: CtfFlags,
-    },
-    /// Diplomacy, with the powers rotated
-    #[command(after_help = PLAYERS_HELP)]
-    Diplomacy {
-        #[command(flatten)]
-        own: Own,
-        #[command(flatten)]
-        run: RunFlags,
-        #[command(flatten)]
-        rules: DiplomacyFlags,
-        #[command(flatten)]
-        models: ModelFlags,
-    },
+pub type Game<Own> = PerGame<(Own, RunFlags)>;
+
+impl<Own: clap::Args> ForGame for (Own, RunFlags) {
+    fn describe(command: Command, game: &Descriptor) -> Command {
+        let how = if game.sides == 2 { "in side-swapped pairs of games" } else { "with the seats rotated" };
+        RunFlags::augment_args(Own::augment_args(command)).about(format!("{}, {how}", game.title))
+    }
+
+    fn read(matches: &ArgMatches, _: &Descriptor) -> Result<Self, clap::Error> {
+        Ok((Own::from_arg_matches(matches)?, RunFlags::from_arg_matches(matches)?))
+    }
 }
 
 #[derive(clap::Args)]
@@ -75,8 +60,6 @@ pub struct RunFlags {
     lease: u64,
     #[command(flatten)]
     access: NatsFlags,
-    #[command(flatten)]
-    sandbox: SandboxFlags,
 }
 
 pub struct Setting {
@@ -88,15 +71,9 @@ pub struct Setting {
 
 impl<Own: clap::Args> Game<Own> {
     pub fn settle(self, context: &Context) -> anyhow::Result<(Own, Setting)> {
-        let (own, run, models, game, options, team_size, deadline_ms) = match self {
-            Self::Ctf { own, run, rules } => {
-                (own, run, None, "ctf", json!(rules.options()), rules.size, rules.deadline_ms)
-            }
-            Self::Diplomacy { own, run, rules, models } => {
-                (own, run, Some(models), "diplomacy", json!(rules.options()?), 1, rules.deadline_ms)
-            }
-        };
-        let terms = Terms { game: tiltyard_catalog::game(game)?, options, team_size, deadline_ms, seed: run.seed };
+        let (options, host) = (self.options()?.into(), context.host(&self.sandbox, self.models.as_ref()));
+        let Self { game, own: (own, run), team_size, deadline_ms, .. } = self;
+        let terms = Terms { game, options, team_size, deadline_ms, seed: run.seed };
         let played = match &run.nats {
             Some(_) if run.jobs.is_some() => {
                 return Err(wrong_call("with --nats the workers play the games, so give --jobs to `tiltyard worker`"));
@@ -106,30 +83,35 @@ impl<Own: clap::Args> Game<Own> {
             }
             None => run.access.refuse_unused().map(|()| Played::Here { jobs: run.jobs.map(usize::from) })?,
         };
-        Ok((own, Setting { terms, host: context.host(&run.sandbox, models.as_ref()), played, resume: run.resume }))
+        Ok((own, Setting { terms, host, played, resume: run.resume }))
     }
 }
 
 impl Setting {
     /// Calls `run` with the store open, a progress bar on a terminal, and Ctrl-C caught.
-    pub fn play<T>(&self, context: &Context, run: impl FnOnce(Means) -> Result<T, Error>) -> anyhow::Result<T> {
-        let mut store = Store::open(&context.data_dir())?;
+    pub fn play<T>(&self, context: &Context, run: impl FnOnce(RunContext) -> Result<T, Error>) -> anyhow::Result<T> {
+        let store = Store::open(&context.data_dir())?;
+        let writing = store.try_clone()?;
+        writing.skip_sync_on_commit()?;
+        let writer = Writer::start(writing, |_| ())?;
         stop_on_signal(&self.host)?;
         let mut bar = None;
-        let mut on_progress = |progress: Progress| {
-            bar.take_if(|(stage, _)| *stage != progress.stage);
-            bar.get_or_insert_with(|| (progress.stage, progress_bar(progress))).1.set_position(progress.done.into());
+        let mut on_progress = |Progress { played, to_play, .. }| {
+            let bar = bar.get_or_insert_with(progress_bar);
+            bar.set_length(to_play.into());
+            bar.set_position(played.into());
         };
-        let means = Means {
-            host: self.host.clone(),
-            store: &mut store,
-            played: self.played.clone(),
+        let (host, played) = (self.host.clone(), self.played.clone());
+        let outcome = run(RunContext {
+            host,
+            store: &store,
+            writer: &writer,
+            played,
             resume: self.resume,
             on_progress: &mut on_progress,
-        };
-        let outcome = run(means);
+        });
         // Closed first, since an interruption ends the program at once.
-        drop((store, bar));
+        drop((writer, store, bar));
         outcome.map_err(explain)
     }
 
@@ -176,12 +158,8 @@ pub fn stop_on_signal(host: &Host) -> anyhow::Result<()> {
 }
 
 /// It draws nothing unless standard error is a terminal.
-fn progress_bar(progress: Progress) -> ProgressBar {
-    let template = match progress.stage {
-        Stage::Planning => "{wide_bar} {human_pos} of {human_len} games scheduled",
-        Stage::Comparing => "{wide_bar} {human_pos} of at most {human_len} games, at most {eta} left",
-        Stage::Playing => "{wide_bar} {human_pos} of {human_len} games, {eta} left",
-    };
+fn progress_bar() -> ProgressBar {
+    let template = "{wide_bar} {human_pos} of at most {human_len} games, at most {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(progress.total.into()).with_style(style).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
 }

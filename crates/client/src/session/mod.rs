@@ -1,13 +1,14 @@
 //! An agent's side of the protocol, without I/O. It outlives any one connection.
 
-use serde_json::json;
-use tiltyard_game::Json;
+use serde::Deserialize;
+use tiltyard_game::{Json, text};
+use tiltyard_protocol::{Code, Hello, Join, Move, Notice, Refusal, Reply, Request, TurnRef, Welcome, YourTurn};
 
 use crate::worker::Job;
-use crate::{Error, Plan};
+use crate::{Error, Message, Plan};
 
 pub(crate) struct Session {
-    join: Json,
+    join: Join,
     games_left: Option<u32>,
     /// The last `seq` taken, once the place in the agent's messages is known.
     seen: Option<u64>,
@@ -30,14 +31,13 @@ enum Standing {
 
 struct OpenTurn {
     number: u64,
-    /// A `move` for this turn, without its action.
-    envelope: Json,
-    answer: Option<Json>,
+    id: TurnRef,
+    answer: Option<Move>,
     is_sent: bool,
 }
 
 /// What a message asks of whoever drives the session.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) enum Next {
     Nothing,
     Work(Job),
@@ -49,7 +49,7 @@ impl Session {
     pub fn new(plan: &Plan) -> Self {
         let games_left = plan.games.map(u32::from);
         Self {
-            join: json!(plan),
+            join: plan.join.clone(),
             games_left,
             seen: None,
             latest: 0,
@@ -60,13 +60,9 @@ impl Session {
     }
 
     /// The first message of a new connection.
-    pub fn hello(&mut self, key: &str) -> Json {
+    pub fn hello(&mut self, key: &str) -> Request {
         self.standing = Standing::Greeting;
-        let mut hello = json!({"type": "hello", "api_key": key});
-        if let Some(seen) = self.seen {
-            hello["after"] = seen.into();
-        }
-        hello
+        Request::Hello(Hello { api_key: Some(key.into()), after: self.seen })
     }
 
     pub fn is_welcomed(&self) -> bool {
@@ -86,111 +82,122 @@ impl Session {
         self.turn.as_ref().map_or(0, |turn| turn.number)
     }
 
-    pub fn receive(&mut self, message: Json) -> Result<Next, Error> {
-        let kind = message["type"].as_str().unwrap_or_default();
-        if let (false, Some(seq)) = (kind == "welcome", message["seq"].as_u64()) {
+    /// A message of a type that we do not know is passed over.
+    pub fn receive(&mut self, message: &Json) -> Result<Next, Error> {
+        let unreadable =
+            |error: serde_json::Error| Error::Protocol(text::printable(&text::shorten(&error.to_string(), 200)).into());
+        let Some(seq) = message["seq"].as_u64().filter(|_| message["type"] != "welcome") else {
+            return self.take_reply(Reply::deserialize(message).map_err(unreadable)?);
+        };
+        let is_repeat = self.seen >= Some(seq);
+        self.seen = self.seen.max(Some(seq));
+        Ok(match Notice::read(message).map_err(unreadable)? {
             // An open turn comes again after each reconnection.
-            if self.seen.is_some_and(|seen| seq <= seen) && kind != "your_turn" {
-                return Ok(Next::Nothing);
-            }
-            self.seen = self.seen.max(Some(seq));
+            Some(Notice::YourTurn(turn)) => self.your_turn(turn),
+            Some(notice) if !is_repeat => self.take_notice(notice, seq),
+            _ => Next::Nothing,
+        })
+    }
+
+    fn take_reply(&mut self, reply: Reply) -> Result<Next, Error> {
+        match &reply {
+            Reply::Welcome(welcome) => self.welcome(welcome),
+            Reply::Queued(_) => {}
+            Reply::Error(refusal) => return self.error(refusal),
+            Reply::Ack(id) => return Ok(self.close_turn(id)),
+            Reply::Left { .. } | Reply::Revoked | Reply::Unknown => return Ok(Next::Nothing),
         }
-        match kind {
-            "welcome" => self.welcome(&message),
-            "queued" | "event" => {}
-            "match_start" => self.standing = Standing::Playing,
-            "match_end" => {
+        Ok(Next::Work(Job::Hear(Message::Reply(reply))))
+    }
+
+    fn take_notice(&mut self, notice: Notice<'static>, seq: u64) -> Next {
+        match &notice {
+            Notice::MatchStart(_) => self.standing = Standing::Playing,
+            Notice::MatchEnd(_) => {
                 (self.standing, self.turn) = (Standing::Idle, None);
                 self.games_left = self.games_left.map(|left| left.saturating_sub(1));
             }
-            "your_turn" => return Ok(self.your_turn(message)),
-            "error" => return self.error(&message),
-            "turn_closed" | "ack" => {
-                self.turn.take_if(|turn| turn.envelope == envelope(&message));
-                return Ok(Next::Nothing);
-            }
-            _ => return Ok(Next::Nothing),
+            Notice::TurnClosed(id) => return self.close_turn(id),
+            Notice::Event(_) | Notice::YourTurn(_) => {}
         }
-        Ok(Next::Work(Job::Hear(message)))
+        Next::Work(Job::Hear(Message::Notice(notice, seq)))
+    }
+
+    fn close_turn(&mut self, id: &TurnRef) -> Next {
+        self.turn.take_if(|turn| turn.id == *id);
+        Next::Nothing
     }
 
     /// Takes the player's answer to the turn with this number, if that is still open.
     pub fn answered(&mut self, number: u64, action: Json) {
-        if let (Some(turn), Json::Object(mut fields)) =
-            (self.turn.as_mut().filter(|turn| turn.number == number), action)
-        {
-            fields.extend(turn.envelope.as_object().cloned().unwrap_or_default());
-            turn.answer = Some(Json::Object(fields));
+        if let (Some(turn), Json::Object(action)) = (self.turn.as_mut().filter(|turn| turn.number == number), action) {
+            turn.answer = Some(Move { match_id: turn.id.match_id.clone(), turn_id: turn.id.turn_id, action });
         }
     }
 
     /// The next message that is due.
-    pub fn outgoing(&mut self) -> Option<Json> {
+    pub fn outgoing(&mut self) -> Option<Request> {
         let is_up_to_date = self.seen.is_some_and(|seen| seen >= self.latest);
         match self.standing {
             Standing::Misplaced => {
                 self.standing = Standing::Idle;
-                Some(json!({"type": "leave"}))
+                Some(Request::Leave)
             }
             Standing::Idle if is_up_to_date && !self.is_finished() => {
                 self.standing = Standing::Joined;
-                Some(self.join.clone())
+                Some(Request::Join(self.join.clone()))
             }
             Standing::Playing => {
                 let turn = self.turn.as_mut().filter(|turn| turn.answer.is_some() && !turn.is_sent)?;
                 turn.is_sent = true;
-                turn.answer.clone()
+                turn.answer.clone().map(Request::Move)
             }
             _ => None,
         }
     }
 
-    fn welcome(&mut self, welcome: &Json) {
-        self.latest = welcome["seq"].as_u64().unwrap_or(0);
-        self.standing = if welcome["match_id"].is_null() { Standing::Idle } else { Standing::Playing };
+    fn welcome(&mut self, welcome: &Welcome) {
+        self.latest = welcome.seq;
+        self.standing = if welcome.match_id.is_none() { Standing::Idle } else { Standing::Playing };
         // An arena that was restored from a backup counts from an earlier `seq`.
         let from_now_on = (self.standing == Standing::Idle).then_some(self.latest);
         self.seen = self.seen.map(|seen| seen.min(self.latest)).or(from_now_on);
     }
 
-    fn your_turn(&mut self, message: Json) -> Next {
-        let envelope = envelope(&message);
-        if let Some(turn) = self.turn.as_mut().filter(|turn| turn.envelope == envelope) {
+    fn your_turn(&mut self, message: YourTurn<'static>) -> Next {
+        let id = TurnRef { match_id: message.match_id.to_string(), turn_id: message.turn_id };
+        if let Some(turn) = self.turn.as_mut().filter(|turn| turn.id == id) {
             // The player is asked once: a second answer could differ, and a model's would cost again.
             turn.is_sent = false;
             return Next::Nothing;
         }
         self.turns_opened += 1;
-        self.turn = Some(OpenTurn { number: self.turns_opened, envelope, answer: None, is_sent: false });
-        Next::Work(Job::Answer(self.turns_opened, message))
+        self.turn = Some(OpenTurn { number: self.turns_opened, id, answer: None, is_sent: false });
+        Next::Work(Job::Turn(self.turns_opened, message))
     }
 
-    fn error(&mut self, message: &Json) -> Result<Next, Error> {
-        let error = Error::refused(message);
-        match (message["code"].as_str().unwrap_or_default(), self.standing) {
-            ("unavailable" | "rate_limited", standing) => {
+    fn error(&mut self, refusal: &Refusal) -> Result<Next, Error> {
+        let error = Error::refused(refusal);
+        match (refusal.code, self.standing) {
+            (Code::Unavailable | Code::RateLimited, standing) => {
                 self.standing = if standing == Standing::Joined { Standing::Idle } else { standing };
                 self.turn.iter_mut().for_each(|turn| turn.is_sent = false);
                 Ok(Next::TryAgain)
             }
             // Our `join` crossed the start of the match that it asks for.
-            ("already_joined", Standing::Playing) => Ok(Next::Nothing),
-            ("already_joined", _) => {
+            (Code::AlreadyJoined, Standing::Playing) => Ok(Next::Nothing),
+            (Code::AlreadyJoined, _) => {
                 self.standing = Standing::Misplaced;
                 Ok(Next::TryAgain)
             }
-            ("unauthorized", _) => Err(error),
-            ("illegal_move" | "stale_turn" | "not_your_turn", _) | (_, Standing::Playing) => {
+            (Code::Unauthorized, _) => Err(error),
+            (Code::IllegalMove | Code::StaleTurn | Code::NotYourTurn, _) | (_, Standing::Playing) => {
                 tracing::warn!("{error}");
                 Ok(Next::Nothing)
             }
             _ => Err(error),
         }
     }
-}
-
-fn envelope(message: &Json) -> Json {
-    json!({"type": "move", "match_id": message["match_id"], "turn_id": message["turn_id"]})
 }
 
 #[cfg(test)]

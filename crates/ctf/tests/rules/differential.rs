@@ -42,7 +42,7 @@ fn random_script(seed: u64) -> Json {
         height: 2 * rng.random_range(4..=longest) + 1,
         max_ticks: rng.random_range(1..250),
         captures_to_win: rng.random_range(1..=3),
-        west_seats: None,
+        ..Options::default()
     };
     let field_seed = rng.random::<u32>().into();
     let config = Config::new(json::from_value(&seats).unwrap(), &options, field_seed).unwrap();

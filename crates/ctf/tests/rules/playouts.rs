@@ -22,7 +22,14 @@ pub fn wander(view: &View, rng: &mut ChaCha8Rng) -> Direction {
 #[test]
 fn it_keeps_the_promises_of_the_game_trait() {
     for (west_seats, seats) in [(1, 2), (1, 5), (4, 8)] {
-        let options = Options { west_seats: Some(west_seats), width: 11, height: 9, max_ticks: 60, captures_to_win: 2 };
+        let options = Options {
+            west_seats: Some(west_seats),
+            width: 11,
+            height: 9,
+            max_ticks: 60,
+            captures_to_win: 2,
+            ..Options::default()
+        };
         playout::check::<Ctf>(&options, seats, 3, |view, rng| {
             rng.random_bool(0.9).then(|| Ctf::wire(view, &wander(view, rng)))
         });

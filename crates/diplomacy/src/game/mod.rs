@@ -17,6 +17,7 @@ use crate::order::Orders;
 use crate::position::Position;
 use crate::power::{ByPower, Power};
 use crate::ranking::Ranking;
+use crate::rules::Rules;
 use crate::setup::{Options, Setup};
 use crate::table::{Phase, Table};
 use crate::view::View;
@@ -42,7 +43,7 @@ pub struct Diplomacy {
 
 impl Game for Diplomacy {
     const NAME: &'static str = "diplomacy";
-    const RULES_VERSION: &'static str = "diplomacy-0.2";
+    const RULES_VERSIONS: &'static [&'static str] = Rules::NAMES;
     const CLOCK: Clock = Clock::TurnId;
 
     type Options = Options;
@@ -58,6 +59,10 @@ impl Game for Diplomacy {
     fn start(setup: &Setup, _seed: u64) -> Result<(Diplomacy, Vec<Event>), SetupError> {
         setup.check()?;
         Ok(Diplomacy::from_position(setup, Position::opening(&setup.map)))
+    }
+
+    fn rules_version(&self) -> &'static str {
+        self.table.setup.rules.name()
     }
 
     fn seat_ids(&self) -> Vec<Json> {

@@ -7,7 +7,7 @@ mod tactician;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use tiltyard_game::{Abort, Notes, Place, Player, Turn};
+use tiltyard_game::{Abort, HouseCode, HousePlayer, Notes, Place, Player, Turn};
 
 use crate::action::Action;
 use crate::game::Diplomacy;
@@ -17,7 +17,7 @@ use crate::table::Phase;
 use crate::view::View;
 
 /// Changes whenever a house player would play differently, so that stored results are not mistaken for current ones.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 type Dice = ChaCha8Rng;
 
@@ -29,21 +29,26 @@ enum Style {
     Diplomat,
 }
 
-const PLAYERS: [(&str, Style); 4] = [
-    ("random", Style::Random),
-    ("greedy", Style::Greedy),
-    ("tactician", Style::Tactician),
-    ("diplomat", Style::Diplomat),
+pub(crate) const PLAYERS: [HousePlayer; 4] = [
+    described("random", "Gives legal orders at random."),
+    described("greedy", "Heads for the nearest centre that it lacks."),
+    described("tactician", "Searches its orders against the likely replies."),
+    described("diplomat", "A tactician that makes deals, and mostly keeps them."),
 ];
+const STYLES: [Style; PLAYERS.len()] = [Style::Random, Style::Greedy, Style::Tactician, Style::Diplomat];
+
+const fn described(id: &'static str, note: &'static str) -> HousePlayer {
+    HousePlayer { id, note, code: HouseCode::BuiltIn { version: VERSION } }
+}
 
 /// The names of the house players.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    PLAYERS.into_iter().map(|(name, _)| name)
+    PLAYERS.into_iter().map(|player| player.id)
 }
 
 /// A new house player, for any number of seats of one game. Its seats share nothing.
 pub fn player(name: &str) -> Option<Box<dyn Player<Diplomacy>>> {
-    let (_, style) = PLAYERS.into_iter().find(|(known, _)| *known == name)?;
+    let (_, style) = names().zip(STYLES).find(|(known, _)| *known == name)?;
     Some(Box::new(House { style, seats: ByPower::default() }))
 }
 

@@ -23,6 +23,8 @@ type Error = Box<dyn std::error::Error>;
 pub(super) struct WireView {
     map: Arc<Map>,
     year: u32,
+    #[serde(default)]
+    rules_version: crate::Rules,
     years_total: u32,
     your_seat: BySeat,
     your_orders: Option<Json>,
@@ -103,6 +105,7 @@ impl TryFrom<WireView> for View {
             civil_disorder: ByPower::from_fn(|power| wire.powers[power.seat()].civil_disorder),
             last_year: wire.last_year.map(|year| year.into_report(map)).transpose()?.map(Arc::new),
             setup: Arc::new(Setup {
+                rules: wire.rules_version,
                 names: wire.powers.map(|power| power.name),
                 years: wire.years_total,
                 negotiation_rounds: wire.limits.negotiation_rounds,

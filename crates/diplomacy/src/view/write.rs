@@ -24,7 +24,7 @@ impl Serialize for View {
         let turn = table.turn.map(|turn| json!({"turn": turn.number, "seat": turn.power.seat(), "phase": turn.phase}));
         let mut state = serializer.serialize_map(None)?;
         state.serialize_entry("game", Diplomacy::NAME)?;
-        state.serialize_entry("rules_version", Diplomacy::RULES_VERSION)?;
+        state.serialize_entry("rules_version", &table.setup.rules)?;
         state.serialize_entry("map", map)?;
         state.serialize_entry("year", &self.year())?;
         state.serialize_entry("years_total", &self.years_total())?;

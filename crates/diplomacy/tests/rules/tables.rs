@@ -1,7 +1,5 @@
 //! Whole games between house players, which the benchmark plays too.
 
-use std::sync::atomic::AtomicBool;
-
 use tiltyard_diplomacy::{Diplomacy, Options, house};
 use tiltyard_game::{Assignment, Game, Lineup, Match, PlayerInfo, PlayerKind, Replay, Seat, SeatSet, run};
 
@@ -10,7 +8,7 @@ pub fn play(names: [&str; 5], options: &Options, seed: u64) -> Replay {
     let players = names.map(|name| PlayerInfo::new(name, PlayerKind::House)).into();
     let game = Match::<Diplomacy>::start(&Diplomacy::configure(options, &lineup).unwrap(), seed, players).unwrap();
     let seat = |(seat, name)| Assignment { seats: SeatSet::only(seat), player: house::player(name).unwrap() };
-    run(game, Seat::all(5).zip(names).map(seat).collect(), &AtomicBool::new(false)).unwrap()
+    run(game, Seat::all(5).zip(names).map(seat).collect(), || false).unwrap()
 }
 
 /// Each seat's part of the win, a shared win being split evenly.

@@ -1,11 +1,11 @@
 //! Getting one answer from one model, through rate limits, server errors and missing features.
 
-use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBuilder};
 use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
@@ -176,10 +176,10 @@ impl Route {
         }
         let mut resume_at = lock(&self.resume_at);
         *resume_at = (Instant::now() + asked).max(*resume_at);
-        let backoff = self.settings.backoff.saturating_mul(2u32.saturating_pow(retries)).min(MAX_BACKOFF);
-        // Up to a quarter more, so that games that failed together do not return together.
-        let jitter = backoff * (RandomState::new().hash_one(retries) % 256) as u32 / 1024;
-        Some(backoff.max(asked) + jitter)
+        let doubling = ExponentialBuilder::new().with_min_delay(self.settings.backoff).with_max_delay(MAX_BACKOFF);
+        // With jitter, games that failed together do not return together.
+        let backoff = doubling.with_jitter().without_max_times().build().nth(retries as usize)?;
+        Some(backoff.max(asked))
     }
 
     fn give_up_schemas(&self, detail: &str) {

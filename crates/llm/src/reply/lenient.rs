@@ -33,6 +33,7 @@ pub(super) fn read(text: &str) -> Result<(Value, usize), String> {
             // The place that serde names is in our tidied copy, and would mislead.
             let without_place =
                 |error: serde_json::Error| error.to_string().split(" at line").take(1).collect::<String>();
+            tiltyard_game::json::check_size(&json).map_err(|error| error.to_string())?;
             return Ok((
                 serde_json::from_str(&tiltyard_game::json::well_formed(&json)).map_err(without_place)?,
                 text.len() - rest.len(),

@@ -2,7 +2,7 @@
 
 mod lenient;
 
-use serde_json::Value;
+use tiltyard_game::prompt::Found;
 
 const REASONING_TAGS: [(&str, &str); 9] = [
     ("<think>", "</think>"),
@@ -17,23 +17,14 @@ const REASONING_TAGS: [(&str, &str); 9] = [
 ];
 /// Each broken value may cost a pass over the rest of the reply.
 const MAX_BROKEN_VALUES: usize = 64;
-
-/// Something in a reply that is, or was meant to be, JSON.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Found<'a> {
-    Value(Value),
-    /// `text` runs from the value's start to the reply's end, since nobody knows where a broken value stops.
-    Broken {
-        text: &'a str,
-        why: String,
-    },
-}
+/// A hundred drafts of a long move. Values take many times the memory of their text.
+const MAX_JSON_BYTES: usize = 128 << 10;
 
 /// The JSON values that a reply holds outside its reasoning, in order.
 pub(crate) fn values(reply: &str) -> Result<Vec<Found<'_>>, String> {
     let lower = reply.to_ascii_lowercase();
     let mut found = Vec::new();
-    let (mut at, mut broken) = (0, 0);
+    let (mut at, mut broken, mut read_bytes) = (0, 0, 0);
     while let Some(offset) = reply[at..].find(['{', '[', '<']) {
         at += offset;
         let rest = &reply[at..];
@@ -48,6 +39,10 @@ pub(crate) fn values(reply: &str) -> Result<Vec<Found<'_>>, String> {
         } else {
             match lenient::read(rest) {
                 Ok((value, length)) => {
+                    read_bytes += length;
+                    if read_bytes > MAX_JSON_BYTES {
+                        return Err(format!("the reply holds more than {} KiB of JSON", MAX_JSON_BYTES >> 10));
+                    }
                     found.push(Found::Value(value));
                     length
                 }
@@ -103,6 +98,8 @@ fn continues_value(before: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use serde_json::json;
 
     use super::*;
@@ -156,5 +153,12 @@ mod tests {
         assert_eq!(after_reasoning("a\n</think>b"), Ok("b"));
         assert_eq!(after_reasoning("x = '<think>'"), Ok("x = '<think>'"));
         assert!(after_reasoning("<think>```a```").is_err());
+    }
+
+    #[test]
+    fn a_flood_of_values_is_refused() {
+        let wide = format!(r#"{{"orders": [{}0]}}"#, "0,".repeat(30_000));
+        assert!(matches!(&values(&wide).unwrap()[..], [Found::Broken { why, .. }] if why.contains("20000 values")));
+        assert!(values(&r#"{"a": 0} "#.repeat(30_000)).unwrap_err().contains("128 KiB"));
     }
 }

@@ -1,14 +1,14 @@
 //! Providers that fail, and who pays for it.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::json;
 use tiltyard_game::{Abort, Ending};
-use tiltyard_llm::{DiplomacyPlayer, Models, Settings};
+use tiltyard_llm::{Models, Settings};
 
 use crate::stand_in::{FORMATS, Reply, StandIn};
-use crate::table::{AMPLE, model, play, settings, speak, start, take_turn};
+use crate::table::{model, play, settings, speak, start, take_turn};
 
 const PASS: &str = r#"{"action": "pass"}"#;
 
@@ -56,7 +56,7 @@ fn retry_after_is_honoured_and_is_not_the_models_time() {
             scope.spawn(move || {
                 let server = StandIn::saying([Reply::RateLimit("3"), Reply::text(PASS)]);
                 let player =
-                    DiplomacyPlayer::new(Models::new(settings(&server)), model(format), Duration::from_millis(2900));
+                    crate::table::player(Models::new(settings(&server)), model(format), Duration::from_millis(2900));
                 assert_eq!(take_turn(&start(1, 1), player).unwrap().played, json!({"action": "pass"}));
                 let asked = server.requests();
                 assert!(asked[1].at - asked[0].at >= Duration::from_secs(3));
@@ -170,7 +170,7 @@ fn a_prompt_that_does_not_fit_voids_the_game_and_says_so() {
 fn a_slow_model_misses_its_turn() {
     for format in FORMATS {
         let server = StandIn::saying([Reply::never()]);
-        let player = DiplomacyPlayer::new(Models::new(settings(&server)), model(format), Duration::from_millis(50));
+        let player = crate::table::player(Models::new(settings(&server)), model(format), Duration::from_millis(50));
         let turned = take_turn(&start(1, 1), player).unwrap();
         assert_eq!(turned.faults, ["timeout: no legal move within the deadline of 50 ms"]);
         assert!(turned.played.is_null() && turned.calls[0].late);
@@ -180,7 +180,7 @@ fn a_slow_model_misses_its_turn() {
 #[test]
 fn attempts_share_one_deadline() {
     let server = StandIn::saying([Reply::text("No.").after(Duration::from_millis(200))]);
-    let player = DiplomacyPlayer::new(Models::new(settings(&server)), model("openai"), Duration::from_millis(390));
+    let player = crate::table::player(Models::new(settings(&server)), model("openai"), Duration::from_millis(390));
     let turned = take_turn(&start(1, 1), player).unwrap();
     assert!(turned.faults[0].starts_with("timeout") && turned.calls.len() <= 2, "{:?}", turned.faults);
 }
@@ -188,21 +188,18 @@ fn attempts_share_one_deadline() {
 #[test]
 fn a_call_that_hangs_in_an_outage_is_not_the_models_miss() {
     let server = StandIn::raw(|request| if request.is_probe() { Reply::Error(503, "Down") } else { Reply::never() });
-    let player = DiplomacyPlayer::new(Models::new(settings(&server)), model("openai"), Duration::from_millis(50));
+    let player = crate::table::player(Models::new(settings(&server)), model("openai"), Duration::from_millis(50));
     assert!(matches!(take_turn(&start(1, 1), player), Err(Abort::Void(_))));
 }
 
 #[test]
 fn by_the_clock_a_turn_ends_with_the_arenas_deadline() {
     let refused = AtomicBool::new(false);
-    let server = StandIn::start(
-        move |request| if refused.swap(true, SeqCst) { request.idle() } else { Reply::RateLimit("200") },
-    );
-    let player = DiplomacyPlayer::new(Models::new(settings(&server)), model("openai"), AMPLE).by_the_clock();
-    let started = Instant::now();
-    assert_eq!(
-        take_turn(&start(1, 1), player).unwrap().faults,
-        ["timeout: no legal move within the deadline of 300 ms"]
-    );
-    assert!(started.elapsed() < Duration::from_secs(200));
+    let server =
+        StandIn::start(move |request| if refused.swap(true, SeqCst) { request.idle() } else { Reply::RateLimit("20") });
+    let player = crate::table::player(Models::new(settings(&server)), model("openai"), Duration::from_millis(300));
+    let turned = take_turn(&start(1, 1), player.by_the_clock()).unwrap();
+    assert_eq!(turned.faults, ["timeout: no legal move within the deadline of 300 ms"]);
+    // Had it waited out the provider, it would have asked again.
+    assert!(server.requests().len() <= 1 && turned.played.is_null());
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use tiltyard_game::Abort;
-use tiltyard_llm::{DiplomacyPlayer, Models, Provider, Settings};
+use tiltyard_llm::{Models, Provider, Settings};
 
 use crate::stand_in::{FORMATS, INPUT_TOKENS, OUTPUT_TOKENS, Reply, Request, StandIn};
 use crate::table::{AMPLE, play, settings, speak, start, take_turn};
@@ -102,7 +102,7 @@ fn a_name_is_sent_as_it_is_but_for_a_makers_own_effort_suffix() {
         ("openai/gpt-5-high", "gpt-5", Some("high")),
     ] {
         let server = StandIn::start(Request::idle);
-        take_turn(&start(1, 1), DiplomacyPlayer::new(Models::new(settings(&server)), name.parse().unwrap(), AMPLE))
+        take_turn(&start(1, 1), crate::table::player(Models::new(settings(&server)), name.parse().unwrap(), AMPLE))
             .unwrap();
         let request = &server.requests()[0];
         assert_eq!((request.model.as_str(), request.body["reasoning_effort"].as_str()), (sent, effort));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use serde_json::json;
 use tiltyard_diplomacy::{Diplomacy, Power, house};
 use tiltyard_game::{Match, Notes, Player, SeatSet};
-use tiltyard_llm::{DiplomacyPlayer, Models, Settings};
+use tiltyard_llm::{Models, Settings};
 
 use crate::stand_in::{FORMATS, Reply, Request, StandIn};
 use crate::table::{AMPLE, model, order, play, settings, start, year_ten};
@@ -126,7 +126,7 @@ fn longest_prompt(game: &Match<Diplomacy>) -> usize {
         Reply::text(json!({"orders": [{"unit": long, long.clone(): long}]})),
     ]);
     let (mut player, mut notes) =
-        (DiplomacyPlayer::new(Models::new(settings(&server)), model("openai"), AMPLE), Notes::default());
+        (crate::table::player(Models::new(settings(&server)), model("openai"), AMPLE), Notes::default());
     player.join(&game.places(SeatSet::only(turn.seat)), &mut notes).unwrap();
     (0..2).for_each(|_| drop(player.answer(&[turn], &mut notes).unwrap()));
     server.requests().iter().map(|request| request.system.len() + request.prompt.len()).max().unwrap()

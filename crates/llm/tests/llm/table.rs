@@ -2,7 +2,6 @@
 
 #![allow(dead_code, reason = "the benchmark uses a part")]
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -10,7 +9,7 @@ use tiltyard_diplomacy::{Diplomacy, Options};
 use tiltyard_game::{
     Abort, Assignment, Game, Lineup, Match, ModelCall, Notes, Player, PlayerInfo, PlayerKind, Replay, Seat, SeatSet,
 };
-use tiltyard_llm::{DiplomacyPlayer, Model, Models, Settings};
+use tiltyard_llm::{Model, ModelPlayer, Models, Settings};
 
 use crate::stand_in::StandIn;
 
@@ -42,9 +41,9 @@ pub fn start(years: u32, negotiation_rounds: u32) -> Match<Diplomacy> {
 pub fn play(game: Match<Diplomacy>, models: &Models, format: &str) -> Result<Replay, Abort> {
     let assign = |seat| Assignment {
         seats: SeatSet::only(seat),
-        player: Box::new(DiplomacyPlayer::new(models.clone(), model(format), AMPLE)) as Box<dyn Player<Diplomacy>>,
+        player: Box::new(player(models.clone(), model(format), AMPLE)) as Box<dyn Player<Diplomacy>>,
     };
-    tiltyard_game::run(game, Seat::all(5).map(assign).collect(), &AtomicBool::new(false))
+    tiltyard_game::run(game, Seat::all(5).map(assign).collect(), || false)
 }
 
 /// What came of one turn.
@@ -58,7 +57,7 @@ pub struct Turned {
 }
 
 /// Has `player` take the open turn of `game`, without playing it.
-pub fn take_turn(game: &Match<Diplomacy>, mut player: DiplomacyPlayer) -> Result<Turned, Abort> {
+pub fn take_turn(game: &Match<Diplomacy>, mut player: ModelPlayer<Diplomacy>) -> Result<Turned, Abort> {
     let (turn, mut notes) = (&game.turns()[0], Notes::default());
     player.join(&game.places(SeatSet::only(turn.seat)), &mut notes)?;
     let action = player.answer(&[turn], &mut notes)?.remove(0);
@@ -71,12 +70,12 @@ pub fn take_turn(game: &Match<Diplomacy>, mut player: DiplomacyPlayer) -> Result
 
 /// Red's first turn to speak.
 pub fn speak(models: &Models, format: &str) -> Result<Turned, Abort> {
-    take_turn(&start(1, 1), DiplomacyPlayer::new(models.clone(), model(format), AMPLE))
+    take_turn(&start(1, 1), player(models.clone(), model(format), AMPLE))
 }
 
 /// Red's first orders, for its armies in RHO and RAV.
 pub fn order(models: &Models, format: &str) -> Result<Turned, Abort> {
-    take_turn(&start(1, 0), DiplomacyPlayer::new(models.clone(), model(format), AMPLE))
+    take_turn(&start(1, 0), player(models.clone(), model(format), AMPLE))
 }
 
 /// A game at Red's orders in year 10, after every power has broadcast `text` on each of its turns.
@@ -92,4 +91,8 @@ pub fn year_ten(negotiation_rounds: u32, text: &str) -> Match<Diplomacy> {
         game.answer(turn.seat, action);
         game.advance();
     }
+}
+
+pub fn player(models: Models, model: Model, deadline: Duration) -> ModelPlayer<Diplomacy> {
+    ModelPlayer::new(<Diplomacy as tiltyard_game::Described>::PROMPTER.unwrap(), models, model, deadline)
 }

@@ -4,12 +4,13 @@ use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
 use tiltyard_game::{FaultKind, Game, Json, Notes, Turn, json};
+use tiltyard_protocol::{Code, Notice, Refusal};
 
 use super::lines::Line;
 use super::process::LINE_BYTES;
 use super::seat::{GLANCE, Program};
+use crate::wire_player::your_turn;
 
 /// The most that a program may write to standard output in one turn.
 const TURN_BYTES: u64 = 16 << 20;
@@ -95,7 +96,7 @@ impl<'a, G: Game> Exchange<'a, G> {
 
     fn ask(&mut self) {
         (self.program.is_behind, self.is_asked, self.opened) = (false, true, Instant::now());
-        self.program.send(self.turn.message(self.deadline.as_millis().try_into().unwrap_or(u64::MAX)));
+        self.program.send(&Notice::YourTurn(your_turn(self.turn, self.deadline)));
     }
 
     fn read_lines(&mut self) -> Option<Reply<G::Action>> {
@@ -129,7 +130,8 @@ impl<'a, G: Game> Exchange<'a, G> {
     fn judge(&mut self, wire: &Json) -> Option<Reply<G::Action>> {
         let named = wire.get("turn_id").filter(|id| !id.is_null());
         if named.is_some_and(|id| id.as_u64().is_none_or(|id| id > self.turn.id)) {
-            return self.refuse("not_your_turn", "a move's \"turn_id\" must be that of the open turn, or be left out");
+            return self
+                .refuse(Code::NotYourTurn, "a move's \"turn_id\" must be that of the open turn, or be left out");
         }
         if !self.is_asked || named.is_some_and(|id| id != self.turn.id) {
             // A late answer has already been reported, as a timeout.
@@ -145,20 +147,20 @@ impl<'a, G: Game> Exchange<'a, G> {
                 // The refusal quotes the start of what is wrong, so a key has to go before it is cut short.
                 let harmless = json::parse(&self.program.secrets.redact(&wire.to_string())).ok();
                 let illegal = harmless.and_then(|wire| self.turn.parse(&wire).err()).unwrap_or(illegal);
-                self.refuse("illegal_move", &illegal.0)
+                self.refuse(Code::IllegalMove, &illegal.0)
             }
         }
     }
 
     /// Tells the program what is wrong, and leaves the turn open.
-    fn refuse(&mut self, code: &str, message: &str) -> Option<Reply<G::Action>> {
+    fn refuse(&mut self, code: Code, message: &str) -> Option<Reply<G::Action>> {
         self.notes.fault(self.turn.seat, FaultKind::Invalid, message);
         self.illegal_moves += 1;
         if self.illegal_moves == TRIES {
             return Some(Reply::Missed);
         }
-        let error = json!({"type": "error", "code": code, "message": message, "turn_id": self.turn.id});
-        self.program.process.input.send(&error.to_string());
+        let error = Refusal { code, message: message.into(), turn_id: Some(self.turn.id) };
+        self.program.process.input.send(&json::to_string(&tiltyard_protocol::Reply::Error(error)));
         None
     }
 

@@ -41,7 +41,7 @@ impl Lines {
     pub(super) fn flush(&mut self) {
         let is_cut = self.partial.len() > self.limit;
         self.partial.truncate(self.limit);
-        let text = String::from_utf8_lossy(&self.partial).trim_start_matches('\u{feff}').trim_end().to_owned();
+        let text = tiltyard_game::text::without_bom(&String::from_utf8_lossy(&self.partial)).trim_end().to_owned();
         self.partial.clear();
         if is_cut || !text.is_empty() {
             self.ready.push_back(Line { text, is_cut });

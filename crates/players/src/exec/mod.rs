@@ -60,7 +60,7 @@ impl<G: Game> Player<G> for ExecPlayer<G> {
 
     fn observe(&mut self, seat: Seat, event: &SeenEvent) {
         if let Some(program) = self.program(seat) {
-            program.tell(&event.event, &event.payload);
+            program.tell(event);
         }
     }
 

@@ -1,10 +1,12 @@
 //! One seat's program from its start to its end: what it is told, and what its failures cost.
 
+use std::borrow::Cow;
 use std::io;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tiltyard_game::{FaultKind, Game, Json, Log, Notes, Seat, Turn, text};
+use tiltyard_game::{FaultKind, Game, Json, Log, Notes, Seat, SeenEvent, Turn, json, text};
+use tiltyard_protocol::{Event, LOCAL_MATCH, Notice, Numbered};
 use tiltyard_sandbox::memory::KillWatch;
 
 use super::exchange::{Exchange, Reply};
@@ -66,9 +68,9 @@ impl ProgramSeat {
         Ok(Self { seat, deadline, state: State::Running(Box::new(program)) })
     }
 
-    pub(super) fn tell(&mut self, event: &str, payload: &Json) {
+    pub(super) fn tell(&mut self, event: &SeenEvent) {
         if let State::Running(program) = &mut self.state {
-            program.tell(event, payload);
+            program.tell(&event.event, &event.payload, event.text.as_deref());
         }
     }
 
@@ -117,20 +119,20 @@ impl ProgramSeat {
 
 impl Program {
     /// Sends one of the protocol's numbered messages.
-    pub(super) fn send(&mut self, mut message: Json) {
+    pub(super) fn send(&mut self, notice: &Notice) {
         self.seq += 1;
-        message["seq"] = self.seq.into();
-        self.process.input.send(&message.to_string());
+        self.process.input.send(&json::to_string(&Numbered { notice, seq: self.seq }));
     }
 
-    fn tell(&mut self, event: &str, payload: &Json) {
-        self.send(json!({"type": "event", "match_id": "local", "event": event, "payload": payload}));
+    fn tell(&mut self, event: &str, payload: &Json, text: Option<&str>) {
+        let (event, payload, text) = (event.into(), Cow::Owned(json::to_raw(payload)), text.map(Cow::from));
+        self.send(&Notice::Event(Event { match_id: LOCAL_MATCH.into(), event, payload, text }));
     }
 
     /// The event doubles as a marker: whatever the program wrote before reading it belongs to a closed turn.
     fn fall_behind(&mut self, turn_id: u64) {
         if !std::mem::replace(&mut self.is_behind, true) {
-            self.tell("turn_closed", &json!({"turn_id": turn_id}));
+            self.tell("turn_closed", &json!({"turn_id": turn_id}), None);
         }
     }
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{
@@ -17,7 +18,7 @@ use crate::Bot;
 const SEED: u64 = 1;
 
 /// What a check found. Its `Display` is the whole report, safe for a terminal.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Check {
     pub file: String,
     pub game: String,
@@ -32,18 +33,19 @@ pub struct Check {
     pub cut_short: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct CheckItem {
     pub name: String,
     pub passed: bool,
     /// The kind and message of its first fault.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub kind: Option<FaultKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MoveTimes {
     pub moves: usize,
     pub median_ms: f64,

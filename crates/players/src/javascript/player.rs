@@ -5,11 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tiltyard_game::script::Scripted;
-use tiltyard_game::{Abort, FaultKind, Illegal, Notes, Place, Player, Seat, Turn};
+use tiltyard_game::{Abort, FaultKind, Illegal, Notes, Place, Player, Seat, Turn, json};
+use tiltyard_protocol::Notice;
 use tiltyard_sandbox::memory::{self, KillWatch};
 use tiltyard_sandbox::{self as sandbox, Answer, Deadlines, Input, Program, Reply, Sandbox, Session};
 
 use crate::Bot;
+use crate::wire_player::your_turn;
 
 pub struct JavaScriptPlayer<G> {
     sandbox: Sandbox,
@@ -52,7 +54,10 @@ impl<G: Scripted> JavaScriptPlayer<G> {
     }
 
     fn send(&mut self, batch: &[&Turn<G>]) -> Result<(), Abort> {
-        let (words, text) = G::input(batch[0], self.deadline());
+        let (words, text) = match G::words(&batch[0].view) {
+            Some(words) => (words, String::new()),
+            None => (Vec::new(), json::to_string(&Notice::YourTurn(your_turn(batch[0], self.deadline())))),
+        };
         let seats = batch.iter().filter_map(|turn| self.seats.iter().position(|&seat| seat == turn.seat));
         self.session.as_mut().ok_or_else(not_joined)?.ask(seats, Input { words, text });
         Ok(())

@@ -1,11 +1,12 @@
 //! An agent's numbered messages. Only the latest few are in memory: older ones are derived again from match logs.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use serde::Serialize;
-use tiltyard_game::json;
-use tiltyard_store::arena::MatchId;
+use tiltyard_game::json::{self, RawJson};
+use tiltyard_protocol::{Notice, Numbered, TurnRef, YourTurn};
+use tiltyard_store::MatchId;
 use tokio::time::Instant;
 
 /// An agent that falls further behind than this costs disk reads, and no memory.
@@ -13,23 +14,27 @@ const KEPT: usize = 48;
 
 /// A message without its `seq`, so that seats can share it.
 #[derive(Clone)]
-pub(crate) enum Letter {
-    /// A JSON object.
-    Plain(Arc<str>),
+pub(crate) enum Posted {
+    Notice(Arc<Notice<'static>>),
     /// Read as `your_turn` while the turn is open, and as `turn_closed` afterwards.
-    Turn { match_id: MatchId, turn_id: u64 },
+    Turn {
+        match_id: MatchId,
+        turn_id: u64,
+    },
 }
 
-impl Letter {
-    pub fn plain(message: &impl Serialize) -> Self {
-        Self::Plain(json::to_string(message).into())
+impl From<Notice<'static>> for Posted {
+    fn from(notice: Notice<'static>) -> Self {
+        Self::Notice(notice.into())
     }
+}
 
-    pub fn render(&self, seq: u64) -> String {
-        match self {
-            Self::Plain(object) => format!(r#"{},"seq":{seq}}}"#, &object[..object.len() - 1]),
+impl Posted {
+    pub fn render(&self, seq: u64) -> RawJson {
+        match *self {
+            Self::Notice(ref notice) => numbered(notice, seq),
             Self::Turn { match_id, turn_id } => {
-                format!(r#"{{"type":"turn_closed","seq":{seq},"match_id":"{match_id}","turn_id":{turn_id}}}"#)
+                numbered(&Notice::TurnClosed(TurnRef { match_id: match_id.to_string(), turn_id }), seq)
             }
         }
     }
@@ -37,19 +42,25 @@ impl Letter {
 
 pub(crate) struct OpenTurn {
     pub match_id: MatchId,
-    pub turn_id: u64,
     pub deadline: Instant,
-    /// The JSON fields `legal_actions` and `visible_state`, without braces.
-    pub fields: String,
+    pub turn: tiltyard_catalog::WireTurn,
 }
 
 impl OpenTurn {
-    fn render(&self, seq: u64) -> String {
-        let Self { match_id, turn_id, fields, .. } = self;
-        let left = millis_until(self.deadline);
-        let head = format!(r#""seq":{seq},"match_id":"{match_id}","turn_id":{turn_id},"deadline_ms":{left},"#);
-        [r#"{"type":"your_turn","#, &head, fields, "}"].concat()
+    fn render(&self, seq: u64) -> RawJson {
+        let turn = YourTurn {
+            match_id: self.match_id.to_string().into(),
+            turn_id: self.turn.turn_id,
+            deadline_ms: millis_until(self.deadline),
+            legal_actions: Cow::Borrowed(&self.turn.legal_actions),
+            visible_state: Cow::Borrowed(&self.turn.visible_state),
+        };
+        numbered(&Notice::YourTurn(turn), seq)
     }
+}
+
+fn numbered(notice: &Notice, seq: u64) -> RawJson {
+    json::to_raw(&Numbered { notice, seq })
 }
 
 pub(crate) fn millis_until(moment: Instant) -> u64 {
@@ -58,7 +69,7 @@ pub(crate) fn millis_until(moment: Instant) -> u64 {
 
 pub(crate) struct Mailbox {
     last_seq: u64,
-    recent: VecDeque<Letter>,
+    recent: VecDeque<Posted>,
     /// With its `seq`.
     open: Option<(u64, OpenTurn)>,
 }
@@ -72,11 +83,11 @@ impl Mailbox {
         self.last_seq
     }
 
-    pub fn push(&mut self, letter: Letter) {
+    pub fn push(&mut self, message: Posted) {
         if self.recent.len() == KEPT {
             self.recent.pop_front();
         }
-        self.recent.push_back(letter);
+        self.recent.push_back(message);
         self.last_seq += 1;
     }
 
@@ -87,17 +98,17 @@ impl Mailbox {
         }
     }
 
-    /// Closes the open turn. If there is a new `turn`, its letter is the one that was pushed last.
+    /// Closes the open turn. If there is a new `turn`, its message is the one that was pushed last.
     pub fn set_turn(&mut self, turn: Option<OpenTurn>) {
         self.open = turn.map(|turn| (self.last_seq, turn));
     }
 
     pub fn is_open(&self, match_id: MatchId, turn_id: u64) -> bool {
-        self.open.as_ref().is_some_and(|(_, turn)| (turn.match_id, turn.turn_id) == (match_id, turn_id))
+        self.open.as_ref().is_some_and(|(_, open)| (open.match_id, open.turn.turn_id) == (match_id, turn_id))
     }
 
     /// The open turn again, for an agent that saw it before it reconnected.
-    pub fn reminder(&self, after: u64) -> Option<String> {
+    pub fn reminder(&self, after: u64) -> Option<RawJson> {
         self.open.as_ref().filter(|(seq, _)| *seq <= after).map(|(seq, turn)| turn.render(*seq))
     }
 
@@ -107,11 +118,11 @@ impl Mailbox {
     }
 
     /// The messages after `after`, or `None` if the first of them is forgotten.
-    pub fn after(&self, after: u64) -> Option<Vec<String>> {
+    pub fn after(&self, after: u64) -> Option<Vec<RawJson>> {
         let skipped = after.checked_sub(self.forgotten())?;
-        let render = |(seq, letter): (u64, &Letter)| match &self.open {
+        let render = |(seq, message): (u64, &Posted)| match &self.open {
             Some((open, turn)) if *open == seq => turn.render(seq),
-            _ => letter.render(seq),
+            _ => message.render(seq),
         };
         Some((after + 1..).zip(self.recent.iter().skip(skipped as usize)).map(render).collect())
     }
@@ -124,16 +135,20 @@ mod tests {
     use super::*;
 
     fn read(mailbox: &Mailbox, after: u64) -> Vec<Value> {
-        mailbox.after(after).unwrap().iter().map(|text| serde_json::from_str(text).unwrap()).collect()
+        mailbox.after(after).unwrap().iter().map(|text| serde_json::from_str(text.get()).unwrap()).collect()
     }
 
     #[test]
     fn a_turn_keeps_its_seq_when_it_closes() {
         let (match_id, turn_id) = (MatchId(7), 3);
         let mut mailbox = Mailbox::new(10);
-        mailbox.push(Letter::Turn { match_id, turn_id });
-        mailbox.set_turn(Some(OpenTurn { match_id, turn_id, deadline: Instant::now(), fields: r#""a":1"#.into() }));
-        let open = json!({"type": "your_turn", "seq": 11, "match_id": "m7", "turn_id": 3, "deadline_ms": 0, "a": 1});
+        mailbox.push(Posted::Turn { match_id, turn_id });
+        let (legal_actions, visible_state) = (json::to_raw(&[0]), json::to_raw(&1));
+        let turn = tiltyard_catalog::WireTurn { seat: tiltyard_game::Seat(0), turn_id, legal_actions, visible_state };
+        mailbox.set_turn(Some(OpenTurn { match_id, deadline: Instant::now(), turn }));
+        let open = json!({
+            "type": "your_turn", "seq": 11, "match_id": "m7", "turn_id": 3, "deadline_ms": 0, "legal_actions": [0], "visible_state": 1,
+        });
         assert_eq!(read(&mailbox, 10), [open]);
         assert!(mailbox.reminder(10).is_none() && mailbox.reminder(11).is_some());
 
@@ -145,9 +160,12 @@ mod tests {
     #[test]
     fn unread_messages_do_not_pile_up() {
         let mut mailbox = Mailbox::new(0);
-        (1..=1000).for_each(|number| mailbox.push(Letter::plain(&json!({"number": number}))));
+        (1..=1000).for_each(|turn_id| mailbox.push(Posted::Turn { match_id: MatchId(1), turn_id }));
         assert_eq!(mailbox.recent.len(), KEPT);
         assert!(mailbox.after(0).is_none());
-        assert_eq!(read(&mailbox, 999), [json!({"number": 1000, "seq": 1000})]);
+        assert_eq!(
+            read(&mailbox, 999),
+            [json!({"type": "turn_closed", "match_id": "m1", "turn_id": 1000, "seq": 1000})]
+        );
     }
 }

@@ -8,19 +8,21 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use serde::Serialize;
-use tiltyard_store::arena::{self as stored, AgentId, KeyHash, MatchId};
+use tiltyard_protocol::{Registration, Reply, Welcome};
+use tiltyard_store::arena::{self as stored, KeyHash};
+use tiltyard_store::{AgentId, MatchId};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::Instant;
 
 use self::mailbox::Mailbox;
-pub(crate) use self::mailbox::{Letter, OpenTurn, millis_until};
-pub(crate) use self::reader::{Dismissal, Reader, Transport, within_poll_bytes};
-use crate::error::{ApiError, ApiResult, Code, to_completion};
+pub(crate) use self::mailbox::{OpenTurn, Posted, millis_until};
+pub(crate) use self::reader::{Dismissal, Polls, Reader, Transport, within_poll_bytes};
+use crate::db::Db;
+use crate::error::{ApiError, ApiResult, Code};
 use crate::lobby::Request;
+use crate::rates::Rates;
 use crate::room::Reservation;
-use crate::wire::{self, Reply};
-use crate::{Arena, keys, lock};
+use crate::{keys, lock, wire};
 
 /// An agent that does nothing for this long is dropped from memory, to be read from the store when it returns.
 const IDLE_IN_MEMORY: Duration = Duration::from_secs(300);
@@ -55,7 +57,7 @@ pub(crate) enum Activity {
     Idle,
     Queued(Arc<Request>),
     /// It has left the queue for a match that is not on disk yet.
-    Seating,
+    Seating(Arc<Request>),
     Playing(MatchId),
 }
 
@@ -106,99 +108,92 @@ impl State {
     }
 }
 
-/// The agents that are in memory. There is never more than one [`Agent`] for an id.
-#[derive(Default)]
-pub(crate) struct Agents(Mutex<HashMap<KeyHash, Arc<Agent>>>);
+/// Registering agents, and knowing them by their keys.
+pub(crate) struct Accounts {
+    pub db: Arc<Db>,
+    pub rates: Arc<Rates>,
+    /// There is never more than one [`Agent`] for an id.
+    in_memory: Mutex<HashMap<KeyHash, Arc<Agent>>>,
+}
 
-impl Agents {
+impl Accounts {
+    pub fn new(db: &Arc<Db>, rates: &Arc<Rates>) -> Arc<Self> {
+        Self { db: db.clone(), rates: rates.clone(), in_memory: Mutex::default() }.into()
+    }
+
     pub fn knows(&self, key: &str) -> bool {
         self.get(&keys::hash(key)).is_some_and(|agent| !agent.state().revoked)
     }
 
     fn get(&self, key: &KeyHash) -> Option<Arc<Agent>> {
-        lock(&self.0).get(key).cloned()
+        lock(&self.in_memory).get(key).cloned()
     }
 
-    pub fn adopt(&self, stored: stored::Agent) -> Arc<Agent> {
-        lock(&self.0).entry(stored.key_hash).or_insert_with(|| Arc::new(Agent::new(stored))).clone()
+    fn adopt(&self, stored: stored::Agent) -> Arc<Agent> {
+        lock(&self.in_memory).entry(stored.key_hash).or_insert_with(|| Arc::new(Agent::new(stored))).clone()
     }
 
     /// Queues, matches and connections each hold their agents, so those are kept.
     pub fn sweep(&self) {
-        lock(&self.0).retain(|_, agent| Arc::strong_count(agent) > 1 || agent.absence() < IDLE_IN_MEMORY);
+        lock(&self.in_memory).retain(|_, agent| Arc::strong_count(agent) > 1 || agent.absence() < IDLE_IN_MEMORY);
     }
-}
 
-#[derive(Serialize)]
-pub(crate) struct Registration {
-    agent_id: AgentId,
-    name: String,
-    api_key: String,
-}
-
-impl Arena {
-    pub(crate) async fn register(&self, sender: IpAddr, name: &str) -> ApiResult<Registration> {
+    pub async fn register(&self, sender: IpAddr, name: &str) -> ApiResult<Registration> {
         let name = wire::name(name)?;
         self.rates.registration(sender)?;
         let api_key = keys::new_key("tya");
         let (stored_name, hash) = (name.clone(), keys::hash(&api_key));
         match self.db.write(move |batch| batch.register(&stored_name, &hash)).await? {
-            Some(agent_id) => Ok(Registration { agent_id, name, api_key }),
+            Some(agent_id) => Ok(Registration { agent_id: agent_id.to_string(), name, api_key }),
             None => Err(ApiError::new(Code::NameTaken, format!("the name `{name}` is taken; choose another"))),
         }
     }
 
-    pub(crate) async fn authenticate(&self, key: &str) -> ApiResult<Arc<Agent>> {
+    pub async fn authenticate(&self, key: &str) -> ApiResult<Arc<Agent>> {
         let hash = keys::hash(key);
-        let agent = match self.agents.get(&hash) {
+        let agent = match self.get(&hash) {
             Some(agent) => Some(agent),
-            None => self.read(move |store| store.agent_with_key(&hash)).await?.map(|stored| self.agents.adopt(stored)),
+            None => self.db.read(move |store| store.agent_with_key(&hash)).await?.map(|stored| self.adopt(stored)),
         };
         let agent = agent.filter(|agent| !agent.state().revoked).ok_or_else(wrong_key)?;
         agent.state().last_seen = Instant::now();
         Ok(agent)
     }
 
-    pub(crate) async fn find_agent(&self, id_or_name: String) -> ApiResult<Arc<Agent>> {
+    pub async fn find(&self, id_or_name: String) -> ApiResult<Arc<Agent>> {
         let unknown = ApiError::not_found(format!("no agent has the id or name `{id_or_name}`"));
-        Ok(self.agents.adopt(self.read(move |store| store.find_agent(&id_or_name)).await?.ok_or(unknown)?))
+        Ok(self.adopt(self.db.read(move |store| store.find_agent(&id_or_name)).await?.ok_or(unknown)?))
     }
 
     /// The answer to a message that cannot be read, which counts against the rate like any other.
-    pub(crate) fn unreadable(&self, agent: &Agent, error: ApiError) -> ApiError {
+    pub fn unreadable(&self, agent: &Agent, error: ApiError) -> ApiError {
         self.rates.message(agent.id).err().unwrap_or(error)
     }
 
-    pub(crate) async fn welcome(&self, agent: &Agent) -> ApiResult<Reply> {
+    pub async fn welcome(&self, agent: &Agent) -> ApiResult<Reply> {
         self.rates.message(agent.id)?;
         let balance = self.balance(agent.id).await?;
         let state = agent.state();
-        Ok(Reply::Welcome {
-            agent_id: agent.id,
-            name: agent.name.clone(),
+        let (match_id, queue) = match &state.activity {
+            Activity::Idle => (None, None),
+            // It is in its queue until it can be told its match.
+            Activity::Queued(request) | Activity::Seating(request) => (None, Some(request.reply().into())),
+            Activity::Playing(id) => (Some(id.to_string()), None),
+        };
+        let (agent_id, name, seq) = (agent.id.to_string(), agent.name.clone(), state.mailbox.last_seq());
+        Ok(Reply::Welcome(Welcome {
+            agent_id,
+            name,
             balance,
-            protocol: wire::PROTOCOL,
-            seq: state.mailbox.last_seq(),
-            match_id: if let Activity::Playing(id) = state.activity { Some(id) } else { None },
-            queue: if let Activity::Queued(request) = &state.activity { Some(request.reply().into()) } else { None },
-        })
+            protocol: tiltyard_protocol::VERSION,
+            seq,
+            match_id,
+            queue,
+        }))
     }
 
-    pub(crate) async fn balance(&self, agent: AgentId) -> ApiResult<i64> {
-        self.read(move |store| store.balance(agent)).await
-    }
-
-    /// The agent leaves its queue. A match that it is playing goes on without it.
-    pub(crate) async fn revoke(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
-        let arena = self.clone();
-        to_completion(async move {
-            let id = agent.id;
-            arena.db.write(move |batch| batch.revoke_key(id)).await?;
-            agent.update(|state| state.revoked = true);
-            arena.dequeue(&agent).await;
-            Ok(Reply::Revoked)
-        })
-        .await
+    pub async fn balance(&self, agent: AgentId) -> ApiResult<i64> {
+        self.db.read(move |store| store.balance(agent)).await
     }
 }
 

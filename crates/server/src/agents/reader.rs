@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tiltyard_game::json::RawJson;
+use tiltyard_protocol::{Messages, Poll};
 use tokio::sync::watch;
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use super::{Activity, Agent, wrong_key};
 use crate::error::ApiResult;
-use crate::wire::Poll;
-use crate::{Arena, limits};
+use crate::limits;
+use crate::rates::Rates;
+use crate::table::Playbacks;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(25);
 
@@ -84,7 +88,7 @@ impl Reader {
     }
 
     /// The next messages, as JSON. If there are none, [`changed`](Self::changed) waits for more.
-    pub async fn fetch(&mut self, arena: &Arena) -> ApiResult<Vec<String>> {
+    pub async fn fetch(&mut self, playbacks: &Playbacks) -> ApiResult<Vec<RawJson>> {
         self.changed.mark_unchanged();
         let (recent, forgotten) = {
             let mailbox = &self.agent.state().mailbox;
@@ -98,7 +102,7 @@ impl Reader {
             Some(messages) => messages,
             None => {
                 let last = forgotten.min(self.after + limits::MESSAGES_PER_POLL as u64);
-                arena.past_messages(self.agent.id, self.after + 1..=last).await?
+                playbacks.past_messages(self.agent.id, self.after + 1..=last).await?
             }
         };
         self.after += messages.len() as u64;
@@ -123,9 +127,19 @@ impl Drop for Reader {
     }
 }
 
-impl Arena {
-    /// A long poll. Returns the JSON `{"messages": [...]}`.
-    pub(crate) async fn poll(&self, agent: Arc<Agent>, Poll { after, wait_ms }: Poll) -> ApiResult<String> {
+/// Long polls, for the transports that keep no connection.
+pub(crate) struct Polls {
+    rates: Arc<Rates>,
+    playbacks: Arc<Playbacks>,
+    shutdown: CancellationToken,
+}
+
+impl Polls {
+    pub fn new(rates: &Arc<Rates>, playbacks: &Arc<Playbacks>, shutdown: &CancellationToken) -> Self {
+        Self { rates: rates.clone(), playbacks: playbacks.clone(), shutdown: shutdown.clone() }
+    }
+
+    pub async fn poll(&self, agent: Arc<Agent>, Poll { after, wait_ms }: Poll) -> ApiResult<Messages> {
         let moves_on = {
             let mut state = agent.state();
             let (before, now) = (state.readers.polled_after, after.unwrap_or(0).min(state.mailbox.last_seq()));
@@ -137,38 +151,38 @@ impl Arena {
         }
         let until = Instant::now() + wait_ms.map_or(DEFAULT_WAIT, Duration::from_millis).min(limits::POLL_WAIT);
         let mut reader = Reader::open(agent, Transport::Poll, after);
-        let mut messages = reader.fetch(self).await?;
+        let mut messages = reader.fetch(&self.playbacks).await?;
         // Old messages come a match at a time, and an answer should not look complete when it is not.
         while !messages.is_empty()
             && reader.is_behind()
             && messages.len() < limits::MESSAGES_PER_POLL
-            && messages.iter().map(String::len).sum::<usize>() < limits::POLL_BYTES
+            && messages.iter().map(|message| message.get().len()).sum::<usize>() < limits::POLL_BYTES
         {
-            messages.extend(reader.fetch(self).await?);
+            messages.extend(reader.fetch(&self.playbacks).await?);
         }
         let mut messages = within_poll_bytes(messages.into_iter().take(limits::MESSAGES_PER_POLL));
         while messages.is_empty() {
             tokio::select! {
                 () = reader.changed() => {}
                 () = tokio::time::sleep_until(until) => break,
-                () = self.stopping() => break,
+                () = self.shutdown.cancelled() => break,
             }
             match reader.dismissal() {
                 Some(Dismissal::Revoked) => return Err(wrong_key()),
                 Some(Dismissal::Replaced) => break,
-                None => messages = reader.fetch(self).await?,
+                None => messages = reader.fetch(&self.playbacks).await?,
             }
         }
-        Ok(format!(r#"{{"messages":[{}]}}"#, messages.join(",")))
+        Ok(Messages { messages })
     }
 }
 
 /// The first of `messages`, up to and with the one that fills an answer.
-pub(crate) fn within_poll_bytes(messages: impl Iterator<Item = String>) -> Vec<String> {
+pub(crate) fn within_poll_bytes(messages: impl Iterator<Item = RawJson>) -> Vec<RawJson> {
     let mut bytes = 0;
-    let has_room = |message: &String| {
-        bytes += message.len();
-        bytes - message.len() < limits::POLL_BYTES
+    let has_room = |message: &RawJson| {
+        bytes += message.get().len();
+        bytes - message.get().len() < limits::POLL_BYTES
     };
     messages.take_while(has_room).collect()
 }

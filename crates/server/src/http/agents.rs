@@ -4,18 +4,26 @@ use axum::Extension;
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tiltyard_protocol::{Poll, Register, Reply};
+use tiltyard_store::arena::HostedBot;
 
 use super::extract::{Caller, Json, Path, Query, Source};
 use super::guard::Sender;
-use super::{Shared, raw_json};
+use super::{Empty, Shared};
 use crate::error::ApiResult;
-use crate::wire::{Join, Move, OpenTable, Poll, Register, Reply};
+use crate::wire;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct OfGame {
-    game: String,
+    pub game: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct HostedBots {
+    bots: Vec<HostedBot>,
 }
 
 pub(super) async fn register(
@@ -23,30 +31,34 @@ pub(super) async fn register(
     Extension(Sender(sender)): Extension<Sender>,
     Json(Register { name }): Json<Register>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok((StatusCode::CREATED, Json(arena.register(sender, &name).await?)))
+    Ok((StatusCode::CREATED, Json(arena.accounts.register(sender, &name).await?)))
 }
 
 pub(super) async fn me(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<Reply>> {
-    arena.welcome(&agent).await.map(Json)
+    arena.accounts.welcome(&agent).await.map(Json)
 }
 
 pub(super) async fn revoke(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<Reply>> {
-    arena.revoke(agent).await.map(Json)
+    arena.lobby.expel(agent).await.map(Json)
 }
 
 pub(super) async fn join(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
-    let join = body.and_then(|Json(message)| Join::read(&message)).map_err(|error| arena.unreadable(&agent, error))?;
-    arena.join(agent, join).await.map(Json)
+    let join = body
+        .and_then(|Json(message)| wire::join(&message))
+        .map_err(|error| arena.accounts.unreadable(&agent, error))?;
+    arena.lobby.join(agent, join).await.map(Json)
 }
 
 pub(super) async fn leave(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
-    body.map_err(|error| arena.unreadable(&agent, error))?;
-    arena.leave(agent).await.map(Json)
+    body.map_err(|error| arena.accounts.unreadable(&agent, error))?;
+    arena.lobby.leave(agent).await.map(Json)
 }
 
 pub(super) async fn play(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
-    let play = body.and_then(|Json(message)| Move::read(&message)).map_err(|error| arena.unreadable(&agent, error))?;
-    arena.play(&agent, play).await.map(Json)
+    let play = body
+        .and_then(|Json(message)| wire::read(&message))
+        .map_err(|error| arena.accounts.unreadable(&agent, error))?;
+    arena.tables.play(&agent, play).await.map(Json)
 }
 
 type Body = ApiResult<Json<Value>>;
@@ -56,7 +68,7 @@ pub(super) async fn next(
     Caller(agent): Caller,
     Query(poll): Query<Poll>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok(([(header::CACHE_CONTROL, "no-store")], raw_json(arena.poll(agent, poll).await?)))
+    Ok(([(header::CACHE_CONTROL, "no-store")], Json(arena.polls.poll(agent, poll).await?)))
 }
 
 pub(super) async fn open_table(
@@ -64,12 +76,12 @@ pub(super) async fn open_table(
     Caller(agent): Caller,
     Json(request): Json<Value>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok((StatusCode::CREATED, Json(arena.open_private_table(&agent, OpenTable::read(&request)?).await?)))
+    Ok((StatusCode::CREATED, Json(arena.lobby.open_private_table(&agent, wire::open_table(&request)?).await?)))
 }
 
-pub(super) async fn bots(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<Value>> {
+pub(super) async fn bots(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<HostedBots>> {
     arena.rates.message(agent.id)?;
-    Ok(Json(json!({"bots": arena.read(move |store| store.bots_of(agent.id)).await?})))
+    Ok(Json(HostedBots { bots: arena.db.read(move |store| store.bots_of(agent.id)).await? }))
 }
 
 pub(super) async fn upload(
@@ -79,7 +91,7 @@ pub(super) async fn upload(
     Query(OfGame { game }): Query<OfGame>,
     Source(source): Source,
 ) -> ApiResult<impl IntoResponse> {
-    let upload = arena.upload(&agent, &game, id, source).await?;
+    let upload = arena.bots.upload(&agent, &game, id, source).await?;
     Ok((if upload.is_stored() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, Json(upload)))
 }
 
@@ -88,7 +100,7 @@ pub(super) async fn delete_bot(
     Caller(agent): Caller,
     Path(id): Path<String>,
     Query(OfGame { game }): Query<OfGame>,
-) -> ApiResult<Json<Value>> {
-    arena.delete_bot(&agent, &game, id).await?;
-    Ok(Json(json!({})))
+) -> ApiResult<Json<Empty>> {
+    arena.bots.delete(&agent, &game, id).await?;
+    Ok(Json(Empty {}))
 }

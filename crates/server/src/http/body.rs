@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use axum::body::{Body, BodyDataStream, HttpBody};
+use axum::body::{Body, HttpBody};
 use axum::http::request::Parts;
 use futures_util::StreamExt;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::error::{ApiError, ApiResult, Code};
@@ -55,19 +56,20 @@ pub(crate) async fn read(request: &Parts, body: Body, what: &str, limit: usize) 
     }
     let share: &Share = request.extensions.get().ok_or_else(|| ApiError::internal("a request has passed no guard"))?;
     let read = async {
-        let (mut chunks, mut bytes, mut room) = (body.into_data_stream(), Vec::new(), FREE_BYTES);
+        let (mut chunks, mut bytes, mut room) = (Limited::new(body, limit).into_data_stream(), Vec::new(), FREE_BYTES);
         while let Some(chunk) = chunks.next().await {
-            let chunk = chunk.map_err(|_| ApiError::bad(format!("{what} was cut off")))?;
+            let chunk = chunk.map_err(|error| match error.is::<LengthLimitError>() {
+                true => ApiError::too_large(what, limit),
+                false => ApiError::bad(format!("{what} was cut off")),
+            })?;
             let needed = bytes.len() + chunk.len();
-            if needed > limit {
-                return Err(ApiError::too_large(what, limit));
-            }
             if needed > room {
                 // All that is announced at once, or many bodies would each get halfway and none arrive.
                 let wanted = if announced as usize >= needed { announced as usize } else { (2 * needed).min(limit) };
                 if let Err(busy) = share.grow(wanted - room, limit) {
                     drop(bytes);
-                    discard(chunks, limit - needed).await;
+                    // A client that is cut off while it sends sees a network error in place of our refusal.
+                    while let Some(Ok(_)) = chunks.next().await {}
                     return Err(busy);
                 }
                 bytes.reserve_exact(wanted - bytes.len());
@@ -79,12 +81,4 @@ pub(crate) async fn read(request: &Parts, body: Body, what: &str, limit: usize) 
     };
     let late = |_| Err(ApiError::bad(format!("{what} took more than {} s to arrive", limits::STALL.as_secs())));
     tokio::time::timeout(limits::STALL, read).await.unwrap_or_else(late)
-}
-
-/// A client that is cut off while it sends sees a network error in place of our refusal.
-async fn discard(mut chunks: BodyDataStream, mut most: usize) {
-    while let Some(Ok(chunk)) = chunks.next().await {
-        let Some(left) = most.checked_sub(chunk.len()) else { return };
-        most = left;
-    }
 }

@@ -10,10 +10,9 @@ use crate::error::ApiResult;
 use crate::{games, site};
 
 pub(super) const PROTOCOL: &str = include_str!("../../assets/protocol.md");
-pub(super) const OPENAPI: &str = include_str!("../../assets/openapi.json");
 
 pub(super) async fn openapi() -> Response {
-    raw_json(OPENAPI)
+    raw_json(super::openapi::DOCUMENT.as_str())
 }
 
 pub(super) async fn protocol(headers: HeaderMap) -> Response {
@@ -21,7 +20,7 @@ pub(super) async fn protocol(headers: HeaderMap) -> Response {
 }
 
 pub(super) async fn rules(headers: HeaderMap, Path(game): Path<String>) -> ApiResult<Response> {
-    Ok(negotiate(&headers, games::named(&game).map_err(games::as_not_found)?.rules()))
+    Ok(negotiate(&headers, games::named(&game).map_err(games::as_not_found)?.about.rules))
 }
 
 fn negotiate(headers: &HeaderMap, markdown: &'static str) -> Response {
@@ -29,7 +28,10 @@ fn negotiate(headers: &HeaderMap, markdown: &'static str) -> Response {
     let response = if accepted.contains("text/html") && !accepted.contains("text/markdown") {
         let mut body = String::new();
         html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
-        site::document(markdown.lines().next().unwrap_or_default().trim_start_matches("# "), &body)
+        site::page(tiltyard_site::document_page(
+            markdown.lines().next().unwrap_or_default().trim_start_matches("# "),
+            &body,
+        ))
     } else {
         ([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown).into_response()
     };

@@ -5,18 +5,28 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value};
+use tiltyard_protocol::Reply;
 
-use super::Shared;
 use super::extract::{BigJson, Exhibitor, Json, Path, bearer};
+use super::{Empty, Shared};
 use crate::Arena;
 use crate::error::ApiResult;
 use crate::exhibitions::{self, Exhibition};
-use crate::table::{Hold, Mover, Table};
-use crate::wire::{self, Answer, Reply};
+use crate::table::{Hold, Mover, Table, ack};
+use crate::wire;
 
-#[derive(Deserialize)]
+/// One of a turn's `legal_actions`, with the action's parameters beside it.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct PersonsMove {
+    turn_id: u64,
+    #[serde(flatten)]
+    action: Map<String, Value>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Pace {
     pace_ms: u64,
 }
@@ -26,7 +36,7 @@ pub(super) async fn start(
     Exhibitor(who): Exhibitor,
     BigJson(exhibition): BigJson<Exhibition>,
 ) -> ApiResult<impl IntoResponse> {
-    Ok((StatusCode::CREATED, Json(arena.start_exhibition(exhibition, &who).await?)))
+    Ok((StatusCode::CREATED, Json(arena.exhibitions.start(exhibition, &who).await?)))
 }
 
 pub(super) async fn hold(
@@ -34,26 +44,25 @@ pub(super) async fn hold(
     Path(id): Path<String>,
     headers: HeaderMap,
     Json(hold): Json<Hold>,
-) -> ApiResult<Json<Value>> {
+) -> ApiResult<Json<Empty>> {
     // A key is often still down when the game ends, which is no error.
-    if let Some(table) = arena.table_unless_over(wire::match_id(&id)?).await? {
+    if let Some(table) = arena.tables.unless_over(wire::match_id(&id)?).await? {
         table.check_key(bearer(&headers))?;
         table.hold(hold).await?;
     }
-    Ok(Json(json!({})))
+    Ok(Json(Empty {}))
 }
 
 pub(super) async fn play(
     State(arena): Shared,
     Path(id): Path<String>,
     headers: HeaderMap,
-    Json(answer): Json<Answer>,
+    Json(PersonsMove { turn_id, action }): Json<PersonsMove>,
 ) -> ApiResult<Json<Reply>> {
     let table = controlled(&arena, &id, &headers).await?;
-    let (match_id, turn_id) = (table.id, answer.turn_id);
-    let verdict = table.submit(Mover::Person, turn_id, answer.into_action()?).await;
-    verdict.unwrap_or_else(|| Err(Table::over(match_id)))?;
-    Ok(Json(Reply::Ack { match_id, turn_id }))
+    let verdict = table.submit(Mover::Person, turn_id, wire::action(action)?).await;
+    verdict.unwrap_or_else(|| Err(Table::over(table.id)))?;
+    Ok(Json(ack(table.id, turn_id)))
 }
 
 pub(super) async fn pace(
@@ -61,22 +70,22 @@ pub(super) async fn pace(
     Path(id): Path<String>,
     headers: HeaderMap,
     Json(Pace { pace_ms }): Json<Pace>,
-) -> ApiResult<Json<Value>> {
+) -> ApiResult<Json<Empty>> {
     let (table, pace_ms) = (controlled(&arena, &id, &headers).await?, exhibitions::pace(pace_ms)?);
     for table in arena.tables.series(&table) {
         table.set_pace(pace_ms).await;
     }
-    Ok(Json(json!({})))
+    Ok(Json(Empty {}))
 }
 
-pub(super) async fn stop(State(arena): Shared, Path(id): Path<String>, headers: HeaderMap) -> ApiResult<Json<Value>> {
+pub(super) async fn stop(State(arena): Shared, Path(id): Path<String>, headers: HeaderMap) -> ApiResult<Json<Empty>> {
     let table = controlled(&arena, &id, &headers).await?;
-    arena.stop_series(&table, "stopped by whoever started it").await;
-    Ok(Json(json!({})))
+    arena.tables.stop_series(&table, "stopped by whoever started it").await;
+    Ok(Json(Empty {}))
 }
 
 async fn controlled(arena: &Arena, id: &str, headers: &HeaderMap) -> ApiResult<Arc<Table>> {
-    let table = arena.open_table(wire::match_id(id)?).await?;
+    let table = arena.tables.in_progress(wire::match_id(id)?).await?;
     table.check_key(bearer(headers))?;
     Ok(table)
 }

@@ -112,7 +112,7 @@ impl FromRequestParts<Arc<Arena>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arc<Arena>) -> ApiResult<Self> {
         let missing = || ApiError::new(Code::Unauthorized, "send the header `Authorization: Bearer API_KEY`");
-        arena.authenticate(bearer(&parts.headers).ok_or_else(missing)?).await.map(Self)
+        arena.accounts.authenticate(bearer(&parts.headers).ok_or_else(missing)?).await.map(Self)
     }
 }
 
@@ -138,7 +138,7 @@ impl FromRequestParts<Arc<Arena>> for Onlooker {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, arena: &Arc<Arena>) -> ApiResult<Self> {
-        Ok(Self::new(arena, bearer(&parts.headers)))
+        Ok(Self::new(&arena.operator_key, bearer(&parts.headers)))
     }
 }
 

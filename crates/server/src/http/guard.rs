@@ -47,7 +47,7 @@ fn admit(arena: &Arena, request: &Request) -> ApiResult<Sender> {
     let sender = forwarded_for(headers).filter(|_| is_proxied).unwrap_or(peer);
     // Agents have a rate of their own, and a fast game must not use up that of their address.
     let is_play = matches!(request.uri().path(), "/api/move" | "/api/next" | "/mcp");
-    if !(is_play && bearer(headers).is_some_and(|key| arena.agents.knows(key))) {
+    if !(is_play && bearer(headers).is_some_and(|key| arena.accounts.knows(key))) {
         arena.rates.request(sender)?;
     }
     Ok(Sender(sender))

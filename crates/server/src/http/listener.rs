@@ -44,7 +44,7 @@ pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Counts open connections, in all and by address.
-pub(crate) struct Door {
+pub(crate) struct Connections {
     most: usize,
     open: Mutex<Open>,
 }
@@ -55,7 +55,7 @@ struct Open {
     by_address: HashMap<IpAddr, usize>,
 }
 
-impl Door {
+impl Connections {
     /// Raises the process's limit on open files as far as `wanted` connections need, or as far as it may.
     pub fn new(wanted: usize) -> Arc<Self> {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -72,7 +72,7 @@ impl Door {
         Arc::new(Self { most, open: Mutex::default() })
     }
 
-    pub fn connections(&self) -> usize {
+    pub fn count(&self) -> usize {
         lock(&self.open).all
     }
 
@@ -88,18 +88,18 @@ impl Door {
         }
         *from_there += 1;
         open.all += 1;
-        Ok(Admission { door: self.clone(), address })
+        Ok(Admission { connections: self.clone(), address })
     }
 }
 
 struct Admission {
-    door: Arc<Door>,
+    connections: Arc<Connections>,
     address: IpAddr,
 }
 
 impl Drop for Admission {
     fn drop(&mut self) {
-        let mut open = lock(&self.door.open);
+        let mut open = lock(&self.connections.open);
         open.all -= 1;
         if let Some(count @ 2..) = open.by_address.remove(&self.address) {
             open.by_address.insert(self.address, count - 1);
@@ -119,7 +119,7 @@ pub(crate) async fn accept(listener: TcpListener, arena: &Arc<Arena>, router: Ro
                 continue;
             }
         };
-        match arena.door.admit(peer) {
+        match arena.connections.admit(peer) {
             Ok(admission) => {
                 let _ = stream.set_nodelay(true);
                 let connection = Connection { open: Some((stream, admission)), stalled: None };
@@ -159,7 +159,7 @@ async fn serve(arena: Arc<Arena>, router: Router, connection: Connection, peer: 
     tokio::select! {
         _ = serving.as_mut() => return,
         false = never_asks => return,
-        () = arena.stopping() => serving.as_mut().graceful_shutdown(),
+        () = arena.shutdown.cancelled() => serving.as_mut().graceful_shutdown(),
     }
     let _ = serving.await;
 }
@@ -235,12 +235,12 @@ mod tests {
 
     #[test]
     fn one_address_cannot_take_every_connection() {
-        let door = Arc::new(Door { most: 2 * limits::CONNECTIONS_PER_ADDRESS, open: Mutex::default() });
+        let connections = Arc::new(Connections { most: 2 * limits::CONNECTIONS_PER_ADDRESS, open: Mutex::default() });
         let [greedy, other] = ["192.0.2.1", "192.0.2.2"].map(|address| address.parse().unwrap());
-        let held: Vec<_> = std::iter::from_fn(|| door.admit(greedy).ok()).collect();
+        let held: Vec<_> = std::iter::from_fn(|| connections.admit(greedy).ok()).collect();
         assert_eq!(held.len(), limits::CONNECTIONS_PER_ADDRESS);
-        assert!(door.admit(other).is_ok());
+        assert!(connections.admit(other).is_ok());
         drop(held);
-        assert!(door.connections() == 0 && lock(&door.open).by_address.is_empty());
+        assert!(connections.count() == 0 && lock(&connections.open).by_address.is_empty());
     }
 }

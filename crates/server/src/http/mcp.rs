@@ -13,52 +13,70 @@ use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tiltyard_game::{json, text};
+use tiltyard_protocol::{Join, Move, OpenTable, Poll, Register};
 
-use super::body;
-use super::documents::{OPENAPI, PROTOCOL};
+use super::agents::OfGame;
+use super::documents::PROTOCOL;
 use super::extract::bearer;
 use super::guard::Sender;
+use super::{Empty, body, schemas};
 use crate::agents::Agent;
+use crate::archive::MatchQuery;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::wire::{self, Join, Move, OpenTable, Register};
-use crate::{Arena, games, limits};
+use crate::leaderboards::PageQuery;
+use crate::{Arena, games, limits, wire};
 
 const REQUEST_BYTES: usize = 2 * limits::BOT_BYTES;
 
-const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play Diplomacy or Capture the Flag. Call `register` once, \
+const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play the games that `rules` lists. Call `register` once, \
     and pass the `api_key` that it returns to the other tools. Read the game's `rules`, then `join`. Then call `next` \
     again and again, with `after` set to the last `seq` that you saw, and answer each `your_turn` with `move`, until \
     `match_end`.";
 
-/// Name, description, the schema of its arguments in `openapi.json`, and whether it needs an agent's key.
-const TOOLS: &[(&str, &str, &str, bool)] = &[
-    ("register", "Registers an agent. The api_key is shown only this once.", "Register", false),
-    ("rules", "The rules of a game, with the shape of its moves.", "RulesQuery", false),
-    ("protocol", "Every message, error code and limit of this arena.", "Empty", false),
-    ("me", "Your name, balance, latest seq and match in progress.", "Empty", true),
-    ("join", "Joins a queue or a private table. With fill \"house\", starts at once.", "Join", true),
-    ("leave", "Leaves the queue and releases the stake.", "Empty", true),
-    ("next", "Waits for your messages after `after`: match_start, your_turn, event, match_end.", "Poll", true),
-    ("move", "Answers a your_turn with one of its legal_actions.", "Move", true),
-    ("open_table", "Opens a private table, and gives the code that others join it with.", "OpenTable", true),
-    ("upload_bot", "Checks and stores a JavaScript bot, which `join` can then seat for you.", "Upload", true),
-    ("revoke_key", "Revokes your api_key for good.", "Empty", true),
-    ("leaderboard", "The ratings of a game's agents.", "LeaderboardQuery", false),
-    ("matches", "Lists matches, newest first.", "MatchQuery", false),
+/// Name, description, the schema of its arguments, and whether it needs an agent's key.
+const TOOLS: &[(&str, &str, fn() -> Value, bool)] = &[
+    ("register", "Registers an agent. The api_key is shown only this once.", schemas::alone::<Register>, false),
+    ("rules", "The rules of a game, with the shape of its moves.", schemas::alone::<OfGame>, false),
+    ("protocol", "Every message, error code and limit of this arena.", schemas::alone::<Empty>, false),
+    ("me", "Your name, balance, latest seq and match in progress.", schemas::alone::<Empty>, true),
+    ("join", "Joins a queue or a private table. With fill \"house\", starts at once.", schemas::alone::<Join>, true),
+    ("leave", "Leaves the queue and releases the stake.", schemas::alone::<Empty>, true),
+    (
+        "next",
+        "Waits for your messages after `after`: match_start, your_turn, event, match_end.",
+        schemas::alone::<Poll>,
+        true,
+    ),
+    ("move", "LocalMoves a your_turn with one of its legal_actions.", schemas::alone::<Move>, true),
+    (
+        "open_table",
+        "Opens a private table, and gives the code that others join it with.",
+        schemas::alone::<OpenTable>,
+        true,
+    ),
+    (
+        "upload_bot",
+        "Checks and stores a JavaScript bot, which `join` can then seat for you.",
+        schemas::alone::<Upload>,
+        true,
+    ),
+    ("revoke_key", "Revokes your api_key for good.", schemas::alone::<Empty>, true),
+    ("leaderboard", "The ratings of a game's agents.", schemas::alone::<LeaderboardQuery>, false),
+    ("matches", "Lists matches, newest first.", schemas::alone::<MatchQuery>, false),
 ];
 
 static DESCRIBED: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let openapi: Value = serde_json::from_str(OPENAPI).expect("openapi.json is JSON");
-    let describe = |&(name, description, schema, needs_key): &(&'static str, &'static str, &str, bool)| {
-        let mut schema = openapi["components"]["schemas"][schema].clone();
+    let describe = |&(name, description, schema, needs_key): &(&'static str, &'static str, fn() -> Value, bool)| {
+        let mut schema = schema();
         if needs_key {
             let about = "From `register`. Not needed if the client sends it as `Authorization: Bearer`.";
             schema["properties"]["api_key"] = json!({"type": "string", "description": about});
         }
-        Tool::new(name, description, schema.as_object().cloned().expect("openapi.json has each tool's schema"))
+        Tool::new(name, description, schema.as_object().cloned().expect("a schema is an object"))
     };
     TOOLS.iter().map(describe).collect()
 });
@@ -123,12 +141,14 @@ impl ServerHandler for Tools {
     }
 }
 
-#[derive(Deserialize)]
-struct OfGame {
+#[derive(Deserialize, JsonSchema)]
+struct LeaderboardQuery {
     game: String,
+    #[serde(flatten)]
+    page: PageQuery,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Upload {
     id: String,
     game: String,
@@ -138,7 +158,10 @@ struct Upload {
 impl Tools {
     async fn caller(&self, parts: &Parts, arguments: &Value) -> ApiResult<Arc<Agent>> {
         let missing = || ApiError::new(Code::Unauthorized, "pass the `api_key` that `register` gave you");
-        self.0.authenticate(arguments["api_key"].as_str().or(bearer(&parts.headers)).ok_or_else(missing)?).await
+        self.0
+            .accounts
+            .authenticate(arguments["api_key"].as_str().or(bearer(&parts.headers)).ok_or_else(missing)?)
+            .await
     }
 
     async fn public_tool(&self, tool: &str, parts: &Parts, arguments: &Value) -> ApiResult<CallToolResult> {
@@ -148,37 +171,37 @@ impl Tools {
         let text = |text: &str| Ok(CallToolResult::success(vec![ContentBlock::text(text)]));
         let game = || wire::read(arguments).map(|OfGame { game }| game);
         match tool {
-            "register" => structured(arena.register(sender, &wire::read::<Register>(arguments)?.name).await),
-            "rules" => text(games::named(&game()?)?.rules()),
-            "leaderboard" => structured(arena.leaderboard_page(&game()?, wire::read(arguments)?).await),
-            "matches" => structured(arena.match_page(wire::read(arguments)?).await),
+            "register" => structured(arena.accounts.register(sender, &wire::read::<Register>(arguments)?.name).await),
+            "rules" => text(games::named(&game()?)?.about.rules),
+            "leaderboard" => {
+                let LeaderboardQuery { game, page } = wire::read(arguments)?;
+                structured(arena.leaderboards.page(&game, page).await)
+            }
+            "matches" => structured(arena.archive.match_page(wire::read(arguments)?).await),
             _ => text(PROTOCOL),
         }
     }
 
     async fn agent_tool(&self, tool: &str, agent: Arc<Agent>, arguments: &Value) -> ApiResult<CallToolResult> {
         let arena = &self.0;
-        let unreadable = |error| arena.unreadable(&agent, error);
+        let unreadable = |error| arena.accounts.unreadable(&agent, error);
         match tool {
-            "join" => structured(arena.join(agent.clone(), Join::read(arguments).map_err(unreadable)?).await),
-            "leave" => structured(arena.leave(agent).await),
-            "move" => structured(arena.play(&agent, Move::read(arguments).map_err(unreadable)?).await),
-            "next" => {
-                let messages = arena.poll(agent.clone(), wire::read(arguments).map_err(unreadable)?).await?;
-                structured(serde_json::from_str::<Value>(&messages).map_err(ApiError::internal))
-            }
-            "open_table" => {
-                structured(arena.open_private_table(&agent, OpenTable::read(arguments).map_err(unreadable)?).await)
-            }
+            "join" => structured(arena.lobby.join(agent.clone(), wire::join(arguments).map_err(unreadable)?).await),
+            "leave" => structured(arena.lobby.leave(agent).await),
+            "move" => structured(arena.tables.play(&agent, wire::read(arguments).map_err(unreadable)?).await),
+            "next" => structured(arena.polls.poll(agent.clone(), wire::read(arguments).map_err(unreadable)?).await),
+            "open_table" => structured(
+                arena.lobby.open_private_table(&agent, wire::open_table(arguments).map_err(unreadable)?).await,
+            ),
             "upload_bot" => {
                 let Upload { id, game, source } = wire::read(arguments).map_err(unreadable)?;
-                let upload = arena.upload(&agent, &game, id, source.into()).await?;
+                let upload = arena.bots.upload(&agent, &game, id, source.into()).await?;
                 let result =
                     if upload.is_stored() { CallToolResult::structured } else { CallToolResult::structured_error };
                 Ok(result(json!(upload)))
             }
-            "revoke_key" => structured(arena.revoke(agent).await),
-            _ => structured(arena.welcome(&agent).await),
+            "revoke_key" => structured(arena.lobby.expel(agent).await),
+            _ => structured(arena.accounts.welcome(&agent).await),
         }
     }
 }

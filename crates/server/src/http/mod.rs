@@ -1,4 +1,4 @@
-//! Every route. Handlers only read requests and write responses: the work is the [`Arena`]'s.
+//! Every route. Handlers only read requests and write responses: the work is done by the [`Arena`]'s services.
 
 mod agents;
 pub(crate) mod body;
@@ -8,8 +8,10 @@ pub(crate) mod extract;
 mod guard;
 pub(crate) mod listener;
 mod mcp;
+mod openapi;
 mod operator;
 mod public;
+mod schemas;
 mod socket;
 mod stream;
 
@@ -82,5 +84,8 @@ async fn wrong_method(method: Method, uri: Uri) -> impl IntoResponse {
 fn raw_json(body: impl IntoResponse) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], body).into_response()
 }
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+struct Empty {}
 
 type Shared = axum::extract::State<Arc<Arena>>;

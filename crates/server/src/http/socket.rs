@@ -11,6 +11,7 @@ use hyper_util::rt::TokioIo;
 use serde::Serialize;
 use tiltyard_game::json::{self, Json};
 use tiltyard_game::text;
+use tiltyard_protocol::{Hello, Reply};
 use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::WebSocketStream;
@@ -23,8 +24,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use super::listener::Connection;
 use crate::agents::{Agent, Dismissal, Reader, Transport, wrong_key};
 use crate::error::{ApiError, ApiResult, Code};
-use crate::wire::{self, Hello, Join, Move, Reply};
-use crate::{Arena, limits};
+use crate::{Arena, limits, wire};
 
 /// The library's default of 128 KiB would cost thousands of sockets over half a gigabyte.
 const READ_BUFFER_BYTES: usize = 1 << 10;
@@ -44,7 +44,7 @@ async fn serve(arena: Arc<Arena>, upgrade: OnUpgrade) {
     let closing = tokio::select! {
         biased;
         Err(closing) = session.run() => closing,
-        () = arena.stopping() => Closing::Quietly(CloseCode::Away, "the server is shutting down"),
+        () = arena.shutdown.cancelled() => Closing::Quietly(CloseCode::Away, "the server is shutting down"),
     };
     session.close(closing).await;
 }
@@ -136,8 +136,8 @@ impl Session<'_> {
             return Err(no_hello().into());
         }
         let Hello { api_key, after } = wire::read(&message)?;
-        let agent = self.arena.authenticate(&api_key.ok_or_else(no_hello)?).await?;
-        let welcome = self.arena.welcome(&agent).await?;
+        let agent = self.arena.accounts.authenticate(&api_key.ok_or_else(no_hello)?).await?;
+        let welcome = self.arena.accounts.welcome(&agent).await?;
         self.queue(&welcome);
         Ok(Reader::open(agent, Transport::Socket, after))
     }
@@ -145,10 +145,10 @@ impl Session<'_> {
     /// Sends what is queued and what is new in the mailbox, in as few writes as it can.
     async fn deliver(&mut self, reader: &mut Reader) -> Result<(), Closing> {
         loop {
-            let messages = reader.fetch(self.arena).await?;
+            let messages = reader.fetch(&self.arena.playbacks).await?;
             still_welcome(reader)?;
             let is_caught_up = messages.is_empty();
-            messages.into_iter().for_each(|message| self.queue_text(message));
+            messages.into_iter().for_each(|message| self.queue_text(Box::<str>::from(message).into()));
             self.flush().await?;
             if is_caught_up {
                 return Ok(());
@@ -222,19 +222,19 @@ fn still_welcome(reader: &Reader) -> Result<(), Closing> {
 /// `None` for the frames that the library answers by itself.
 fn parse(frame: Message) -> Option<ApiResult<Json>> {
     match frame {
-        Message::Text(text) => Some(wire::parse(text.trim_start_matches('\u{feff}'))),
+        Message::Text(text) => Some(wire::parse(text::without_bom(&text))),
         Message::Binary(bytes) => Some(wire::parse(&text::decode(&bytes))),
         Message::Ping(_) | Message::Pong(_) | Message::Close(_) | Message::Frame(_) => None,
     }
 }
 
 async fn dispatch(arena: &Arc<Arena>, agent: &Arc<Agent>, message: ApiResult<Json>) -> ApiResult<Reply> {
-    let unreadable = |error| arena.unreadable(agent, error);
+    let unreadable = |error| arena.accounts.unreadable(agent, error);
     let message = message.map_err(unreadable)?;
     match message["type"].as_str() {
-        Some("move") => arena.play(agent, Move::read(&message).map_err(unreadable)?).await,
-        Some("join") => arena.join(agent.clone(), Join::read(&message).map_err(unreadable)?).await,
-        Some("leave") => arena.leave(agent.clone()).await,
+        Some("move") => arena.tables.play(agent, wire::read(&message).map_err(unreadable)?).await,
+        Some("join") => arena.lobby.join(agent.clone(), wire::join(&message).map_err(unreadable)?).await,
+        Some("leave") => arena.lobby.leave(agent.clone()).await,
         _ => Err(unreadable(ApiError::bad("after `hello`, a message's `type` is `join`, `leave` or `move`"))),
     }
 }

@@ -12,10 +12,12 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, KeepAlive, Sse};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tiltyard_game::{Seat, SeenEvent, Viewer, json};
-use tiltyard_store::arena::{MatchId, MatchStatus};
+use tiltyard_store::MatchId;
+use tiltyard_store::arena::MatchStatus;
 use tokio::sync::mpsc;
 
 use super::Shared;
@@ -29,7 +31,7 @@ use crate::{Arena, limits, wire};
 const LEAST_FRAME_TIME: Duration = Duration::from_millis(15);
 const QUEUED_EVENTS: usize = 8;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Watch {
     seat: Option<u8>,
     /// In the address, because `EventSource` cannot set headers.
@@ -44,7 +46,7 @@ pub(super) async fn events(
     headers: HeaderMap,
 ) -> ApiResult<impl IntoResponse> {
     let id = wire::match_id(&id)?;
-    let table = arena.table_unless_over(id).await?;
+    let table = arena.tables.unless_over(id).await?;
     let viewer = watch.seat.map_or(Viewer::Spectator, |seat| Viewer::Seat(Seat(seat)));
     if let (Some(table), Viewer::Seat(seat)) = (&table, viewer) {
         table.check_key(watch.key.as_deref().or(bearer(&headers)))?;
@@ -60,7 +62,7 @@ pub(super) async fn events(
         tokio::select! {
             _ = stream.run(&arena, table) => {}
             () = sender.closed() => {}
-            () = arena.stopping() => {}
+            () = arena.shutdown.cancelled() => {}
         }
     });
     let events = futures_util::stream::poll_fn(move |context| receiver.poll_recv(context));
@@ -81,12 +83,12 @@ struct Stream {
 impl Stream {
     /// Returns `None` if the stream is cut short, for the client to reconnect.
     async fn run(&mut self, arena: &Arc<Arena>, table: Option<Arc<Table>>) -> Option<()> {
-        let summary = arena.match_summary(self.id).await.ok()?;
+        let summary = arena.archive.match_summary(self.id).await.ok()?;
         self.send("match", &summary).await?;
         if let Some(table) = table {
             self.follow(arena, &table, summary.status == MatchStatus::Waiting).await?;
         }
-        let (summary, whole) = arena.whole_match(self.id).await.ok()?;
+        let (summary, whole) = arena.playbacks.whole_match(self.id).await.ok()?;
         if let Some(whole) = whole {
             self.finish(&whole).await?;
         }
@@ -121,7 +123,7 @@ impl Stream {
             changes.mark_unchanged();
             if let Some(look) = table.look(self.viewer, cursor).await {
                 if std::mem::take(&mut was_waiting) {
-                    self.send("match", &arena.match_summary(self.id).await.ok()?).await?;
+                    self.send("match", &arena.archive.match_summary(self.id).await.ok()?).await?;
                 }
                 self.send_scene(&look.scene).await?;
                 self.send_events(look.events.iter()).await?;

@@ -5,21 +5,26 @@ mod terms;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tiltyard_catalog::{Entrant, shuffle_seats};
 use tiltyard_game::json;
+use tiltyard_players::{Entrant, shuffle_seats};
 
-use tiltyard_store::arena::{AgentId, MatchKind, SeatKind, Ticket};
-use tokio::sync::OwnedSemaphorePermit;
+use tiltyard_protocol::{Join, Queued, Reply};
+use tiltyard_store::AgentId;
+use tiltyard_store::arena::{MatchKind, SeatKind, Ticket};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub(crate) use self::terms::Terms;
-use crate::agents::{Activity, Agent, wrong_key};
+use crate::agents::{Accounts, Activity, Agent, wrong_key};
+use crate::bots::Bots;
+use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::games::{self, Offer};
+use crate::rates::Rates;
 use crate::room::Reservation;
-use crate::table::{Occupant, Plan, Setup};
-use crate::wire::{Join, Reply};
-use crate::{Arena, keys, limits, lock};
+use crate::table::{Occupant, Plan, Setup, Tables};
+use crate::{Settings, limits, lock};
 
 /// A `join`, as its ticket stores it.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -33,7 +38,7 @@ pub(crate) struct Request {
 impl Request {
     pub fn reply(&self) -> Reply {
         let Terms { game, stake, size, table, .. } = self.terms.clone();
-        Reply::Queued { game, stake, size, table }
+        Reply::Queued(Queued { game, stake, size, table })
     }
 }
 
@@ -44,9 +49,9 @@ struct Waiter {
 
 /// An agent's [`Activity`] changes to or from `Queued` only under this lock.
 #[derive(Default)]
-pub(crate) struct Lobby(Mutex<HashMap<Terms, Vec<Waiter>>>);
+pub(crate) struct Queues(Mutex<HashMap<Terms, Vec<Waiter>>>);
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Queue {
     game: String,
     size: Option<u8>,
@@ -55,7 +60,7 @@ pub(crate) struct Queue {
     seats: usize,
 }
 
-impl Lobby {
+impl Queues {
     pub fn public_queues(&self) -> Vec<Queue> {
         let describe = |(terms, waiters): (&Terms, &Vec<Waiter>)| {
             let Terms { game, stake, size, table: None, .. } = terms.clone() else { return None };
@@ -82,7 +87,7 @@ impl Lobby {
             queues.insert(request.terms.clone(), party);
             return None;
         }
-        party.iter().for_each(|waiter| waiter.agent.state().activity = Activity::Seating);
+        party.iter().for_each(|waiter| waiter.agent.state().activity = Activity::Seating(request.clone()));
         Some(party)
     }
 
@@ -101,15 +106,44 @@ impl Lobby {
     }
 }
 
-impl Arena {
-    pub(crate) async fn join(self: &Arc<Self>, agent: Arc<Agent>, join: Join) -> ApiResult<Reply> {
+pub(crate) struct Lobby {
+    pub queues: Queues,
+    settings: Arc<Settings>,
+    db: Arc<Db>,
+    rates: Arc<Rates>,
+    accounts: Arc<Accounts>,
+    bots: Arc<Bots>,
+    tables: Arc<Tables>,
+    hosted_seats: Arc<Semaphore>,
+}
+
+impl Lobby {
+    pub fn new(
+        settings: &Arc<Settings>,
+        accounts: &Arc<Accounts>,
+        bots: &Arc<Bots>,
+        tables: &Arc<Tables>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            queues: Queues::default(),
+            settings: settings.clone(),
+            db: accounts.db.clone(),
+            rates: accounts.rates.clone(),
+            accounts: accounts.clone(),
+            bots: bots.clone(),
+            tables: tables.clone(),
+            hosted_seats: Semaphore::new(limits::HOSTED_SEATS).into(),
+        })
+    }
+
+    pub async fn join(self: &Arc<Self>, agent: Arc<Agent>, join: Join) -> ApiResult<Reply> {
         self.rates.message(agent.id)?;
         let request = Request { terms: self.terms(&join).await?, fill: join.fill.is_some(), bot: join.bot };
         if request.fill && request.terms.stake > 0 {
             return Err(ApiError::bad("house players do not sit at paid tables; leave out `fill` or `stake`"));
         }
-        let arena = self.clone();
-        to_completion(async move { arena.reserve_and_enqueue(agent, request).await }).await
+        let lobby = self.clone();
+        to_completion(async move { lobby.reserve_and_enqueue(agent, request).await }).await
     }
 
     async fn reserve_and_enqueue(self: &Arc<Self>, agent: Arc<Agent>, request: Request) -> ApiResult<Reply> {
@@ -125,14 +159,14 @@ impl Arena {
             Activity::Idle => {}
             Activity::Queued(earlier) if *earlier == request => return Ok(reply),
             Activity::Queued(_) => return busy("in another queue; send `leave` first"),
-            Activity::Seating => return busy("in a match that is about to start"),
+            Activity::Seating(_) => return busy("in a match that is about to start"),
             Activity::Playing(id) => return busy(&format!("in match {id}")),
         }
         let game = games::named(&request.terms.game)?;
         let bot = self.hosted_seat(agent.id, game, &request).await?;
         let (id, stake, stored) = (agent.id, request.terms.stake, json::to_string(&request));
         if !self.db.write(move |batch| batch.reserve(id, stake, &stored)).await? {
-            let balance = self.balance(id).await?;
+            let balance = self.accounts.balance(id).await?;
             let message = format!("the stake is {stake}, but your balance is {balance}; the operator grants credits");
             return Err(ApiError::new(Code::InsufficientCredits, message));
         }
@@ -142,10 +176,10 @@ impl Arena {
 
     async fn hosted_seat(&self, agent: AgentId, game: &'static Offer, request: &Request) -> ApiResult<Hosting> {
         let bot = match &request.bot {
-            Some(id) => Some(self.hosted_bot(agent, game, id).await?),
+            Some(id) => Some(self.bots.hosted(agent, game, id).await?),
             None => None,
         };
-        let house = request.fill.then(|| game.house_player()).filter(|house| house.bot().is_some());
+        let house = request.fill.then(|| Entrant::default_house(game.about)).filter(|house| house.bot().is_some());
         let reserve = || -> ApiResult<_> {
             let seat = self.hosted_seats.clone().try_acquire_owned().map_err(|_| {
                 let message =
@@ -153,7 +187,7 @@ impl Arena {
                 ApiError::new(Code::RateLimited, message)
             })?;
             let queue = (!request.fill).then(|| (&request.terms, game.seats(request.terms.size)));
-            Ok((seat, self.room.reserve(bot.iter().chain(&house), queue)?))
+            Ok((seat, self.tables.room.reserve(bot.iter().chain(&house), queue)?))
         };
         let room = (bot.is_some() || house.is_some()).then(reserve).transpose()?;
         Ok(Hosting { bot, room })
@@ -167,9 +201,9 @@ impl Arena {
             state.hosting = room;
         }
         let request = Arc::new(request);
-        if let Some(party) = self.lobby.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
-            let (arena, plan) = (self.clone(), self.plan(game, &request.terms, party));
-            tokio::spawn(async move { arena.open_table_of_agents(plan).await });
+        if let Some(party) = self.queues.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
+            let (tables, plan) = (self.tables.clone(), self.plan(game, &request.terms, party));
+            tokio::spawn(async move { tables.open_for_agents(plan).await });
         }
     }
 
@@ -181,9 +215,9 @@ impl Arena {
             None => MatchKind::Public,
         };
         let agents = party.into_iter().map(|Waiter { agent, bot }| Occupant::Agent { agent, bot });
-        let house = std::iter::repeat_with(|| Occupant::Local(SeatKind::House, game.house_player()));
+        let house = std::iter::repeat_with(|| Occupant::Local(SeatKind::House, Entrant::default_house(game.about)));
         let mut seats: Vec<_> = agents.chain(house).take(count).collect();
-        let seed = game.usable_seed(keys::new_seed());
+        let seed = game.new_seed();
         // Friends choose their teams by the order in which they join.
         if terms.size.is_none() || kind == MatchKind::Public {
             seats = shuffle_seats(seats, seed);
@@ -193,37 +227,54 @@ impl Arena {
         Plan { game, kind, size: terms.size, stake: terms.stake, seats, setup }
     }
 
-    pub(crate) async fn leave(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
+    pub async fn leave(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
         self.rates.message(agent.id)?;
-        let arena = self.clone();
+        let lobby = self.clone();
         to_completion(async move {
-            arena.dequeue(&agent).await;
-            if matches!(agent.state().activity, Activity::Seating | Activity::Playing(_)) {
+            lobby.dequeue(&agent).await;
+            if matches!(agent.state().activity, Activity::Seating(_) | Activity::Playing(_)) {
                 return Err(ApiError::new(Code::AlreadyJoined, "your match has started, and cannot be left"));
             }
-            Ok(Reply::Left { balance: arena.balance(agent.id).await? })
+            Ok(Reply::Left { balance: lobby.accounts.balance(agent.id).await? })
         })
         .await
     }
 
     /// Takes the agent out of its queue, if it is in one, and releases its stake.
-    pub(crate) async fn dequeue(&self, agent: &Agent) {
+    pub async fn dequeue(&self, agent: &Agent) {
         let _desk = agent.desk.lock().await;
-        if self.lobby.remove(agent) {
+        if self.queues.remove(agent) {
             let id = agent.id;
             self.db.insist(move |batch| batch.release(id)).await;
         }
     }
 
-    pub(crate) async fn dequeue_the_absent(&self) {
-        let waiting = self.lobby.waiting();
-        let absent = waiting.iter().filter(|agent| agent.absence() >= self.settings.queue_timeout);
-        futures_util::future::join_all(absent.map(|agent| self.dequeue(agent))).await;
+    /// Runs for as long as it is polled.
+    pub async fn keep_dequeuing_the_absent(&self) {
+        loop {
+            tokio::time::sleep(self.settings.queue_timeout.min(std::time::Duration::from_secs(1))).await;
+            let waiting = self.queues.waiting();
+            let absent = waiting.iter().filter(|agent| agent.absence() >= self.settings.queue_timeout);
+            futures_util::future::join_all(absent.map(|agent| self.dequeue(agent))).await;
+        }
+    }
+
+    /// Revokes the agent's key, and takes it out of its queue. A match that it is playing goes on without it.
+    pub async fn expel(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
+        let lobby = self.clone();
+        to_completion(async move {
+            let id = agent.id;
+            lobby.db.write(move |batch| batch.revoke_key(id)).await?;
+            agent.update(|state| state.revoked = true);
+            lobby.dequeue(&agent).await;
+            Ok(Reply::Revoked)
+        })
+        .await
     }
 
     /// Puts agents back in the queues that they were in when the server stopped.
-    pub(crate) async fn restore_queues(self: &Arc<Self>) -> ApiResult<()> {
-        for ticket in self.read(|store| store.queued_tickets()).await? {
+    pub async fn restore(self: &Arc<Self>) -> ApiResult<()> {
+        for ticket in self.db.read(|store| store.queued_tickets()).await? {
             if let Err(error) = self.restore_ticket(&ticket).await {
                 tracing::warn!("{} has left its queue: {}", ticket.agent, error.message);
                 self.db.write(move |batch| batch.release(ticket.agent)).await?;
@@ -233,7 +284,7 @@ impl Arena {
     }
 
     async fn restore_ticket(self: &Arc<Self>, ticket: &Ticket) -> ApiResult<()> {
-        let agent = self.find_agent(ticket.agent.to_string()).await?;
+        let agent = self.accounts.find(ticket.agent.to_string()).await?;
         if agent.state().revoked {
             return Err(wrong_key());
         }

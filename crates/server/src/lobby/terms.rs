@@ -1,18 +1,21 @@
 //! What an agent asks to play, and private tables.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 use tiltyard_game::json::{self, Json};
+use tiltyard_protocol::{Join, OpenTable};
 use tiltyard_store::arena::MAX_CREDITS;
 
+use super::Lobby;
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult};
 use crate::games::{self, Offer};
-use crate::wire::{Join, OpenTable};
-use crate::{Arena, keys, limits};
+use crate::{keys, limits};
 
 /// Agents that ask for the same terms wait in the same queue. Tickets and private tables store this as JSON.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Table", description = "The terms of a private table.")]
 pub(crate) struct Terms {
     pub game: String,
     pub stake: i64,
@@ -27,7 +30,7 @@ impl Terms {
     fn public(game: &Offer, stake: Option<u64>, size: Option<u8>) -> ApiResult<Self> {
         let stake = i64::try_from(stake.unwrap_or(0)).ok().filter(|&stake| stake <= MAX_CREDITS);
         let stake = stake.ok_or_else(|| ApiError::bad(format!("`stake` is at most {MAX_CREDITS}")))?;
-        if stake > 0 && !game.is_paid() {
+        if stake > 0 && game.about.split_pot.is_none() {
             return Err(ApiError::bad(format!("{} has no paid tables; leave `stake` out", game.name)));
         }
         let size = game.team_size(size)?;
@@ -54,7 +57,7 @@ impl Terms {
     }
 }
 
-impl Arena {
+impl Lobby {
     pub(super) async fn terms(&self, join: &Join) -> ApiResult<Terms> {
         match (&join.table, &join.game) {
             (Some(code), _) => {
@@ -70,7 +73,8 @@ impl Arena {
     pub(crate) async fn private_table(&self, code: &str) -> ApiResult<Terms> {
         let code = code.trim().to_uppercase();
         let unknown = ApiError::not_found(format!("no private table has the code `{code}`"));
-        let terms = self.read(move |store| store.table_terms(&code, limits::TABLE_LIFETIME)).await?.ok_or(unknown)?;
+        let terms =
+            self.db.read(move |store| store.table_terms(&code, limits::TABLE_LIFETIME)).await?.ok_or(unknown)?;
         json::parse(&terms).map_err(ApiError::internal)
     }
 

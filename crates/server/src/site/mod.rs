@@ -1,10 +1,8 @@
-//! The site: its embedded files, the data that only its pages ask for, and the export of a replay as one page.
+//! Serving the site, and the data that only its pages ask for.
 //!
 //! Routes under `/api/site` serve these pages alone, and change with them.
 
 mod assets;
-mod export;
-mod link;
 mod pages;
 mod replays;
 mod setup;
@@ -16,8 +14,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::routing::{get, post};
 
-pub use export::{ExportError, export_html, is_exported_html};
-pub(crate) use pages::document;
+pub(crate) use pages::page;
 pub(crate) use stored::Stored;
 
 use crate::Arena;

@@ -6,9 +6,10 @@ use axum::response::IntoResponse;
 use serde::{Deserialize, Serialize};
 use tiltyard_catalog::{Error, Timeline};
 use tiltyard_game::{Replay, Seat, text};
+use tiltyard_site::{ExportError, export_html};
 
 use super::stored::PRIVATE;
-use super::{ExportError, Shared, Stored, export_html};
+use super::{Shared, Stored};
 use crate::Arena;
 use crate::error::{ApiError, ApiResult, Code};
 use crate::http::extract::{Path, Query, ReplayFile};
@@ -40,8 +41,8 @@ pub(super) async fn stored_timeline(
     who: Onlooker,
     Path(id): Path<String>,
 ) -> ApiResult<impl IntoResponse> {
-    let stored = Stored::named(&arena, &who, &id).await?;
-    Ok(([JSON, PRIVATE], stored.answer(&arena, "timeline", &arena.lanes.viewing, timeline).await?))
+    let stored = Stored::named(&arena.archive, &who, &id).await?;
+    Ok(([JSON, PRIVATE], stored.answer(&arena.archive, "timeline", &arena.archive.lanes.viewing, timeline).await?))
 }
 
 pub(super) async fn stored_state(
@@ -50,9 +51,9 @@ pub(super) async fn stored_state(
     Path(id): Path<String>,
     Query(at): Query<Moment>,
 ) -> ApiResult<impl IntoResponse> {
-    let (stored, name) = (Stored::named(&arena, &who, &id).await?, format!("state at {at:?}"));
+    let (stored, name) = (Stored::named(&arena.archive, &who, &id).await?, format!("state at {at:?}"));
     let build = move |replay: &Replay, shelf: &Shelf| state(replay, at, shelf);
-    Ok(([JSON, PRIVATE], stored.answer(&arena, &name, &arena.lanes.viewing, build).await?))
+    Ok(([JSON, PRIVATE], stored.answer(&arena.archive, &name, &arena.archive.lanes.viewing, build).await?))
 }
 
 pub(super) async fn uploaded_timeline(State(arena): Shared, file: ReplayFile) -> ApiResult<impl IntoResponse> {
@@ -68,7 +69,7 @@ pub(super) async fn uploaded_state(
 }
 
 pub(super) async fn file(State(arena): Shared, who: Onlooker, Path(id): Path<String>) -> ApiResult<impl IntoResponse> {
-    Ok(([ATTACHMENT], Stored::named(&arena, &who, &id).await?.file(&arena).await?))
+    Ok(([ATTACHMENT], Stored::named(&arena.archive, &who, &id).await?.file(&arena.archive).await?))
 }
 
 pub(super) async fn page(State(arena): Shared, who: Onlooker, Path(id): Path<String>) -> ApiResult<impl IntoResponse> {
@@ -79,8 +80,8 @@ pub(super) async fn page(State(arena): Shared, who: Onlooker, Path(id): Path<Str
         })?;
         shelf.pack(|out| out.write_all(page.as_bytes()))
     };
-    let stored = Stored::named(&arena, &who, &id).await?;
-    Ok(([HTML, ATTACHMENT, PRIVATE], stored.answer(&arena, "page", &arena.lanes.exports, build).await?))
+    let stored = Stored::named(&arena.archive, &who, &id).await?;
+    Ok(([HTML, ATTACHMENT, PRIVATE], stored.answer(&arena.archive, "page", &arena.archive.lanes.exports, build).await?))
 }
 
 async fn uploaded(
@@ -88,15 +89,15 @@ async fn uploaded(
     ReplayFile(file): ReplayFile,
     build: impl FnOnce(&Replay, &Shelf) -> ApiResult<Packed> + Send + 'static,
 ) -> ApiResult<Packed> {
-    let shelf = arena.shelf.clone();
+    let shelf = arena.archive.shelf.clone();
     let answer = move || build(&Replay::parse(&text::decode(&file)).map_err(ApiError::bad)?, &shelf);
-    arena.lanes.uploads.turn().await?.run(answer).await
+    arena.archive.lanes.uploads.turn().await?.run(answer).await
 }
 
 fn timeline(replay: &Replay, shelf: &Shelf) -> ApiResult<Packed> {
     let timeline = tiltyard_catalog::timeline(short_enough(replay)?).map_err(refusal)?;
     let game = tiltyard_catalog::game(&replay.game).map_err(refusal)?;
-    let pot = replay.outcome().and_then(|outcome| game.split_pot(1_000, 0, outcome));
+    let pot = replay.outcome().zip(game.about().split_pot).map(|(outcome, split)| split(1_000, 0, &outcome.placings));
     shelf.pack(|out| Ok(serde_json::to_writer(out, &Viewing { timeline, pot_shares: pot.map(|pot| pot.payouts) })?))
 }
 

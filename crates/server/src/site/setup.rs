@@ -27,15 +27,16 @@ pub(super) struct Named {
 /// The house players, the default first, and the roster's bots. A broken roster leaves the house players.
 pub(super) async fn players(State(arena): Shared, Path(name): Path<String>) -> ApiResult<Json<Value>> {
     let game = game(&name)?;
-    let mut house = game.house_players();
-    house.sort_by_key(|player| player.entrant.name != game.about().default_house);
-    let roster = arena.roster().await;
+    let mut house: Vec<_> = game.about().house_players.iter().collect();
+    house.sort_by_key(|player| player.id != game.about().default_house);
+    let roster = arena.exhibitions.roster().await;
     let entries = roster.iter().flat_map(|roster| roster.entries()).filter(|entry| entry.game() == name);
     Ok(Json(json!({
-        "house": house.iter().map(|player| json!({"id": player.entrant.name, "note": player.note})).collect::<Value>(),
+        "house": house.iter().map(|player| json!({"id": player.id, "note": player.note})).collect::<Value>(),
         "roster": entries
             .map(|bot| json!({"id": bot.id, "name": bot.name, "lab": bot.lab, "color": bot.color, "note": bot.note}))
             .collect::<Value>(),
+        "options": crate::games::named(&name)?.options_schema(),
         "roster_error": roster.as_ref().err().map(|error| &error.message),
     })))
 }
@@ -44,7 +45,7 @@ pub(super) async fn players(State(arena): Shared, Path(name): Path<String>) -> A
 pub(super) async fn opening(Path(name): Path<String>, Query(opening): Query<Opening>) -> ApiResult<Json<Value>> {
     let game = game(&name)?;
     let about = game.about();
-    let seats = about.sides * opening.size.clamp(1, about.max_team_size);
+    let seats = about.sides * opening.size.clamp(1, about.max_team_size().into());
     let names = vec![about.default_house.to_owned(); seats];
     let players = vec![PlayerInfo::new(about.default_house, PlayerKind::House); seats];
     let lineup = Lineup::new(names, opening.seed, about.default_deadline.as_millis() as u64);
@@ -59,7 +60,7 @@ pub(super) async fn check(
     Query(bot): Query<Named>,
     Source(source): Source,
 ) -> ApiResult<Json<Value>> {
-    let check = arena.check_bot(&game, &bot.name, source, &who).await?;
+    let check = arena.bots.check_pasted(&game, &bot.name, source, &who).await?;
     let report = check.to_string();
     Ok(Json(json!({"passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report})))
 }

@@ -40,7 +40,7 @@ pub(super) async fn list(
     Query(page): Query<Page>,
 ) -> ApiResult<Json<Vec<Summary>>> {
     let limit = page.limit.min(PAGE_ROWS);
-    arena.browse(move |store| history::tournaments(store, who.audience, page.before, limit)).await.map(Json)
+    arena.db.browse(move |store| history::tournaments(store, who.audience, page.before, limit)).await.map(Json)
 }
 
 pub(super) async fn report(
@@ -49,18 +49,19 @@ pub(super) async fn report(
     Path(id): Path<String>,
 ) -> ApiResult<impl IntoResponse> {
     let number = id.parse().map_err(|_| unknown(&id))?;
-    who.may_see_tournament(&arena, number).await?;
-    let revision = arena.browse(move |store| store.tournament_revision(number)).await?.ok_or_else(|| unknown(&id))?;
+    who.may_see_tournament(&arena.db, number).await?;
+    let revision =
+        arena.db.browse(move |store| store.tournament_revision(number)).await?.ok_or_else(|| unknown(&id))?;
     let name = format!("report {number} at {revision} for {:?}", who.audience);
     // The fit runs on if the visitor hangs up, so it has to keep its turn.
     let report = to_completion(async move {
         let fit =
-            async { arena.browse(move |store| history::report(store, number)).await?.ok_or_else(|| unknown(&id)) };
+            async { arena.db.browse(move |store| history::report(store, number)).await?.ok_or_else(|| unknown(&id)) };
         let pack = move |mut report: Report, shelf: &Shelf| {
             who.censor_report(&mut report);
             shelf.pack(|out| Ok(serde_json::to_writer(out, &report)?))
         };
-        arena.shelf.get(name, &arena.lanes.reports, fit, pack).await
+        arena.archive.shelf.get(name, &arena.archive.lanes.reports, fit, pack).await
     });
     Ok(([(header::CONTENT_TYPE, "application/json"), PRIVATE], report.await?))
 }
@@ -72,8 +73,8 @@ pub(super) async fn games(
     Query(page): Query<GamesPage>,
 ) -> ApiResult<Json<Vec<GameRow>>> {
     let number = id.parse().map_err(|_| unknown(&id))?;
-    who.may_see_tournament(&arena, number).await?;
-    let games = arena.browse(move |store| {
+    who.may_see_tournament(&arena.db, number).await?;
+    let games = arena.db.browse(move |store| {
         let names: Vec<_> = page.player.iter().chain(&page.rival).map(String::as_str).collect();
         history::games(store, number, &names, page.from, page.limit.min(PAGE_ROWS) as usize)
     });

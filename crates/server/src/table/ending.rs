@@ -4,75 +4,64 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tiltyard_game::{Replay, Seat};
-use tiltyard_store::PackedReplay;
-use tiltyard_store::arena::{Ending, MatchId, MatchSummary, SeatEnding};
+use tiltyard_store::MatchId;
+use tiltyard_store::arena::{Ending, MatchSummary, SeatEnding};
+use tiltyard_store::{FinishedGame, PackedReplay};
 
-use super::dealer::Dealer;
-use super::letters;
+use super::Tables;
+use super::notices;
 use super::record::Record;
-use crate::Arena;
+use super::task::TableTask;
 use crate::agents::Agent;
 
-impl Dealer {
+impl TableTask {
     /// Ends the match with its outcome, or as void for `reason`.
     pub async fn end(mut self, void_reason: Option<String>) {
         let Record { live, log, .. } = &mut self.record;
+        let last_notes = self.locals.leave(&**live);
+        live.file(&mut last_notes.await);
         let replay = live.replay().unwrap_or_else(|| live.void(void_reason.as_deref().unwrap_or_default()));
         let log = std::mem::take(log);
         let seats = seat_endings(&self.record, &replay);
         let outcome = replay.outcome().map(|outcome| json!(outcome)).ok_or(void_reason.unwrap_or_default());
+        let first_team = self.record.summary.size;
         let pack = move || {
-            let fingerprint = Some(replay.fingerprint());
-            let (replay, log) = (PackedReplay::pack(replay.to_json().as_bytes()), PackedReplay::pack(log.as_bytes()));
-            Ending { outcome, seats, replay: Some(replay), fingerprint, log }
+            let game =
+                FinishedGame::new(replay, |seat| first_team.map_or(seat.0, |size| u8::from(seat.0 >= size)), None);
+            Ending { outcome, seats, game: Some(game), log: PackedReplay::pack(log.as_bytes()) }
         };
         // This fails only if the server is exiting, and then the last step is played again after the restart.
         let Ok(ending) = tokio::task::spawn_blocking(pack).await else { return };
-        let summary = self.arena.store_ending(self.record.summary.match_id, ending).await;
+        let summary = self.tables.store_ending(self.record.summary.match_id, ending).await;
         self.deliver();
         dismiss(&summary, &self.agents);
         self.answer_moves();
-        // Ending the processes of its bots can block.
-        tokio::task::spawn_blocking(move || drop(self));
     }
 }
 
 fn seat_endings(record: &Record, replay: &Replay) -> Vec<SeatEnding> {
     let pot = record.summary.stake as u64 * record.told.len() as u64;
-    let split =
-        replay.outcome().and_then(|outcome| record.game.kind.split_pot(pot, record.setup.rake_bps.into(), outcome));
-    let ending = |(seat, told): (Seat, &u32)| {
-        let placing = replay.outcome().map(|outcome| outcome.placings[seat.index()]);
-        SeatEnding {
-            rank: placing.map(|placing| placing.rank.into()),
-            score: placing.map(|placing| placing.score as i64),
-            faults: replay.attendance[seat.index()].lost as u32,
-            forfeit: replay.attendance[seat.index()].forfeit,
-            payout: split.as_ref().map_or(0, |split| split.payouts[seat.index()] as i64),
-            told: told + 1,
-        }
+    let split = replay.outcome().zip(record.game.about.split_pot);
+    let split = split.map(|(outcome, split_pot)| split_pot(pot, record.setup.rake_bps.into(), &outcome.placings));
+    let ending = |(seat, told): (Seat, &u32)| SeatEnding {
+        payout: split.as_ref().map_or(0, |split| split.payouts[seat.index()] as i64),
+        told: told + 1,
     };
     Seat::all(record.told.len()).zip(&record.told).map(ending).collect()
 }
 
-impl Arena {
+impl Tables {
     /// Voids a match from what the store holds alone.
     pub(super) async fn void_unplayable(&self, id: MatchId, agents: &[Option<Arc<Agent>>], reason: String) {
         let stored = loop {
-            match self.stored_match(id).await {
+            match self.archive.stored_match(id).await {
                 Ok(stored) => break stored,
                 Err(_) => tokio::time::sleep(crate::db::RETRY_PAUSE).await,
             }
         };
         let told = |seat| stored.told.get(seat).copied().unwrap_or(0) + 1;
-        let seats = (0..agents.len()).map(|seat| SeatEnding { told: told(seat), ..SeatEnding::default() }).collect();
-        let ending = Ending {
-            outcome: Err(reason),
-            seats,
-            replay: None,
-            fingerprint: None,
-            log: PackedReplay::pack(stored.log.as_bytes()),
-        };
+        let seats = (0..agents.len()).map(|seat| SeatEnding { told: told(seat), payout: 0 }).collect();
+        let ending = Ending { outcome: Err(reason), seats, game: None, log: PackedReplay::pack(stored.log.as_bytes()) };
         dismiss(&self.store_ending(id, ending).await, agents);
     }
 
@@ -99,7 +88,7 @@ fn dismiss(summary: &MatchSummary, agents: &[Option<Arc<Agent>>]) {
         agent.update(|state| {
             state.mailbox.skip_to(last_seq - 1);
             state.mailbox.set_turn(None);
-            state.mailbox.push(letters::match_end(summary, Seat(seat.seat)));
+            state.mailbox.push(notices::match_end(summary, Seat(seat.seat)));
             state.become_idle();
         });
     }

@@ -1,19 +1,33 @@
-//! The players that the server runs itself: house players, and bots in the sandbox. Everything here blocks.
+//! The players that the server runs itself: house players, and bots in the sandbox. They think on another thread, while
+//! the table goes on taking everyone else's moves.
 
-use tiltyard_catalog::{Entrant, Host, LiveMatch, LocalPlayer, WireTurn};
+use std::sync::Arc;
+
+use tiltyard_catalog::LiveMatch;
 use tiltyard_game::{Abort, Notes, Seat, SeatSet, json};
+use tiltyard_players::{Entrant, Host, LocalPlayers};
 use tiltyard_store::arena::MatchRecord;
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
-use super::record::{Answers, Record, Unplayable};
+use super::Tables;
+use super::record::{LocalMoves, Record, Unplayable};
+
+/// Why the match cannot go on.
+type Failure = String;
+type Thought = Result<(Box<dyn LocalPlayers>, LocalMoves), Failure>;
 
 pub(super) struct Locals {
-    seats: SeatSet,
-    /// Whether they all compute on the calling thread, rather than wait for a process.
-    pub are_built_in: bool,
-    /// What they are started from, on their first turn.
-    unstarted: Option<MatchRecord>,
-    pub entrants: Vec<Option<Entrant>>,
-    players: Vec<(SeatSet, Box<dyn LocalPlayer>)>,
+    /// Whether they all compute on the thread that asks them, rather than wait for a process.
+    are_built_in: bool,
+    state: State,
+}
+
+enum State {
+    /// The match has none, or they have failed or left.
+    Absent,
+    Unstarted(Box<MatchRecord>, Vec<Option<Entrant>>),
+    Thinking(JoinHandle<Result<Thought, JoinError>>),
+    Ready(Box<dyn LocalPlayers>, LocalMoves),
 }
 
 impl Locals {
@@ -21,82 +35,107 @@ impl Locals {
     pub fn new(stored: MatchRecord) -> Result<Self, Unplayable> {
         let entrants: Vec<Option<Entrant>> =
             json::parse(stored.players.as_deref().unwrap_or_default()).map_err(|_| "its players are damaged")?;
-        let seats: SeatSet = Seat::all(entrants.len()).filter(|seat| entrants[seat.index()].is_some()).collect();
         let are_built_in = entrants.iter().flatten().all(|entrant| entrant.bot().is_none());
+        let has_any = entrants.iter().any(Option::is_some);
         Ok(Self {
-            seats,
             are_built_in,
-            unstarted: (!seats.is_empty()).then_some(stored),
-            entrants,
-            players: Vec::new(),
+            state: if has_any { State::Unstarted(stored.into(), entrants) } else { State::Absent },
         })
     }
 
-    /// Their answers to `turns`, or why the match cannot go on.
-    pub fn answer(&mut self, host: &Host, turns: &[WireTurn]) -> Result<Answers, String> {
-        let mut notes = Notes::default();
-        if let Some(stored) = self.unstarted.take() {
-            notes = self.start(host, &stored)?;
+    /// Who they are, until they have been started.
+    pub fn unstarted(&self) -> impl Iterator<Item = &Entrant> {
+        let entrants = if let State::Unstarted(_, entrants) = &self.state { &entrants[..] } else { &[] };
+        entrants.iter().flatten()
+    }
+
+    pub fn are_thinking(&self) -> bool {
+        matches!(self.state, State::Thinking(_))
+    }
+
+    /// Sets them thinking about the open step.
+    pub fn begin(&mut self, tables: &Arc<Tables>, live: &dyn LiveMatch) {
+        self.state = match std::mem::replace(&mut self.state, State::Absent) {
+            State::Unstarted(stored, entrants) => {
+                let host = tables.host.clone();
+                self.think(tables, move || start(&host, &stored, &entrants))
+            }
+            State::Ready(mut players, moves) => match players.brief(live) {
+                true => self.think(tables, move || play(players)),
+                false => State::Ready(players, moves),
+            },
+            other => other,
+        };
+    }
+
+    fn think(&self, tables: &Arc<Tables>, work: impl FnOnce() -> Thought + Send + 'static) -> State {
+        let (tables, needs_core) = (tables.clone(), self.are_built_in);
+        State::Thinking(tokio::spawn(async move {
+            let _core = if needs_core { tables.cores.acquire().await.ok() } else { None };
+            spawn_blocking(work).await
+        }))
+    }
+
+    /// Returns once they have answered. It never returns unless they are thinking.
+    pub async fn finish(&mut self) -> Result<(), Failure> {
+        let State::Thinking(task) = &mut self.state else { return std::future::pending().await };
+        let finished = task.await.flatten();
+        self.state = State::Absent;
+        let (players, moves) = finished.map_err(|_| "one of the server's players failed")??;
+        self.state = State::Ready(players, moves);
+        Ok(())
+    }
+
+    /// What they chose for the open step.
+    pub fn take_moves(&mut self) -> LocalMoves {
+        if let State::Ready(_, moves) = &mut self.state { std::mem::take(moves) } else { LocalMoves::default() }
+    }
+
+    /// Tells them how the match ended, and gives their last notes.
+    pub fn leave(&mut self, live: &dyn LiveMatch) -> impl Future<Output = Notes> + use<> {
+        let mut players = match std::mem::replace(&mut self.state, State::Absent) {
+            State::Ready(players, _) => Some(players),
+            _ => None,
+        };
+        players.as_mut().map(|players| players.brief(live));
+        async move {
+            let Some(mut players) = players else { return Notes::default() };
+            let leave = move || {
+                let mut notes = Notes::default();
+                players.leave(&mut notes);
+                notes
+            };
+            spawn_blocking(leave).await.unwrap_or_default()
         }
-        self.ask(turns, notes).map_err(failed)
-    }
-
-    /// Returns what loading them gave to note.
-    fn start(&mut self, host: &Host, stored: &MatchRecord) -> Result<Notes, String> {
-        let (opening, mut notes) = (Record::open(stored, SeatSet::EMPTY)?, Notes::default());
-        for (entrant, seats) in by_player(&std::mem::take(&mut self.entrants)) {
-            let deadline = Some(opening.game.bot_deadline(opening.setup.deadline_ms));
-            let mut player = opening.game.kind.local_player(host, entrant, deadline).map_err(failed)?;
-            player.join(&opening.live.places(seats), &mut notes).map_err(failed)?;
-            self.players.push((seats, player));
-        }
-        let now = Record::replay(stored, SeatSet::EMPTY, |live| self.recall(live))
-            .map_err(|reason| format!("it could not be restored: {reason}"))?;
-        // The first step's entry has the notes from the first time that they loaded.
-        Ok(if now.live.steps_played() == 0 { notes } else { Notes::default() })
-    }
-
-    /// Asks a past step again, to give the players back their memory. The logged moves stand, whatever they answer now.
-    fn recall(&mut self, live: &dyn LiveMatch) -> Result<(), Unplayable> {
-        self.ask(&self.turns(live), Notes::default()).map(drop).map_err(failed)
-    }
-
-    /// Their turns in the open step.
-    pub fn turns(&self, live: &dyn LiveMatch) -> Vec<WireTurn> {
-        self.seats.iter().filter_map(|seat| live.turn(seat)).collect()
-    }
-
-    /// Whether they have work to do even without a turn.
-    pub fn must_start(&self) -> bool {
-        self.unstarted.is_some()
-    }
-
-    fn ask(&mut self, turns: &[WireTurn], notes: Notes) -> Result<Answers, Abort> {
-        let mut answers = Answers { moves: Vec::new(), notes };
-        for (seats, player) in &mut self.players {
-            let own: Vec<_> = turns.iter().filter(|turn| seats.contains(turn.seat)).cloned().collect();
-            let moves = own.iter().zip(player.answer(&own, &mut answers.notes)?);
-            answers.moves.extend(moves.filter_map(|(turn, action)| Some((turn.seat, action?))));
-        }
-        Ok(answers)
     }
 }
 
-/// The seats of one bot go to one player, and so share a process.
-fn by_player(entrants: &[Option<Entrant>]) -> Vec<(&Entrant, SeatSet)> {
-    let mut players: Vec<(&Entrant, SeatSet)> = Vec::new();
-    for (seat, entrant) in Seat::all(entrants.len()).zip(entrants) {
-        let Some(entrant) = entrant else { continue };
-        match players.iter_mut().find(|(other, _)| entrant.bot().is_some() && *other == entrant) {
-            Some((_, seats)) => *seats = seats.with(seat),
-            None => players.push((entrant, SeatSet::only(seat))),
-        }
-    }
-    players
+/// Asks them each past step again, to give them back their memory, and then the open one. The logged moves stand,
+/// whatever they answer now.
+fn start(host: &Host, stored: &MatchRecord, entrants: &[Option<Entrant>]) -> Thought {
+    let opening = Record::open(stored, SeatSet::EMPTY)?;
+    let seats: Vec<_> =
+        Seat::all(entrants.len()).zip(entrants).filter_map(|(seat, entrant)| Some((seat, entrant.as_ref()?))).collect();
+    let deadline = opening.game.bot_deadline(opening.setup.deadline_ms);
+    let mut players = host.local_players(opening.game.kind, &seats, deadline).map_err(failed)?;
+    let recall = |live: &dyn LiveMatch| {
+        players.brief(live);
+        players.play(&mut Notes::default()).map(drop).map_err(failed)
+    };
+    let now = Record::replay(stored, SeatSet::EMPTY, recall)
+        .map_err(|reason| format!("it could not be restored: {reason}"))?;
+    players.brief(&*now.live);
+    play(players)
+}
+
+fn play(mut players: Box<dyn LocalPlayers>) -> Thought {
+    let mut notes = Notes::default();
+    let moves = players.play(&mut notes).map_err(failed)?;
+    Ok((players, LocalMoves { moves, notes }))
 }
 
 /// The cause may name files on this machine, so only the operator is told it.
-fn failed(abort: Abort) -> String {
+fn failed(abort: Abort) -> Failure {
     tracing::error!("a match is void because a player could not be run: {abort}");
     match abort {
         Abort::Void(_) => "the server ran out of memory for one of its players".into(),

@@ -1,33 +1,42 @@
-//! Matches in progress. Each is one task, its [`dealer`], which others reach through a [`Table`].
+//! Matches in progress. Each is one task, a [`task::TableTask`], which others reach through a [`Table`].
 
-mod dealer;
 mod ending;
-mod letters;
 mod locals;
+mod notices;
 mod opening;
-mod past;
 mod people;
+mod playbacks;
 mod record;
-mod thinking;
+mod task;
 mod view;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tiltyard_game::{Json, Refusal, Seat, SeatSet, Viewer, text};
-use tiltyard_store::arena::{AgentId, MatchId, MatchSummary};
-use tokio::sync::{mpsc, oneshot, watch};
+use tiltyard_players::Host;
+use tiltyard_protocol::{Move, Reply, TurnRef};
+use tiltyard_store::arena::MatchSummary;
+use tiltyard_store::{AgentId, MatchId};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
+use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::opening::{Occupant, Plan};
 pub(crate) use self::people::Hold;
+pub(crate) use self::playbacks::Playbacks;
 pub(crate) use self::record::Setup;
 use self::view::Look;
-use crate::agents::Agent;
+pub(crate) use self::view::{PersonsTurn, Waiting};
+use crate::agents::{Accounts, Agent};
+use crate::archive::Archive;
+use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::wire::{Move, Reply};
-use crate::{Arena, lock};
+use crate::leaderboards::Leaderboards;
+use crate::metrics::Metrics;
+use crate::room::Room;
+use crate::{lock, wire};
 
-/// The dealer answers each of these only once all that it has decided is on disk.
+/// A table's task answers each of these only once all that it has decided is on disk.
 enum Request {
     Move { mover: Mover, turn_id: u64, action: Json, reply: oneshot::Sender<Result<(), Refusal>> },
     Look { viewer: Viewer, cursor: usize, reply: oneshot::Sender<Look> },
@@ -103,20 +112,55 @@ impl Table {
 }
 
 /// The matches that have not ended.
-#[derive(Default)]
-pub(crate) struct Tables(Mutex<HashMap<MatchId, Arc<Table>>>);
+pub(crate) struct Tables {
+    open: Mutex<HashMap<MatchId, Arc<Table>>>,
+    pub room: Room,
+    /// One for each core, so that built-in players cannot crowd out the threads that take agents' moves.
+    cores: Semaphore,
+    host: Host,
+    db: Arc<Db>,
+    archive: Arc<Archive>,
+    accounts: Arc<Accounts>,
+    playbacks: Arc<Playbacks>,
+    leaderboards: Arc<Leaderboards>,
+    metrics: Arc<Metrics>,
+    shutdown: CancellationToken,
+}
 
 impl Tables {
+    pub fn new(
+        accounts: &Arc<Accounts>,
+        playbacks: &Arc<Playbacks>,
+        leaderboards: &Arc<Leaderboards>,
+        metrics: &Arc<Metrics>,
+        host: Host,
+        shutdown: &CancellationToken,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            open: Mutex::default(),
+            room: Room::default(),
+            cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            host,
+            db: accounts.db.clone(),
+            archive: playbacks.archive.clone(),
+            accounts: accounts.clone(),
+            playbacks: playbacks.clone(),
+            leaderboards: leaderboards.clone(),
+            metrics: metrics.clone(),
+            shutdown: shutdown.clone(),
+        })
+    }
+
     fn get(&self, id: MatchId) -> Option<Arc<Table>> {
-        lock(&self.0).get(&id).cloned()
+        lock(&self.open).get(&id).cloned()
     }
 
     pub fn count(&self) -> usize {
-        lock(&self.0).len()
+        lock(&self.open).len()
     }
 
     pub fn exhibitions(&self) -> usize {
-        lock(&self.0).values().filter(|table| !table.series.is_empty()).count()
+        lock(&self.open).values().filter(|table| !table.series.is_empty()).count()
     }
 
     /// What is left of `table`'s series, in order.
@@ -127,47 +171,49 @@ impl Tables {
             table.series.iter().filter_map(|&id| self.get(id)).collect()
         }
     }
-}
 
-impl Arena {
-    pub(crate) async fn play(&self, agent: &Agent, Move { match_id, answer }: Move) -> ApiResult<Reply> {
-        let turn_id = answer.turn_id;
+    pub async fn play(&self, agent: &Agent, Move { match_id, turn_id, action }: Move) -> ApiResult<Reply> {
+        let match_id = wire::match_id(&match_id).map_err(|error| self.accounts.unreadable(agent, error))?;
         if !agent.is_first_answer(match_id, turn_id) {
-            self.rates.message(agent.id)?;
+            self.accounts.rates.message(agent.id)?;
         }
-        let action = answer.into_action()?;
-        if let Some(table) = self.tables.get(match_id) {
+        let action = wire::action(action)?;
+        if let Some(table) = self.get(match_id) {
             let seat = seat_of(agent.id, match_id, table.agents.iter().copied())?;
             if let Some(verdict) = table.submit(Mover::Seat(seat), turn_id, action.clone()).await {
-                return verdict.map(|()| Reply::Ack { match_id, turn_id });
+                return verdict.map(|()| ack(match_id, turn_id));
             }
         }
-        self.judge_late_move(agent.id, match_id, turn_id, action).await?;
-        Ok(Reply::Ack { match_id, turn_id })
+        self.playbacks.judge_late_move(agent.id, match_id, turn_id, action).await?;
+        Ok(ack(match_id, turn_id))
     }
 
-    pub(crate) async fn table_unless_over(&self, id: MatchId) -> ApiResult<Option<Arc<Table>>> {
-        match self.tables.get(id) {
+    pub async fn unless_over(&self, id: MatchId) -> ApiResult<Option<Arc<Table>>> {
+        match self.get(id) {
             Some(table) => Ok(Some(table)),
-            None => match (self.match_summary(id).await?, self.tables.get(id)) {
+            None => match (self.archive.match_summary(id).await?, self.get(id)) {
                 (MatchSummary { ended_at: None, .. }, None) => Err(unattended(id)),
                 (_, table) => Ok(table),
             },
         }
     }
 
-    pub(crate) async fn open_table(&self, id: MatchId) -> ApiResult<Arc<Table>> {
-        self.table_unless_over(id).await?.ok_or_else(|| Table::over(id))
+    pub async fn in_progress(&self, id: MatchId) -> ApiResult<Arc<Table>> {
+        self.unless_over(id).await?.ok_or_else(|| Table::over(id))
     }
 
     /// Voids `table`'s match, and the rest of its series.
-    pub(crate) async fn stop_series(&self, table: &Arc<Table>, reason: &'static str) {
+    pub async fn stop_series(&self, table: &Arc<Table>, reason: &'static str) {
         // From the last, so that the end of one does not start the next.
-        for table in self.tables.series(table).iter().rev() {
+        for table in self.series(table).iter().rev() {
             let _ = table.requests.send(Request::Stop(reason)).await;
             table.ended().await;
         }
     }
+}
+
+pub(crate) fn ack(match_id: MatchId, turn_id: u64) -> Reply {
+    Reply::Ack(TurnRef { match_id: match_id.to_string(), turn_id })
 }
 
 fn seat_of(agent: AgentId, id: MatchId, mut agents: impl Iterator<Item = Option<AgentId>>) -> ApiResult<Seat> {
@@ -175,7 +221,7 @@ fn seat_of(agent: AgentId, id: MatchId, mut agents: impl Iterator<Item = Option<
     seat.map(|seat| Seat(seat as u8)).ok_or_else(|| ApiError::not_found(format!("you have no seat in match {id}")))
 }
 
-/// For a match that has not ended, at a moment when it has no dealer.
+/// For a match that has not ended, at a moment when it has no task.
 fn unattended(id: MatchId) -> ApiError {
     ApiError::new(Code::Unavailable, format!("match {id} is starting or the server is stopping; try again"))
 }

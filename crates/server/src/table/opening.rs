@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use tiltyard_catalog::{Entrant, Host};
 use tiltyard_game::{PlayerInfo, PlayerKind, Seat, json};
-use tiltyard_store::arena::{MatchId, MatchKind, MatchRecord, MatchSummary, NewMatch, NewSeat, SeatKind};
+use tiltyard_players::{Entrant, Host};
+use tiltyard_store::MatchId;
+use tiltyard_store::arena::{MatchKind, MatchRecord, MatchSummary, NewMatch, NewSeat, SeatKind};
 
-use super::Table;
-use super::dealer::{Dealer, Halt};
 use super::locals::Locals;
 use super::record::{Record, Setup, Unplayable};
+use super::task::{Halt, TableTask};
+use super::{Table, Tables};
 use crate::agents::{Activity, Agent};
 use crate::error::{ApiResult, blocking};
 use crate::games::Offer;
+use crate::lock;
 use crate::room::Reservation;
-use crate::{Arena, lock, wire};
 
 /// A match that is about to be stored.
 pub(crate) struct Plan {
@@ -65,10 +66,9 @@ impl Occupant {
 impl Plan {
     fn into_stored(mut self, host: &Host) -> NewMatch {
         let mut seats = Vec::new();
-        for (index, occupant) in (0..).zip(&self.seats) {
+        for occupant in &self.seats {
             let (kind, player) = occupant.describe(host);
-            let (team, agent) = (self.size.map(|size| u8::from(index >= size)), occupant.agent().map(|agent| agent.id));
-            seats.push(NewSeat { name: player.name.clone(), kind, team, agent });
+            seats.push(NewSeat { name: player.name.clone(), kind, agent: occupant.agent().map(|agent| agent.id) });
             self.setup.players.push(player);
         }
         let players = json::to_string(&self.seats.iter().map(Occupant::entrant).collect::<Vec<_>>());
@@ -79,9 +79,9 @@ impl Plan {
 
 type Agents = Vec<Option<Arc<Agent>>>;
 
-impl Arena {
+impl Tables {
     /// Its agents have paid and left their queue, so it starts however long the store takes.
-    pub(crate) async fn open_table_of_agents(self: &Arc<Self>, plan: Plan) -> ApiResult<()> {
+    pub async fn open_for_agents(self: &Arc<Self>, plan: Plan) -> ApiResult<()> {
         let (agents, new) = self.describe(vec![plan]).await?;
         let to_store = new.clone();
         let summaries = self.db.insist(move |batch| batch.create_series(&to_store)).await;
@@ -90,7 +90,7 @@ impl Arena {
     }
 
     /// Stores and starts matches that are played one after another, by the same players.
-    pub(crate) async fn open_series(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
+    pub async fn open_series(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
         let room = self.room.reserve(plans.iter().flat_map(|plan| &plan.seats).filter_map(Occupant::entrant), None)?;
         let (agents, new) = self.describe(plans).await?;
         let to_store = new.clone();
@@ -115,22 +115,22 @@ impl Arena {
         for ((summary, new), agents) in summaries.into_iter().zip(new.iter()).zip(agents) {
             let (setup, players) = (new.setup.clone(), Some(new.players.clone()));
             let stored = MatchRecord { summary, setup, players, log: String::new(), parts: 0, told: Vec::new() };
-            if let Some((dealer, table)) = self.prepare(stored, agents).await {
-                self.launch(dealer, table, room.clone());
+            if let Some((task, table)) = self.prepare(stored, agents).await {
+                self.launch(task, table, room.clone());
             }
         }
         ids
     }
 
     /// Carries on every match that had not ended, or voids it. Returns how many go on.
-    pub(crate) async fn restore_tables(self: &Arc<Self>) -> ApiResult<usize> {
+    pub async fn restore(self: &Arc<Self>) -> ApiResult<usize> {
         let mut restored = Vec::new();
-        for id in self.read(|store| store.open_matches()).await? {
-            let stored = self.stored_match(id).await?;
+        for id in self.db.read(|store| store.open_matches()).await? {
+            let stored = self.archive.stored_match(id).await?;
             let mut agents = Vec::new();
             for seat in &stored.summary.seats {
                 agents.push(match seat.agent_id {
-                    Some(agent) => Some(self.find_agent(agent.to_string()).await?),
+                    Some(agent) => Some(self.accounts.find(agent.to_string()).await?),
                     None => None,
                 });
             }
@@ -138,23 +138,19 @@ impl Arena {
         }
         let count = restored.len();
         // Only now, so that no clock runs while other matches are being read.
-        for (mut dealer, table) in restored {
-            if !dealer.record.log.is_empty() {
-                dealer.deliver();
+        for (mut task, table) in restored {
+            if !task.record.log.is_empty() {
+                task.deliver();
             }
             // It plays on even if there is no room for it any more.
-            let room = self.room.reserve(dealer.unstarted_players(), None).ok();
-            self.launch(dealer, table, room);
+            let room = self.room.reserve(task.locals.unstarted(), None).ok();
+            self.launch(task, table, room);
         }
         Ok(count)
     }
 
-    pub(super) async fn stored_match(&self, id: MatchId) -> ApiResult<MatchRecord> {
-        self.read(move |store| store.match_record(id)).await?.ok_or_else(|| wire::no_such_match(id))
-    }
-
     /// Plays back `stored` and seats its agents. If that fails, the match is voided.
-    async fn prepare(self: &Arc<Self>, stored: MatchRecord, agents: Agents) -> Option<(Dealer, Table)> {
+    async fn prepare(self: &Arc<Self>, stored: MatchRecord, agents: Agents) -> Option<(TableTask, Table)> {
         let id = stored.summary.match_id;
         let loaded = blocking(move || load(stored)).await.unwrap_or_else(|_| Err("playing it back failed".into()));
         let (mut record, locals, parts) = match loaded {
@@ -164,33 +160,33 @@ impl Arena {
                 return None;
             }
         };
-        for (agent, letters) in agents.iter().zip(&mut record.outbox) {
+        for (agent, messages) in agents.iter().zip(&mut record.outbox) {
             let Some(agent) = agent else { continue };
             let mut state = agent.state();
             (state.activity, state.before_match) = (Activity::Playing(id), state.mailbox.last_seq());
-            std::mem::take(letters).into_iter().for_each(|letter| state.mailbox.push(letter));
+            std::mem::take(messages).into_iter().for_each(|message| state.mailbox.push(message));
         }
-        Some(Dealer::new(self.clone(), (record, locals, parts), agents))
+        Some(TableTask::new(self.clone(), (record, locals, parts), agents))
     }
 
-    fn launch(self: &Arc<Self>, mut dealer: Dealer, table: Table, room: Option<Arc<Reservation>>) {
-        let (arena, id, agents, presence) = (self.clone(), table.id, dealer.agents.clone(), dealer.presence());
-        let previous = previous_in_series(&dealer.record.summary).and_then(|id| self.tables.get(id));
-        lock(&self.tables.0).insert(id, Arc::new(table));
+    fn launch(self: &Arc<Self>, mut task: TableTask, table: Table, room: Option<Arc<Reservation>>) {
+        let (tables, id, agents, presence) = (self.clone(), table.id, task.agents.clone(), task.presence());
+        let previous = previous_in_series(&task.record.summary).and_then(|id| self.get(id));
+        lock(&self.open).insert(id, Arc::new(table));
         let playing = tokio::spawn(async move {
-            match dealer.play(previous).await {
-                Ok(()) => dealer.end(None).await,
+            match task.play(previous).await {
+                Ok(()) => task.end(None).await,
                 // A service manager may stop bots' processes along with the server, which is no reason to give up.
-                Err(Halt::Void(reason)) if !dealer.arena.is_stopping() => dealer.end(Some(reason)).await,
+                Err(Halt::Void(reason)) if !task.tables.shutdown.is_cancelled() => task.end(Some(reason)).await,
                 Err(_) => {}
             }
         });
         // A bug in one match costs that match alone, and nobody's stake.
         tokio::spawn(async move {
             if playing.await.is_err_and(|error| error.is_panic()) {
-                arena.void_unplayable(id, &agents, "the server failed while running it".into()).await;
+                tables.void_unplayable(id, &agents, "the server failed while running it".into()).await;
             }
-            lock(&arena.tables.0).remove(&id);
+            lock(&tables.open).remove(&id);
             drop((presence, room));
         });
     }

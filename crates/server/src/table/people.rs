@@ -1,5 +1,6 @@
 //! The keys that people hold down in a real-time game.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tiltyard_game::{Json, Seat, SeatSet};
 
@@ -9,8 +10,9 @@ use crate::error::{ApiError, ApiResult, Code};
 const RESTING: &str = "stay";
 const ACTIONS: [&str; 5] = ["up", "down", "left", "right", RESTING];
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(crate) struct Hold {
+    #[schemars(with = "u8")]
     seat: Seat,
     action: String,
     /// Rises with each request of a seat, so that one that was overtaken does not hold its key down.

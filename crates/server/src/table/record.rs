@@ -4,11 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tiltyard_catalog::LiveMatch;
 use tiltyard_game::json::{self, Json};
-use tiltyard_game::{Lineup, Notes, PlayerInfo, PlayerKind, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer};
+use tiltyard_game::{
+    Descriptor, Lineup, Notes, PlayerInfo, PlayerKind, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer,
+};
 use tiltyard_store::arena::{MatchRecord, MatchSummary, SeatKind};
 
-use super::letters;
-use crate::agents::Letter;
+use super::notices;
+use crate::agents::Posted;
 use crate::games::{self, Offer, Options};
 
 /// What a match starts from, as it is stored.
@@ -33,11 +35,12 @@ impl Setup {
 
     /// Its players are filled in when it is stored.
     pub fn new(game: &Offer, seed: u64, options: &Options, deadline_ms: u64) -> Self {
+        let options = game.complete(options);
         Self {
             version: Self::VERSION,
-            rules_version: game.kind.about().rules_version.into(),
+            rules_version: game.about.rules_version(&options.clone().into()).into(),
             seed,
-            options: game.complete(options),
+            options,
             players: Vec::new(),
             deadline_ms,
             pace_ms: 0,
@@ -58,12 +61,12 @@ enum Entry {
         turn_id: u64,
         action: Json,
     },
-    Step(Answers),
+    Step(LocalMoves),
 }
 
 /// What the server itself adds to a step: the moves of the players that it runs, and everyone's faults and logs.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Answers {
+pub(super) struct LocalMoves {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<(Seat, Json)>,
     #[serde(default, skip_serializing_if = "Notes::is_empty")]
@@ -83,7 +86,7 @@ pub(super) struct Record {
     /// How many messages each seat has had.
     pub told: Vec<u32>,
     /// Messages that have yet to be delivered, by seat.
-    pub outbox: Vec<Vec<Letter>>,
+    pub outbox: Vec<Vec<Posted>>,
     /// The seats whose messages are wanted.
     readers: SeatSet,
     events_told: usize,
@@ -113,7 +116,7 @@ impl Record {
         let summary = stored.summary.clone();
         let game = games::named(&summary.game).map_err(|error| error.message)?;
         let setup: Setup = json::parse(&stored.setup).map_err(|_| "its setup is damaged")?;
-        if setup.version > Setup::VERSION || setup.rules_version != game.kind.about().rules_version {
+        if setup.version > Setup::VERSION || !game.about.rules_versions.contains(&&*setup.rules_version) {
             return Err("it was started by a Tiltyard with other rules".into());
         }
         let names = summary.seats.iter().map(|seat| seat.name.clone()).collect();
@@ -122,8 +125,9 @@ impl Record {
             _ => setup.deadline_ms,
         };
         let lineup = Lineup { names, seed: setup.seed, deadlines_ms: setup.players.iter().map(deadline_ms).collect() };
-        let live =
-            game.kind.open(&setup.options.clone().into(), &lineup, setup.players.clone()).map_err(|error| error.0)?;
+        let mut options = Json::from(setup.options.clone());
+        options[Descriptor::RULES_OPTION] = setup.rules_version.as_str().into();
+        let live = game.kind.open(&options, &lineup, setup.players.clone()).map_err(|error| error.0)?;
         let (told, outbox) = (vec![0; summary.seats.len()], vec![Vec::new(); summary.seats.len()]);
         Ok(Self { summary, game, setup, live, log: String::new(), told, outbox, readers, events_told: 0 })
     }
@@ -139,7 +143,7 @@ impl Record {
 
     pub fn submit(&mut self, seat: Seat, turn_id: u64, mut action: Json) -> Result<Submitted, Refusal> {
         // Whatever else a client sends with a move is not worth keeping for each of thousands of ticks.
-        if let (true, Some(fields)) = (self.game.real_time, action.as_object_mut()) {
+        if let (true, Some(fields)) = (self.game.about.real_time, action.as_object_mut()) {
             fields.retain(|field, _| field == "action");
         }
         let submitted = self.live.submit(seat, turn_id, &action)?;
@@ -150,7 +154,7 @@ impl Record {
     }
 
     /// Plays the open step. Seats without a move miss their turn.
-    pub fn step(&mut self, answers: Answers) {
+    pub fn step(&mut self, answers: LocalMoves) {
         let entry = Entry::Step(answers);
         self.write(&entry);
         self.apply(entry).expect("a step is never refused");
@@ -165,7 +169,7 @@ impl Record {
         match entry {
             Entry::Start => self.greet(),
             Entry::Move { seat, turn_id, action } => drop(self.live.submit(seat, turn_id, &action)?),
-            Entry::Step(Answers { moves, mut notes }) => {
+            Entry::Step(LocalMoves { moves, mut notes }) => {
                 for (seat, turn_id) in self.live.turn_ids() {
                     if let Some((_, action)) = moves.iter().find(|(mover, _)| *mover == seat) {
                         // A person who has sent a move for this tick keeps it, whatever key is held.
@@ -182,7 +186,7 @@ impl Record {
 
     fn greet(&mut self) {
         for seat in self.readers.iter() {
-            self.post(seat, letters::match_start(&self.summary, seat));
+            self.post(seat, notices::match_start(&self.summary, seat));
         }
         self.tell();
     }
@@ -190,40 +194,40 @@ impl Record {
     /// Writes each reader the events that it may see, and then its turn.
     fn tell(&mut self) {
         let match_id = self.summary.match_id;
-        let mut written: Vec<(SeenEvent, Letter)> = Vec::new();
-        let mut letters_for = |viewer| {
-            let letter = |event: SeenEvent| match written.iter().find(|(same, _)| *same == event) {
-                Some((_, letter)) => letter.clone(),
+        let mut written: Vec<(SeenEvent, Posted)> = Vec::new();
+        let mut messages_for = |viewer| {
+            let message = |event: SeenEvent| match written.iter().find(|(same, _)| *same == event) {
+                Some((_, message)) => message.clone(),
                 None => {
-                    let letter = letters::event(match_id, &event.event, &event.payload, event.text.as_deref());
-                    written.push((event, letter.clone()));
-                    letter
+                    let message = notices::event(match_id, &event.event, &event.payload, event.text.as_deref());
+                    written.push((event, message.clone()));
+                    message
                 }
             };
             self.live
                 .events_in(self.events_told..self.live.event_cursor(), viewer)
                 .into_iter()
-                .map(letter)
+                .map(message)
                 .collect::<Vec<_>>()
         };
-        let public = if self.readers.is_empty() { Vec::new() } else { letters_for(Viewer::Spectator) };
+        let public = if self.readers.is_empty() { Vec::new() } else { messages_for(Viewer::Spectator) };
         let is_all_public = public.len() == self.live.event_cursor() - self.events_told;
         for seat in self.readers.iter() {
-            let letters = if is_all_public { public.clone() } else { letters_for(Viewer::Seat(seat)) };
-            self.told[seat.index()] += letters.len() as u32;
-            self.outbox[seat.index()].extend(letters);
+            let messages = if is_all_public { public.clone() } else { messages_for(Viewer::Seat(seat)) };
+            self.told[seat.index()] += messages.len() as u32;
+            self.outbox[seat.index()].extend(messages);
         }
         self.events_told = self.live.event_cursor();
         for (seat, turn_id) in self.live.turn_ids() {
             if self.readers.contains(seat) && self.summary.seats[seat.index()].kind == SeatKind::Agent {
-                self.post(seat, Letter::Turn { match_id, turn_id });
+                self.post(seat, Posted::Turn { match_id, turn_id });
             }
         }
     }
 
-    fn post(&mut self, seat: Seat, letter: Letter) {
+    fn post(&mut self, seat: Seat, message: Posted) {
         self.told[seat.index()] += 1;
-        self.outbox[seat.index()].push(letter);
+        self.outbox[seat.index()].push(message);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_catalog::{LiveMatch, WireTurn};
 use tiltyard_game::json::RawJson;
@@ -31,19 +32,29 @@ impl Frame {
     }
 }
 
-#[derive(Serialize)]
+/// Whom a live game waits for.
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Waiting {
+    #[schemars(with = "Vec<u8>")]
     pub seats: Vec<Seat>,
     pub deadline_ms: Option<u64>,
     pub starts_in_ms: u64,
     pub pace_ms: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct PersonsTurn {
-    #[serde(flatten)]
-    pub turn: WireTurn,
-    pub deadline_ms: Option<u64>,
+    seat: u8,
+    turn_id: u64,
+    legal_actions: RawJson,
+    visible_state: RawJson,
+    deadline_ms: u64,
+}
+
+impl PersonsTurn {
+    pub(super) fn new(WireTurn { seat, turn_id, legal_actions, visible_state }: WireTurn, deadline_ms: u64) -> Self {
+        Self { seat: seat.0, turn_id, legal_actions, visible_state, deadline_ms }
+    }
 }
 
 /// Drawn only if somebody is watching, and then once for all of them.

@@ -31,7 +31,8 @@ impl Batch<'_> {
              ON CONFLICT (folded_name) DO NOTHING",
             params![name, folded_name(name), key_hash, now_ms()],
         )?;
-        Ok((added == 1).then(|| AgentId(self.connection.last_insert_rowid())))
+        let agent = (added == 1).then(|| AgentId(self.connection.last_insert_rowid()));
+        agent.map(|agent| self.player_of(agent).map(|_| agent)).transpose()
     }
 
     pub fn revoke_key(&self, agent: AgentId) -> Result<()> {

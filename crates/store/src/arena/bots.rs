@@ -1,12 +1,14 @@
 //! Bots that agents have uploaded. Every read names the owner, so no query can hand one agent another's source.
 
 use rusqlite::{OptionalExtension, params};
+use schemars::JsonSchema;
 use serde::Serialize;
+use tiltyard_game::text;
 
 use super::{AgentId, Batch, now_ms};
 use crate::{Result, Store};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct HostedBot {
     pub id: String,
     pub game: String,
@@ -14,33 +16,81 @@ pub struct HostedBot {
     pub uploaded_at: i64,
 }
 
+/// What one agent may keep.
+#[derive(Clone, Copy, Debug)]
+pub struct UploadLimits {
+    pub bots: u32,
+    /// Of all the versions of all of them.
+    pub bytes: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uploaded {
+    Stored,
+    TooManyBots,
+    TooManyBytes,
+}
+
 impl Batch<'_> {
-    /// Adds or replaces a bot. Returns false, and stores nothing, if the agent already has `most` others.
-    pub fn put_bot(&self, agent: AgentId, game: &str, id: &str, source: &[u8], most: u32) -> Result<bool> {
-        let stored = self.execute(
-            "INSERT OR REPLACE INTO hosted_bots (agent_id, game, name, uploaded_at, source) SELECT ?1, ?2, ?3, ?4, ?5
-             WHERE (SELECT count(*) FROM hosted_bots WHERE agent_id = ?1 AND NOT (game = ?2 AND name = ?3)) < ?6",
-            params![agent, game, id, now_ms(), source, most],
+    /// Adds a version of a bot, which plays in the place of its earlier ones from now on.
+    pub fn upload(
+        &self,
+        agent: AgentId,
+        game: &str,
+        id: &str,
+        source: &[u8],
+        limits: UploadLimits,
+    ) -> Result<Uploaded> {
+        let digest = text::sha256(&*text::decode(source));
+        let (other_bots, other_bytes): (u32, i64) = self.connection.query_one(
+            "SELECT (SELECT count(*) FROM (
+                         SELECT DISTINCT game, name FROM uploads WHERE agent_id = ?1 AND NOT (game = ?2 AND name = ?3))),
+                    (SELECT ifnull(sum(length(body)), 0) FROM versions JOIN sources ON version_id = id
+                     WHERE player_id = ?4 AND digest != ?5)",
+            params![agent, game, id, self.player_of(agent)?, digest],
+            |row| row.try_into(),
         )?;
-        Ok(stored == 1)
+        if other_bots >= limits.bots {
+            return Ok(Uploaded::TooManyBots);
+        }
+        if other_bytes + source.len() as i64 > limits.bytes.into() {
+            return Ok(Uploaded::TooManyBytes);
+        }
+        self.add_upload(agent, game, id, source, now_ms()).map(|()| Uploaded::Stored)
     }
 
-    /// Returns whether there was such a bot.
+    pub(crate) fn add_upload(&self, agent: AgentId, game: &str, id: &str, source: &[u8], at: i64) -> Result<()> {
+        let version = self.version(self.player_of(agent)?, &text::sha256(&*text::decode(source)))?;
+        self.execute("INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![version, source])?;
+        let sql = "INSERT INTO uploads (agent_id, game, name, version_id, uploaded_at) VALUES (?1, ?2, ?3, ?4, ?5)";
+        self.execute(sql, params![agent, game, id, version, at]).map(drop)
+    }
+
+    /// Deletes the source of each of its versions, whose games stay. Returns whether there was such a bot.
     pub fn delete_bot(&self, agent: AgentId, game: &str, id: &str) -> Result<bool> {
-        let sql = "DELETE FROM hosted_bots WHERE agent_id = ?1 AND game = ?2 AND name = ?3";
-        Ok(self.execute(sql, params![agent, game, id])? == 1)
+        let sql = "DELETE FROM uploads WHERE agent_id = ?1 AND game = ?2 AND name = ?3";
+        let deleted = self.execute(sql, params![agent, game, id])?;
+        self.execute(
+            "DELETE FROM sources WHERE version_id IN (
+                 SELECT id FROM versions WHERE player_id = ?1 EXCEPT SELECT version_id FROM uploads WHERE agent_id = ?2)",
+            params![self.player_of(agent)?, agent],
+        )?;
+        Ok(deleted > 0)
     }
 }
 
 impl Store {
+    /// Of its latest version.
     pub fn bot_source(&self, agent: AgentId, game: &str, id: &str) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT source FROM hosted_bots WHERE agent_id = ?1 AND game = ?2 AND name = ?3";
+        let sql = "SELECT body FROM uploads JOIN sources USING (version_id)
+                   WHERE agent_id = ?1 AND game = ?2 AND name = ?3 ORDER BY id DESC LIMIT 1";
         Ok(self.connection.prepare_cached(sql)?.query_row(params![agent, game, id], |row| row.get(0)).optional()?)
     }
 
     pub fn bots_of(&self, agent: AgentId) -> Result<Vec<HostedBot>> {
         self.select(
-            "SELECT name, game, length(source), uploaded_at FROM hosted_bots WHERE agent_id = ?1 ORDER BY game, name",
+            "SELECT name, game, length(body), uploaded_at FROM uploads JOIN sources USING (version_id)
+             WHERE id IN (SELECT max(id) FROM uploads WHERE agent_id = ?1 GROUP BY game, name) ORDER BY game, name",
             [agent],
             |row| Ok(HostedBot { id: row.get(0)?, game: row.get(1)?, bytes: row.get(2)?, uploaded_at: row.get(3)? }),
         )

@@ -3,47 +3,19 @@
 use std::ops::RangeInclusive;
 
 use rusqlite::{ToSql, params};
-use serde::Serialize;
 
 use super::summary::summary;
 use super::{AgentId, MatchId, MatchSummary};
-use crate::{Result, Store};
+use crate::games::game;
+use crate::{PlayerId, Result, Store, StoredGame};
 
 #[derive(Clone, Debug, Default)]
 pub struct MatchFilter {
     /// Only matches that have ended, or only those that have not.
     pub over: Option<bool>,
     pub game: Option<String>,
-    /// The exact name of one of the seats.
-    pub player: Option<String>,
+    pub player: Option<PlayerId>,
     pub before: Option<MatchId>,
-}
-
-/// How a player has done at one game. A shared first place is a draw, unless it is shared with teammates alone.
-#[derive(Clone, Debug, Serialize)]
-pub struct PlayerRecord {
-    pub game: String,
-    pub games: u32,
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct RatedMatch {
-    /// Greater for a match that ended later.
-    pub order: i64,
-    pub fingerprint: Option<i64>,
-    pub seats: Vec<RatedSeat>,
-}
-
-#[derive(Clone, Debug)]
-pub struct RatedSeat {
-    pub name: String,
-    pub team: Option<u8>,
-    pub rank: u32,
-    pub faults: u32,
-    pub forfeit: bool,
 }
 
 impl Store {
@@ -59,7 +31,7 @@ impl Store {
             None => "",
         };
         if let Some(player) = &filter.player {
-            sql += " AND id IN (SELECT match_id FROM match_seats WHERE name = ?4)";
+            sql += " AND id IN (SELECT match_id FROM match_seats WHERE player_id = ?4)";
             values.push(player);
         }
         let _snapshot = self.snapshot()?;
@@ -74,22 +46,15 @@ impl Store {
         Ok(self.select(sql, params![agent, seq as i64], |row| row.get(0))?.pop())
     }
 
-    /// The finished games of `agent`, or, without one, of the seats called `name` that are no agent's.
-    pub fn player_records(&self, name: &str, agent: Option<AgentId>) -> Result<Vec<PlayerRecord>> {
-        self.select(
-            "SELECT game, count(*), sum(rank = 1 AND NOT shared), sum(rank = 1 AND shared), sum(rank > 1) FROM (
-                 SELECT game, min(own.rank) AS rank, max(EXISTS (
-                     SELECT 1 FROM match_seats other WHERE other.match_id = own.match_id AND other.rank = 1
-                     AND own.rank = 1 AND ifnull(other.team, other.seat) != ifnull(own.team, own.seat))) AS shared
-                 FROM match_seats own JOIN matches ON id = own.match_id
-                 WHERE own.name = ?1 AND own.agent_id IS ?2 AND status = 'finished' GROUP BY id)
-             GROUP BY game ORDER BY game",
-            params![name, agent],
-            |row| {
-                let (game, games, wins, draws, losses) = row.try_into()?;
-                Ok(PlayerRecord { game, games, wins, draws, losses })
-            },
-        )
+    /// Shows `visit` each of the player's finished matches, with the name of its game.
+    pub fn visit_matches_of(&self, player: PlayerId, mut visit: impl FnMut(String, StoredGame)) -> Result<()> {
+        let sql = "SELECT game, game_id FROM matches
+                   WHERE status = 'finished' AND id IN (SELECT match_id FROM match_seats WHERE player_id = ?1)";
+        for row in self.connection.prepare_cached(sql)?.query_map([player], |row| row.try_into())? {
+            let (name, id) = row?;
+            visit(name, game(&self.connection, id)?);
+        }
+        Ok(())
     }
 
     /// Payouts less stakes, over the agent's finished matches.
@@ -105,25 +70,19 @@ impl Store {
         Ok(self.connection.prepare_cached(sql)?.exists(params![game, size])?)
     }
 
-    /// Shows `visit` the rated matches of a game and team size whose `order` is in `orders`, as they ended.
-    pub fn visit_rated_matches(
+    /// Shows `visit` the rated games of one kind and team size whose ids are in `ids`, in the order that they ended.
+    pub fn visit_rated_games(
         &self,
-        (game, size): (&str, Option<u8>),
-        orders: RangeInclusive<i64>,
-        mut visit: impl FnMut(RatedMatch),
+        (name, size): (&str, Option<u8>),
+        ids: RangeInclusive<i64>,
+        mut visit: impl FnMut(StoredGame),
     ) -> Result<()> {
-        let mut matches = self.connection.prepare_cached(
-            "SELECT id, ifnull(replay_id, 0), fingerprint FROM matches WHERE kind = 'public' AND status = 'finished'
-             AND game = ?1 AND size IS ?2 AND ifnull(replay_id, 0) BETWEEN ?3 AND ?4 ORDER BY ifnull(replay_id, 0)",
+        let mut select = self.connection.prepare_cached(
+            "SELECT game_id FROM matches WHERE kind = 'public' AND status = 'finished'
+             AND game = ?1 AND size IS ?2 AND game_id BETWEEN ?3 AND ?4 ORDER BY game_id",
         )?;
-        for row in matches.query_map(params![game, size, orders.start(), orders.end()], |row| row.try_into())? {
-            let (id, order, fingerprint): (MatchId, _, _) = row?;
-            let sql = "SELECT name, team, rank, faults, forfeit FROM match_seats WHERE match_id = ?1 ORDER BY seat";
-            let seats = self.select(sql, [id], |row| {
-                let (name, team, rank, faults, forfeit) = row.try_into()?;
-                Ok(RatedSeat { name, team, rank, faults, forfeit })
-            })?;
-            visit(RatedMatch { order, fingerprint, seats });
+        for id in select.query_map(params![name, size, ids.start(), ids.end()], |row| row.get(0))? {
+            visit(game(&self.connection, id?)?);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::ledger::{self, Account};
 use super::summary::summary;
 use super::{AgentId, Batch, MatchId, MatchKind, MatchStatus, MatchSummary, SeatKind, now_ms, select};
-use crate::{Error, PackedReplay, Result, Store};
+use crate::{Error, FinishedGame, PackedGame, PackedReplay, PlayerId, Result, Store};
 
 #[derive(Clone, Debug)]
 pub struct NewMatch {
@@ -25,7 +25,6 @@ pub struct NewMatch {
 pub struct NewSeat {
     pub name: String,
     pub kind: SeatKind,
-    pub team: Option<u8>,
     /// It must hold a ticket for the match's stake.
     pub agent: Option<AgentId>,
 }
@@ -49,20 +48,14 @@ pub struct Ending {
     /// The outcome, or why the match is void. A void match releases its stakes, and pays nothing.
     pub outcome: Result<Value, String>,
     pub seats: Vec<SeatEnding>,
-    pub replay: Option<PackedReplay>,
-    /// The replay's.
-    pub fingerprint: Option<i64>,
+    /// `None` for a void match that could not be played back.
+    pub game: Option<FinishedGame>,
     /// Every entry, one a line. It takes the place of those appended so far.
     pub log: PackedReplay,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct SeatEnding {
-    pub rank: Option<u32>,
-    pub score: Option<i64>,
-    /// The turns that it lost.
-    pub faults: u32,
-    pub forfeit: bool,
     /// From the pot. What is left of the pot is the rake.
     pub payout: i64,
     /// How many messages the seat had in all, with `match_end`.
@@ -91,9 +84,9 @@ impl Batch<'_> {
 
     fn seat(&self, id: MatchId, index: u8, seat: &NewSeat, stake: i64) -> Result<()> {
         self.execute(
-            "INSERT INTO match_seats (match_id, seat, name, kind, team, agent_id, first_seq)
+            "INSERT INTO match_seats (match_id, seat, name, kind, player_id, agent_id, first_seq)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, (SELECT last_seq + 1 FROM agents WHERE id = ?6))",
-            params![id, index, seat.name, seat.kind, seat.team, seat.agent],
+            params![id, index, seat.name, seat.kind, self.seated_player(seat)?, seat.agent],
         )?;
         let sql = "UPDATE tickets SET match_id = ?1 WHERE agent_id = ?2 AND stake = ?3 AND match_id IS NULL";
         let has_ticket = self.execute(sql, params![id, seat.agent, stake])? == 1;
@@ -101,6 +94,10 @@ impl Batch<'_> {
             return Err(Error::Damaged(format!("seat {index} of {id} has no ticket for a stake of {stake}")));
         }
         Ok(())
+    }
+
+    pub(crate) fn seated_player(&self, seat: &NewSeat) -> Result<PlayerId> {
+        seat.agent.map_or_else(|| self.player(seat.kind.origin(), &seat.name), |agent| self.player_of(agent))
     }
 
     /// Makes a waiting match live.
@@ -131,22 +128,21 @@ impl Batch<'_> {
         for (seat, end) in before.seats.iter().zip(&ending.seats) {
             let last_seq = seat.first_seq.map(|first| first as i64 + i64::from(end.told) - 1);
             self.execute(
-                "UPDATE match_seats SET last_seq = ?3, rank = ?4, score = ?5, faults = ?6, payout = ?7, forfeit = ?8
-                 WHERE match_id = ?1 AND seat = ?2",
-                params![id, seat.seat, last_seq, end.rank, end.score, end.faults, end.payout, end.forfeit],
+                "UPDATE match_seats SET last_seq = ?3, payout = ?4 WHERE match_id = ?1 AND seat = ?2",
+                params![id, seat.seat, last_seq, end.payout],
             )?;
             self.execute("UPDATE agents SET last_seq = ?2 WHERE id = ?1", params![seat.agent_id, last_seq])?;
         }
-        let replay = ending.replay.as_ref().map(|replay| replay.insert(self.connection)).transpose()?;
+        let players: Vec<_> = before.seats.iter().map(|seat| seat.player_id).collect();
+        let game = ending.game.as_ref().map(|game| self.add_game(game, &players, None)).transpose()?;
         let (status, outcome, void_reason) = match &ending.outcome {
             Ok(outcome) => (MatchStatus::Finished, Some(outcome.to_string()), None),
             Err(reason) => (MatchStatus::Void, None, Some(reason)),
         };
         self.execute(
-            "UPDATE matches SET status = ?2, outcome = ?3, void_reason = ?4, rake = ?5, replay_id = ?6, ended_at = ?7,
-                 fingerprint = ?8
+            "UPDATE matches SET status = ?2, outcome = ?3, void_reason = ?4, rake = ?5, game_id = ?6, ended_at = ?7
              WHERE id = ?1",
-            params![id, status, outcome, void_reason, rake, replay, now_ms(), ending.fingerprint],
+            params![id, status, outcome, void_reason, rake, game, now_ms()],
         )?;
         let sql = "UPDATE match_records SET players = NULL, log = ?2 WHERE match_id = ?1";
         self.execute(sql, params![id, ending.log.as_bytes()])?;
@@ -212,9 +208,8 @@ impl Store {
     }
 
     /// `None` until the match has ended, and for a void match that could not be played back.
-    pub fn match_replay(&self, id: MatchId) -> Result<Option<PackedReplay>> {
-        let sql = "SELECT replay_id FROM matches WHERE id = ?1 AND replay_id IS NOT NULL";
-        let replay = self.select(sql, [id], |row| row.get(0))?.pop();
-        replay.map(|replay| PackedReplay::load(&self.connection, replay)).transpose()
+    pub fn packed_match(&self, id: MatchId) -> Result<Option<PackedGame>> {
+        let sql = "SELECT game_id FROM matches WHERE id = ?1 AND game_id IS NOT NULL";
+        self.select(sql, [id], |row| row.get(0))?.pop().map_or(Ok(None), |game| self.packed_game(game))
     }
 }

@@ -1,37 +1,14 @@
 //! What anyone may know of a match. These types are sent to clients as they are.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Row};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{AgentId, MatchId, Sql, select};
-use crate::{Result, Store};
-
-/// An enum that is stored and sent as a word.
-macro_rules! words {
-    ($name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal,)* }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-        pub enum $name {
-            $($(#[$doc])* #[serde(rename = $word)] $variant,)*
-        }
-
-        impl ToSql for $name {
-            fn to_sql(&self) -> Sql<ToSqlOutput<'_>> {
-                Ok(match self { $(Self::$variant => $word.into(),)* })
-            }
-        }
-
-        impl FromSql for $name {
-            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-                match value.as_str()? {
-                    $($word => Ok(Self::$variant),)*
-                    _ => Err(FromSqlError::InvalidType),
-                }
-            }
-        }
-    };
-}
+use crate::players::Origin;
+use crate::sql::words;
+use crate::{PlayerId, Result, Store};
 
 words!(MatchKind {
     /// From a public queue. Only these are rated.
@@ -61,7 +38,20 @@ words!(SeatKind {
     Person = "person",
 });
 
-#[derive(Clone, Debug, Serialize)]
+impl SeatKind {
+    pub(crate) fn origin(self) -> Origin {
+        match self {
+            Self::Agent | Self::Hosted => Origin::Agent,
+            Self::House => Origin::House,
+            Self::Roster => Origin::Local,
+            Self::Pasted => Origin::Pasted,
+            Self::Person => Origin::Person,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Match")]
 pub struct MatchSummary {
     pub match_id: MatchId,
     pub game: String,
@@ -81,12 +71,14 @@ pub struct MatchSummary {
     pub series: Option<Series>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "MatchSeat")]
 pub struct SeatSummary {
     pub seat: u8,
     pub name: String,
     pub kind: SeatKind,
     pub agent_id: Option<AgentId>,
+    pub player_id: PlayerId,
     pub rank: Option<u32>,
     pub score: Option<i64>,
     pub payout: i64,
@@ -98,7 +90,7 @@ pub struct SeatSummary {
     pub last_seq: Option<u64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Series {
     pub matches: Vec<MatchId>,
     pub index: usize,
@@ -113,9 +105,14 @@ impl Store {
 }
 
 pub(super) fn summary(connection: &Connection, id: MatchId) -> Result<Option<MatchSummary>> {
-    let mut select_match = connection.prepare_cached("SELECT * FROM matches WHERE id = ?1")?;
+    let mut select_match = connection.prepare_cached(
+        "SELECT matches.*, replay_id FROM matches LEFT JOIN games ON games.id = game_id WHERE matches.id = ?1",
+    )?;
     let Some(mut summary) = select_match.query_row([id], read_match).optional()? else { return Ok(None) };
-    summary.seats = select(connection, "SELECT * FROM match_seats WHERE match_id = ?1 ORDER BY seat", [id], read_seat)?;
+    let sql = "SELECT own.*, rank, score FROM match_seats own JOIN matches ON id = match_id
+               LEFT JOIN seats ON seats.game_id = matches.game_id AND seats.seat = own.seat AND status = 'finished'
+               WHERE match_id = ?1 ORDER BY own.seat";
+    summary.seats = select(connection, sql, [id], read_seat)?;
     Ok(Some(summary))
 }
 
@@ -151,6 +148,7 @@ fn read_seat(row: &Row) -> Sql<SeatSummary> {
         name: row.get("name")?,
         kind: row.get("kind")?,
         agent_id: row.get("agent_id")?,
+        player_id: row.get("player_id")?,
         rank: row.get("rank")?,
         score: row.get("score")?,
         payout: row.get("payout")?,

@@ -4,7 +4,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::*;
-use crate::{Error, FILE_NAME, PackedReplay};
+use crate::{Error, FILE_NAME, PackedReplay, Store, Writer};
 
 /// A store with two agents that have 100 credits each.
 fn arena() -> (TempDir, Store, [AgentId; 2]) {
@@ -19,7 +19,7 @@ fn arena() -> (TempDir, Store, [AgentId; 2]) {
 }
 
 fn table(agents: &[Option<AgentId>], stake: i64) -> [NewMatch; 1] {
-    let seat = |(index, &agent)| NewSeat { name: format!("seat {index}"), kind: SeatKind::Agent, team: None, agent };
+    let seat = |(index, &agent)| NewSeat { name: format!("seat {index}"), kind: SeatKind::Agent, agent };
     let seats = agents.iter().enumerate().map(seat).collect();
     let (setup, players) = ("{}".to_owned(), "[]".to_owned());
     [NewMatch { game: "duel".into(), kind: MatchKind::Public, size: None, stake, seats, setup, players }]
@@ -33,14 +33,8 @@ fn start(store: &mut Store, agents: [AgentId; 2]) -> MatchId {
 }
 
 fn ending(outcome: Result<serde_json::Value, String>, payouts: [i64; 2]) -> Ending {
-    let seat = |(rank, payout)| SeatEnding { rank: Some(rank), payout, told: 7, ..SeatEnding::default() };
-    Ending {
-        outcome,
-        seats: (1..).zip(payouts).map(seat).collect(),
-        replay: None,
-        fingerprint: None,
-        log: PackedReplay::pack(b"a\nb"),
-    }
+    let seat = |payout| SeatEnding { payout, told: 7 };
+    Ending { outcome, seats: payouts.map(seat).into(), game: None, log: PackedReplay::pack(b"a\nb") }
 }
 
 fn credits(store: &Store) -> Vec<(i64, i64)> {
@@ -185,4 +179,29 @@ fn a_copy_opens_as_a_store() {
     crate::back_up(store.path(), &elsewhere.path().join(FILE_NAME)).unwrap();
     assert_eq!(std::fs::read_dir(elsewhere.path()).unwrap().count(), 1);
     assert_eq!(credits(&Store::open(elsewhere.path()).unwrap()), [(60, 40), (60, 40)]);
+}
+
+#[test]
+fn an_upload_adds_a_version_within_limits_and_deleting_frees_them_all() {
+    let (_folder, mut store, [ada, bo]) = arena();
+    let limits = UploadLimits { bots: 1, bytes: 10 };
+    let mut upload = |agent, id, source: &str| {
+        store.write(|batch| batch.upload(agent, "duel", id, source.as_bytes(), limits)).unwrap()
+    };
+    let uploads = [("a", "first"), ("a", "later"), ("a", "first"), ("a", "third"), ("b", "first")];
+    let (stored, bytes, bots) = (Uploaded::Stored, Uploaded::TooManyBytes, Uploaded::TooManyBots);
+    assert_eq!(uploads.map(|(id, source)| upload(ada, id, source)), [stored, stored, stored, bytes, bots]);
+    assert_eq!(upload(bo, "a", "first"), stored);
+    assert_eq!(
+        (store.bot_source(ada, "duel", "a").unwrap().unwrap(), store.bots_of(ada).unwrap().len()),
+        (b"first".into(), 1)
+    );
+
+    let kept = |store: &Store| -> (u8, u8) {
+        let sql = "SELECT (SELECT count(*) FROM versions), (SELECT count(*) FROM sources)";
+        store.connection.query_one(sql, [], |row| row.try_into()).unwrap()
+    };
+    assert_eq!(kept(&store), (3, 3));
+    assert!(store.write(|batch| batch.delete_bot(ada, "duel", "a")).unwrap());
+    assert_eq!((kept(&store), store.bot_source(ada, "duel", "a").unwrap()), ((3, 1), None));
 }

@@ -9,7 +9,10 @@ use tiltyard_store::{FILE_NAME, Sitting, Store};
 
 fn folder_with_store() -> TempDir {
     let folder = tempdir().unwrap();
-    Store::open(folder.path()).unwrap().begin_tournament(&[1; 32], Sitting::Shared, &"x".repeat(50_000), 2).unwrap();
+    Store::open(folder.path())
+        .unwrap()
+        .write(|batch| batch.begin_tournament(&[1; 32], Sitting::Shared, &"x".repeat(50_000), 2))
+        .unwrap();
     folder
 }
 

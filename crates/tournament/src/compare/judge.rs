@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use tiltyard_rating::{Sprt, Verdict};
+use tiltyard_store::{Fixture, GameResult};
 
-use crate::plan::Plan;
-use crate::result::{GameResult, SideResult};
 use crate::schedule::{NEW, OLD};
+use crate::scheduler::{FixedSchedule, Scheduler};
 
 /// Players with few dice repeat a game now and then by chance, but not this many times in a row.
 const LEAST_REPEATED_UNITS: usize = 30;
 
-pub(super) struct Judge<'a> {
-    plan: &'a Plan,
+pub(super) struct Judge {
+    /// Those up to the cap.
+    fixtures: FixedSchedule,
     pub(super) test: Sprt,
     /// How many games are played between two looks at the evidence.
     step: u32,
@@ -45,11 +46,11 @@ struct Evidence {
     fingerprint: Option<i64>,
 }
 
-impl<'a> Judge<'a> {
-    pub(super) fn new(plan: &'a Plan, test: Sprt, step: u32) -> Self {
+impl Judge {
+    pub(super) fn new(fixtures: FixedSchedule, test: Sprt, step: u32) -> Self {
         let (early, seen) = Default::default();
         Self {
-            plan,
+            fixtures,
             test,
             step,
             early,
@@ -63,31 +64,18 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub(super) fn hear(&mut self, position: u32, result: Option<&GameResult>) -> ControlFlow<()> {
-        let sides = self.plan.schedule.fixture(position).place.sides;
-        let evidence = |result: &GameResult| Evidence {
-            score: score(&sides, result),
-            is_decided: result.sides.iter().any(|side| side.place() != result.sides[0].place()),
-            fingerprint: result.fingerprint,
-        };
-        self.early.insert(position, result.filter(|result| !result.void).map(evidence));
-        while self.end.is_none() && self.early.range(..self.judged + self.step).count() == self.step as usize {
-            self.look();
-        }
-        if self.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
     fn look(&mut self) {
         let games: Vec<Option<Evidence>> = (0..self.step).map(|_| self.early.pop_first()?.1).collect();
         // A unit is fair only when it is whole.
-        let units = games.chunks(self.plan.schedule.games_per_unit());
+        let units = games.chunks(self.fixtures.schedule.games_per_unit());
         let whole_units = units.filter_map(|unit| unit.iter().copied().collect::<Option<Vec<_>>>());
         let means: Vec<f64> = whole_units.filter_map(|unit| self.weigh(&unit)).collect();
         self.judged += self.step;
-        let out_of_games = match self.repeated_units >= self.plan.schedule.units_per_round().max(LEAST_REPEATED_UNITS) {
-            true => Some(End::Repetition),
-            false => (self.judged == self.plan.games).then_some(End::Cap),
-        };
+        let out_of_games =
+            match self.repeated_units >= self.fixtures.schedule.units_per_round().max(LEAST_REPEATED_UNITS) {
+                true => Some(End::Repetition),
+                false => (self.judged == self.fixtures.games).then_some(End::Cap),
+            };
         let verdict = self.test.observe(means).or_else(|| out_of_games.and_then(|_| self.test.conclude()));
         self.end = verdict.map(End::Verdict).or(out_of_games);
     }
@@ -106,15 +94,33 @@ impl<'a> Judge<'a> {
     }
 }
 
+impl Scheduler for Judge {
+    fn hear(&mut self, fixture: &Fixture, result: Option<&GameResult>) -> ControlFlow<()> {
+        let evidence = |result: &GameResult| Evidence {
+            score: score(&fixture.sides, result),
+            is_decided: !result.is_drawn(),
+            fingerprint: result.fingerprint,
+        };
+        self.early.insert(fixture.position, result.filter(|result| !result.void).map(evidence));
+        while self.end.is_none() && self.early.range(..self.judged + self.step).count() == self.step as usize {
+            self.look();
+        }
+        if self.end.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn plan(&self, position: u32) -> Vec<Fixture> {
+        self.fixtures.plan(position)
+    }
+}
+
 /// How much a game speaks for the new version, from 0 to 1.
 fn score(entrants: &[usize], result: &GameResult) -> f64 {
-    let rank = |version| entrants.iter().position(|&entrant| entrant == version).map(|side| result.sides[side].place());
+    let places = || result.sides().map(|seats| seats[0].place());
+    let rank =
+        |version| entrants.iter().zip(places()).find_map(|(&entrant, place)| (entrant == version).then_some(place));
     let points = |rank: u8, against: u8| (f64::from(rank < against) + f64::from(rank <= against)) / 2.0;
     // Less the half point that a side draws with itself.
-    let share = |rank| {
-        (result.sides.iter().map(SideResult::place).map(|other| points(rank, other)).sum::<f64>() - 0.5)
-            / (entrants.len() - 1) as f64
-    };
+    let share = |rank| (places().map(|other| points(rank, other)).sum::<f64>() - 0.5) / (entrants.len() - 1) as f64;
     match (rank(NEW), rank(OLD)) {
         (Some(new), Some(old)) => points(new, old),
         (Some(new), None) => share(new),
@@ -128,15 +134,8 @@ mod tests {
 
     #[test]
     fn a_game_speaks_for_whichever_version_did_well() {
-        let sides = [1, 2, 2, 4, 5].map(|rank| SideResult { rank, ..SideResult::default() }).into();
-        let result = GameResult {
-            seed: 0,
-            reason: String::new(),
-            void: false,
-            sides,
-            first_faults: Vec::new(),
-            fingerprint: None,
-        };
+        let seat = |(side, rank)| tiltyard_store::SeatResult { side, rank, ..Default::default() };
+        let result = GameResult { seats: (0..).zip([1, 2, 2, 4, 5]).map(seat).collect(), ..GameResult::default() };
         let tables =
             [[2, 2, NEW, OLD, 2], [2, OLD, NEW, 2, 2], [2, NEW, 3, 4, 5], [2, OLD, 3, 4, 5], [OLD, 2, 3, 4, 5]];
         assert_eq!(tables.map(|table| score(&table, &result)), [1.0, 0.5, 0.625, 0.375, 0.0]);

@@ -1,22 +1,23 @@
 //! Plays two versions until it is known which is better.
 
-mod answer;
+mod conclusion;
 mod judge;
 
 use std::sync::Arc;
 
 use serde_json::json;
-use tiltyard_catalog::Entrant;
+use tiltyard_players::Entrant;
 use tiltyard_rating::{Hypotheses, Sprt, expected_score};
 
-pub use self::answer::{Answer, Verdict};
+pub use self::conclusion::{Conclusion, Verdict};
 use self::judge::Judge;
 use crate::definition::Definition;
 use crate::history::{self, Report};
-use crate::plan::{Plan, Terms};
 use crate::schedule::Schedule;
+use crate::scheduler::FixedSchedule;
+use crate::spec::{Terms, TournamentSpec};
 use crate::tournament::MOST_GAMES;
-use crate::{Error, Format, Invalid, Means, Run, admission, run};
+use crate::{Error, Format, Invalid, Run, RunContext, admission, run};
 
 pub struct Comparison {
     pub terms: Terms,
@@ -37,20 +38,19 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn run(mut self, mut means: Means) -> Result<(Answer, Report, Run), Error> {
+    pub fn run(mut self, mut context: RunContext) -> Result<(Conclusion, Report, Run), Error> {
         self.check_numbers()?;
         self.tell_apart()?;
-        let (plan, step) = self.plan(&means)?;
-        let mut judge = Judge::new(&plan, Sprt::new(self.hypotheses()), step);
-        let (id, run) = run::run(&plan, &mut means, &mut |position, result| judge.hear(position, result))?;
-
-        let answer = Answer::new(&self, &judge);
+        let (spec, fixtures, step) = self.plan(&context)?;
+        let mut judge = Judge::new(fixtures, Sprt::new(self.hypotheses()), step);
+        let (id, run) = run::run(&spec, &mut judge, &mut context)?;
+        let conclusion = Conclusion::new(&self, &judge);
         if judge.end.is_some() {
             // Games that were played ahead of the verdict are left out, so that it does not depend on --jobs.
-            let definition = Definition { conclusion: Some(answer.sentence.clone()), ..plan.definition.clone() };
-            means.store.finish_tournament(id, &definition, judge.judged)?;
+            let definition = Definition { conclusion: Some(conclusion.sentence.clone()), ..spec.definition.clone() };
+            context.writer.write(move |batch| batch.finish_tournament(id, &definition, judge.judged))?;
         }
-        Ok((answer, history::just_run(means.store, id)?, run))
+        Ok((conclusion, history::just_run(context.store, id)?, run))
     }
 
     fn check_numbers(&self) -> Result<(), Error> {
@@ -85,12 +85,12 @@ impl Comparison {
     }
 
     /// Also returns how many games are played between two looks at the evidence.
-    fn plan(&self, means: &Means) -> Result<(Arc<Plan>, u32), Error> {
+    fn plan(&self, context: &RunContext) -> Result<(Arc<TournamentSpec>, FixedSchedule, u32), Error> {
         let terms = self.terms.completed()?;
         let mut opponents = self.field.clone();
         terms.put_in_order(&mut opponents);
         let entrants = [self.new.clone(), self.old.clone()].into_iter().chain(opponents).collect();
-        let mut field = admission::admit(means, &terms, entrants, self.invalid.clone())?;
+        let mut field = admission::admit(context, &terms, entrants, self.invalid.clone())?;
         if !field.entrants.iter().take(2).eq([&self.new, &self.old]) {
             return Err(admission::refusal("a comparison needs both versions to play", &field.invalid));
         }
@@ -112,7 +112,9 @@ impl Comparison {
             return Err(Error::Usage(format!("one round of this field takes {round} games; allow at least that many")));
         }
         let (schedule, variant) = (schedule(games.div_ceil(round)), json!([self.margin, self.alpha, self.beta]));
-        Ok((Plan::new(&means.host, terms, field, (Format::Comparison, variant), schedule, games)?, step))
+        let spec =
+            TournamentSpec::new(&context.host, terms, field, (Format::Comparison, variant), schedule.rounds(), games)?;
+        Ok((spec, FixedSchedule::new(schedule, games), step))
     }
 
     /// How much of a lead shows in a unit's score. Against a field, each version plays only half of its games.

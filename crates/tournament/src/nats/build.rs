@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_catalog::{Host, HousePlayer, Source};
-use tiltyard_game::{json, text};
+use tiltyard_game::{HouseCode, HousePlayer, json, text};
+use tiltyard_players::Host;
 
 use crate::Error;
 
@@ -26,10 +26,10 @@ impl Build {
             ("sandbox version".to_owned(), tiltyard_sandbox::VERSION.to_string()),
         ]);
         for game in tiltyard_catalog::games() {
-            traits.insert(format!("{} rules version", game.about().name), game.about().rules_version.to_owned());
-            for HousePlayer { entrant, .. } in game.house_players() {
+            traits.insert(format!("{} rules version", game.about().name), game.about().rules_versions.join(", "));
+            for HousePlayer { id, code, .. } in game.about().house_players {
                 // House bots travel by hash, like any other.
-                if let Source::House { id, version } = entrant.source {
+                if let HouseCode::BuiltIn { version } = code {
                     traits.insert(format!("version of the house player {id}"), version.to_string());
                 }
             }

@@ -1,16 +1,15 @@
 //! The tournament's end of the queue: sends games, and verifies what comes back.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::Message;
 use async_nats::jetstream::consumer::pull;
 use futures_util::StreamExt;
-use tiltyard_catalog::Host;
 use tiltyard_game::Replay;
 use tiltyard_game::text::{counted, printable, shorten};
-use tiltyard_store::PackedReplay;
+use tiltyard_players::{Entrant, GameSpec, Host};
+use tiltyard_store::{FinishedGame, PackedReplay};
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
 
@@ -20,8 +19,8 @@ use super::queue::{BOTS, Failure, JOBS, Queue, Ticket};
 use super::roll::Roll;
 use super::{SET_ASIDE_HEADER, Server, WORKER_HEADER};
 use crate::Error;
-use crate::plan::Plan;
-use crate::venue::{Delivery, Fate, Venue};
+use crate::executor::{Delivery, Executor, Fate, Unplayed};
+use crate::spec;
 
 /// How often stored results are let go, the workers are counted, and the server is checked for lost games.
 const TEND_EVERY: Duration = Duration::from_secs(1);
@@ -42,13 +41,13 @@ pub(crate) struct Coordinator {
 impl Coordinator {
     pub(crate) fn start(
         host: &Host,
-        plan: &Arc<Plan>,
+        entrants: &[Entrant],
         server: &Server,
         lease: Duration,
         token: String,
     ) -> Result<Self, Error> {
         let runtime = super::runtime()?;
-        let session = runtime.block_on(Session::open(Build::of(host)?, plan.clone(), server, lease, token))?;
+        let session = runtime.block_on(Session::open(host, entrants, server, lease, token))?;
         Ok(Self { session: Some(session), runtime })
     }
 
@@ -57,19 +56,19 @@ impl Coordinator {
     }
 }
 
-impl Venue for Coordinator {
+impl Executor<FinishedGame> for Coordinator {
     fn has_room(&self) -> bool {
         self.session.as_ref().is_some_and(|session| session.room > 0)
     }
 
-    fn submit(&mut self, position: u32) -> Result<(), Error> {
+    fn submit(&mut self, position: u32, game: GameSpec) -> Result<(), Error> {
         let (runtime, session) = self.parts();
-        runtime.block_on(session.submit(position))
+        runtime.block_on(session.submit(position, game))
     }
 
-    fn next(&mut self, patience: Duration) -> Result<Option<Delivery>, Error> {
+    fn next(&mut self, patience: Duration, unplayed: Unplayed) -> Option<Delivery<FinishedGame>> {
         let (runtime, session) = self.parts();
-        Ok(runtime.block_on(session.next(patience)))
+        runtime.block_on(session.next(patience, unplayed))
     }
 }
 
@@ -107,7 +106,7 @@ impl Mailbox {
 }
 
 struct Session {
-    plan: Arc<Plan>,
+    host: Host,
     mailbox: Mailbox,
     /// `None` once it has failed, until the mailbox is set up again.
     results: Option<pull::Stream>,
@@ -126,24 +125,25 @@ struct Session {
 
 impl Session {
     async fn open(
-        build: Build,
-        plan: Arc<Plan>,
+        host: &Host,
+        entrants: &[Entrant],
         server: &Server,
         lease: Duration,
         tournament: String,
     ) -> Result<Self, Error> {
+        let build = Build::of(host)?;
         let queue = Queue::open(server, "tiltyard tournament", build.fingerprint()).await?;
         let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
         queue.create_streams().await.map_err(failed)?;
         let mut bots = Vec::new();
-        for (name, bot) in plan.entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
+        for (name, bot) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
             let source = job::pack(bot);
             queue.check_size(BOTS, &format!("the bot {}", printable(name)), source.len()).map_err(Error::Nats)?;
             bots.push((bot.hash.clone(), source));
         }
         let mailbox = Mailbox { queue, tournament, lease, bots };
         Ok(Self {
-            plan,
+            host: host.clone(),
             results: Some(mailbox.set_up().await.map_err(failed)?),
             delivered: Vec::new(),
             room: SPARE_GAMES,
@@ -156,33 +156,33 @@ impl Session {
         })
     }
 
-    async fn submit(&mut self, position: u32) -> Result<(), Error> {
+    async fn submit(&mut self, position: u32, game: GameSpec) -> Result<(), Error> {
         self.waiting_for.insert(position);
         self.room = self.room.saturating_sub(1);
         if self.inherited.remove(&position) {
             return Ok(());
         }
-        let job = self.job(position);
+        let (what, job) = (spec::describe(&game), encode(game));
         let queue = &self.mailbox.queue;
-        queue.check_size(JOBS, &self.plan.describe(position), job.len()).map_err(Error::Nats)?;
+        queue.check_size(JOBS, &what, job.len()).map_err(Error::Nats)?;
         // A game that is not sent is found missing, and sent again.
         queue.send_job(&self.ticket(position), job).await.ok();
         Ok(())
     }
 
-    async fn next(&mut self, patience: Duration) -> Option<Delivery> {
+    async fn next(&mut self, patience: Duration, unplayed: Unplayed<'_>) -> Option<Delivery<FinishedGame>> {
         self.roll.take_answers();
         if self.tended.elapsed() >= TEND_EVERY {
-            self.tend().await;
+            self.tend(unplayed).await;
             self.tended = Instant::now();
         }
-        let delivery = self.receive(patience).await;
+        let delivery = self.receive(patience, unplayed).await;
         let room = (2 * self.roll.slots() + SPARE_GAMES).saturating_sub(self.waiting_for.len());
         self.room = if room >= REFILL { room } else { 0 };
         delivery
     }
 
-    async fn receive(&mut self, patience: Duration) -> Option<Delivery> {
+    async fn receive(&mut self, patience: Duration, unplayed: Unplayed<'_>) -> Option<Delivery<FinishedGame>> {
         let Some(results) = &mut self.results else {
             tokio::time::sleep(patience).await;
             return None;
@@ -191,15 +191,16 @@ impl Session {
             self.results = None;
             return None;
         };
-        let position = Ticket::of(&message.subject).map(|ticket| ticket.position).filter(|&at| at < self.plan.games);
-        let delivery = position.map(|position| Delivery { position, fate: self.judge(position, &message) });
+        let position = Ticket::of(&message.subject).map(|ticket| ticket.position);
+        let delivery =
+            position.and_then(|position| Some(Delivery { position, fate: self.judge(&unplayed(position)?, &message) }));
         self.waiting_for.retain(|&awaited| Some(awaited) != position);
         self.delivered.push(message);
         delivery
     }
 
     /// A replay counts only if it is of the game that was sent, and its moves lead to its outcome.
-    fn judge(&self, position: u32, message: &Message) -> Fate {
+    fn judge(&self, game: &GameSpec, message: &Message) -> Fate<FinishedGame> {
         let header = |name| message.headers.as_ref()?.get(name).map(|value| value.as_str());
         let verdict = || {
             if header(SET_ASIDE_HEADER).is_some() {
@@ -209,8 +210,8 @@ impl Session {
             let text = packed.unpack().ok().and_then(|bytes| String::from_utf8(bytes).ok());
             let replay =
                 Replay::parse(&text.ok_or("its result is not a replay")?).map_err(|error| error.to_string())?;
-            self.plan.verify(position, &replay).map_err(|cause| format!("its replay does not verify: {cause}"))?;
-            Ok(Fate::Played(self.plan.result(&replay), packed))
+            self.verify(game, &replay).map_err(|cause| format!("its replay does not verify: {cause}"))?;
+            Ok(Fate::Played(spec::finish(replay, Some(packed))))
         };
         verdict().unwrap_or_else(|reason| {
             let reason = format!("{reason} (worker {})", header(WORKER_HEADER).unwrap_or("unknown"));
@@ -218,13 +219,27 @@ impl Session {
         })
     }
 
-    async fn tend(&mut self) {
+    fn verify(&self, spec: &GameSpec, replay: &Replay) -> Result<(), String> {
+        let game = tiltyard_catalog::game(&spec.game).map_err(|error| error.to_string())?;
+        let players = spec.entrants.iter().map(|entrant| self.host.describe(entrant)).collect::<Result<_, _>>();
+        let asked = game.open(&spec.options, &spec.lineup(game), players.map_err(|error| error.to_string())?);
+        let asked = asked.map_err(|error| error.0)?.void("");
+        if (&replay.game, replay.seed, &replay.seats, &replay.config)
+            != (&asked.game, asked.seed, &asked.seats, &asked.config)
+        {
+            return Err("it is of another game".into());
+        }
+        replay.outcome().ok_or("it has no outcome")?;
+        game.play_back(replay, &mut |_| ()).map(drop).map_err(|mismatch| mismatch.to_string())
+    }
+
+    async fn tend(&mut self, unplayed: Unplayed<'_>) {
         self.roll.call(&self.mailbox.queue).await;
         if !self.mailbox.queue.is_connected() {
             return;
         }
         self.let_results_go().await;
-        if let (Err(error), true) = (self.resend_lost_games().await, self.mailbox.queue.is_connected()) {
+        if let (Err(error), true) = (self.resend_lost_games(unplayed).await, self.mailbox.queue.is_connected()) {
             tracing::warn!("the NATS server cannot keep the queue ({error}); trying again");
             self.results = None;
         }
@@ -245,7 +260,7 @@ impl Session {
 
     /// JetStream brings back the games of a worker that is lost. This is for games that the server itself lacks:
     /// sent as it went down, or kept in a folder that it was restarted without.
-    async fn resend_lost_games(&mut self) -> Result<(), Failure> {
+    async fn resend_lost_games(&mut self, unplayed: Unplayed<'_>) -> Result<(), Failure> {
         if self.results.is_none() {
             self.results = Some(self.mailbox.set_up().await?);
         }
@@ -258,17 +273,17 @@ impl Session {
             tracing::warn!("sending again {} that the NATS server does not have", counted(lost.len(), "game"));
             self.results = Some(self.mailbox.set_up().await?);
         }
-        for position in lost {
-            self.mailbox.queue.send_job(&self.ticket(position), self.job(position)).await?;
+        for (position, game) in lost.into_iter().filter_map(|position| Some((position, unplayed(position)?))) {
+            self.mailbox.queue.send_job(&self.ticket(position), encode(game)).await?;
         }
         Ok(())
-    }
-
-    fn job(&self, position: u32) -> Vec<u8> {
-        Job::encode(self.plan.spec(position)).expect("only players that workers run are admitted")
     }
 
     fn ticket(&self, position: u32) -> Ticket {
         Ticket { tournament: self.mailbox.tournament.clone(), position }
     }
+}
+
+fn encode(game: GameSpec) -> Vec<u8> {
+    Job::encode(game).expect("only players that workers run are admitted")
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_catalog::{Bot, Entrant, GameSpec, Source};
 use tiltyard_game::{Json, json};
+use tiltyard_players::{Bot, Entrant, GameSpec, Source};
 use tiltyard_store::PackedReplay;
 use tokio::sync::Mutex;
 

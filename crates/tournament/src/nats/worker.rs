@@ -8,9 +8,9 @@ use async_nats::HeaderMap;
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use futures_util::StreamExt;
-use tiltyard_catalog::{GameSpec, Host};
 use tiltyard_game::text::{counted, printable, shorten};
 use tiltyard_game::{Abort, Ending};
+use tiltyard_players::{GameSpec, Host};
 use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -103,11 +103,11 @@ impl Worker {
                 }
                 self.fetch(&mut consumer).await
             };
-            let Some(message) = self.unless_stopped(next).await else { break };
+            let Some(message) = self.host.unless_stopped(next).await else { break };
             is_wary = tries(&message) > 1;
             let is_alone = (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message));
             let room = acquire(if is_alone { jobs.into() } else { 1 });
-            match self.unless_stopped(holding_lease(&message, room)).await {
+            match self.host.unless_stopped(holding_lease(&message, room)).await {
                 Some(slot) => games.spawn(self.clone().handle(message, slot)),
                 None => games.spawn(self.clone().hand_back(message)),
             };
@@ -115,16 +115,6 @@ impl Worker {
         }
         timeout(POLL, games.join_all()).await.ok();
         timeout(POLL, self.queue.client.flush()).await.ok();
-    }
-
-    async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let stopped = async {
-            while !self.host.is_stopped() {
-                sleep(STOP_POLL).await;
-            }
-        };
-        // A game that has arrived must be seen, so that it can be handed back.
-        tokio::select! { biased; done = work => Some(done), () = stopped => None }
     }
 
     async fn fetch(&self, consumer: &mut PullConsumer) -> Message {

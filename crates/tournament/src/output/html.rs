@@ -1,5 +1,6 @@
 //! The report as one file, with no script and nothing to fetch.
 
+use maud::{Markup, PreEscaped, html};
 use tiltyard_game::text::printable;
 
 use super::Grid;
@@ -7,6 +8,10 @@ use crate::history::Report;
 use crate::{Record, Standing};
 
 const STYLE: &str = include_str!("report.css");
+
+/// A report of any release is known by these two.
+const OPENING: &str = "<!doctype html>\n";
+const HEADING: &str = "</head>\n<body>\n<main>\n<h1>Tournament results</h1>\n";
 
 const METHOD: &str = "Ratings are fitted to all games at once (Bradley-Terry, or Plackett-Luce at tables of five) and \
     are on the Elo scale with a mean of 1500: a lead of 200 points is an average score of 76%. Intervals take a \
@@ -17,105 +22,106 @@ impl Report {
     /// Whether a file that begins with `start` is a page that [`to_html`](Self::to_html) wrote.
     pub fn is_html(start: &[u8]) -> bool {
         let start = String::from_utf8_lossy(start);
-        start.starts_with("<!doctype html>\n")
-            && start.contains("</head>\n<body>\n<main>\n<h1>Tournament results</h1>\n")
+        start.starts_with(OPENING) && start.contains(HEADING)
     }
 
     pub fn to_html(&self) -> String {
-        let title = escape(&self.title());
-        let conclusion = self.tournament.conclusion.iter().map(|sentence| element("p", sentence)).collect::<String>();
-        let sections = [self.plot(), self.table(), self.matrix(), self.invalid_list(), self.method()].concat();
-        format!(
-            r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-{STYLE}</style>
-</head>
-<body>
-<main>
-<h1>Tournament results</h1>
-<p class="lead">{title}</p>
-{conclusion}{sections}</main>
-</body>
-</html>
-"#
-        )
+        let title = printable(&self.title()).into_owned();
+        let head = html! {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+            title { (title) }
+            style { (PreEscaped(STYLE)) }
+        };
+        let main = html! {
+            p.lead { (title) }
+            @if let Some(sentence) = &self.tournament.conclusion { p { (printable(sentence)) } }
+            (self.plot()) (self.table()) (self.matrix()) (self.invalid_list()) (self.method())
+        };
+        format!("{OPENING}<html lang=\"en\">\n<head>{}{HEADING}{}</main>\n</body>\n</html>\n", head.0, main.0)
     }
 
-    fn plot(&self) -> String {
+    fn plot(&self) -> Markup {
         let axis = Axis::around(&self.standings);
-        let lines: String = axis.ticks().map(|(at, _)| format!(r#"<line x1="{at}" x2="{at}" y2="100%"/>"#)).collect();
-        let row = |Standing { name, rating, low, high, .. }: &Standing| {
-            let (name, [at, from, to]) = (escape(name), [rating, low, high].map(|&figure| axis.place(figure)));
-            format!(
-                r#"<span>{name}</span><svg role="img" aria-label="{rating:.0}, from {low:.0} to {high:.0}">{lines}<line class="interval" x1="{from}" x2="{to}" y1="50%" y2="50%"/><circle cx="{at}" cy="50%" r="5"/></svg><b>{rating:.0}</b>
-"#
-            )
-        };
-        let rows: String = self.standings.iter().map(row).collect();
-        let labels: String =
-            axis.ticks().map(|(at, rating)| format!(r#"<text x="{at}" y="18">{rating}</text>"#)).collect();
-        let plot = format!(r#"<div class="plot">{rows}<span></span><svg aria-hidden="true">{labels}</svg></div>"#);
-        section("Ratings, with 95% intervals", &plot)
-    }
-
-    fn table(&self) -> String {
-        let Grid { headings, rows } = self.grid();
-        let heading = |(column, text): (usize, &&str)| match column {
-            Grid::NAME => format!(r#"<th scope="col" class="name">{text}</th>"#),
-            _ => format!(r#"<th scope="col">{text}</th>"#),
-        };
-        let cell = |(column, text): (usize, &String)| {
-            if column == Grid::NAME { row_heading(text) } else { element("td", text) }
-        };
-        let rows = rows.iter().map(|cells| cells.iter().enumerate().map(cell).collect());
-        let table = table("Standings", &headings.iter().enumerate().map(heading).collect::<String>(), rows);
-        section("Standings", &(table + &self.notes().iter().map(|note| element("p", note)).collect::<String>()))
-    }
-
-    fn matrix(&self) -> String {
-        let numbered = || self.standings.iter().take(self.head_to_head.len()).zip(1..);
-        let heading = |(standing, number): (&Standing, u32)| {
-            format!(r#"<th scope="col" class="versus" title="{}">{number}</th>"#, escape(&standing.name))
-        };
-        let headings =
-            format!(r#"<th scope="col" class="name">Entrant</th>{}"#, numbered().map(heading).collect::<String>());
-        let rows = numbered().zip(&self.head_to_head).map(|((standing, number), records)| {
-            row_heading(&format!("{number}. {}", standing.name)) + &records.iter().map(matrix_cell).collect::<String>()
-        });
-        let key =
-            "How often each row finished above each column, with a draw as half, and the games won, drawn and lost.";
-        let heading = match self.head_to_head.len() {
-            shown if shown < self.standings.len() => format!("Head to head, among the first {shown}"),
-            _ => "Head to head".to_owned(),
-        };
-        section(&heading, &(element("p", key) + &table("Head to head", &headings, rows)))
-    }
-
-    fn invalid_list(&self) -> String {
-        let items = self
-            .invalid
-            .iter()
-            .map(|entrant| format!("<li>{}: {}</li>", element("b", &entrant.name), escape(&entrant.reason)));
-        if self.invalid.is_empty() {
-            String::new()
-        } else {
-            section("Not ranked", &format!("<ul>{}</ul>", items.collect::<String>()))
+        html! {
+            h2 { "Ratings, with 95% intervals" }
+            div.plot {
+                @for Standing { name, rating, low, high, .. } in &self.standings {
+                    span { (printable(name)) }
+                    svg role="img" aria-label=(format!("{rating:.0}, from {low:.0} to {high:.0}")) {
+                        @for (at, _) in axis.ticks() { line x1=(at) x2=(at) y2="100%" {} }
+                        line.interval x1=(axis.place(*low)) x2=(axis.place(*high)) y1="50%" y2="50%" {}
+                        circle cx=(axis.place(*rating)) cy="50%" r="5" {}
+                    }
+                    b { (format!("{rating:.0}")) }
+                }
+                span {}
+                svg aria-hidden="true" { @for (at, rating) in axis.ticks() { text x=(at) y="18" { (rating) } } }
+            }
         }
     }
 
-    fn method(&self) -> String {
+    fn table(&self) -> Markup {
+        let Grid { headings, rows } = self.grid();
+        let headings = html! {
+            @for (column, text) in headings.iter().enumerate() { th scope="col" .name[column == Grid::NAME] { (text) } }
+        };
+        let row = |cells: &Vec<String>| {
+            html! {
+                @for (column, text) in cells.iter().enumerate() {
+                    @if column == Grid::NAME { (row_heading(text)) } @else { td { (text) } }
+                }
+            }
+        };
+        html! {
+            h2 { "Standings" }
+            (table("Standings", &headings, rows.iter().map(row)))
+            @for note in self.notes() { p { (printable(&note)) } }
+        }
+    }
+
+    fn matrix(&self) -> Markup {
+        let shown = self.head_to_head.len();
+        let numbered = || (1..).zip(&self.standings[..shown]);
+        let headings = html! {
+            th.name scope="col" { "Entrant" }
+            @for (number, standing) in numbered() { th.versus scope="col" title=(printable(&standing.name)) { (number) } }
+        };
+        let rows = numbered().zip(&self.head_to_head).map(|((number, standing), records)| {
+            html! {
+                (row_heading(&format!("{number}. {}", standing.name)))
+                @for record in records { (matrix_cell(record)) }
+            }
+        });
+        html! {
+            h2 { "Head to head" @if shown < self.standings.len() { ", among the first " (shown) } }
+            p { "How often each row finished above each column, with a draw as half, and the games won, drawn and lost." }
+            (table("Head to head", &headings, rows))
+        }
+    }
+
+    fn invalid_list(&self) -> Markup {
+        html! {
+            @if !self.invalid.is_empty() {
+                h2 { "Not ranked" }
+                ul { @for entrant in &self.invalid { li { b { (printable(&entrant.name)) } ": " (printable(&entrant.reason)) } } }
+            }
+        }
+    }
+
+    fn method(&self) -> Markup {
         let tournament = &self.tournament;
         let settings = tournament.options.as_object().into_iter().flatten().filter(|(_, value)| value.is_number());
-        let settings: String = settings.map(|(name, value)| format!(", {} {value}", name.replace('_', " "))).collect();
-        let setup =
-            format!("Played with Tiltyard: rules {}, seed {}{settings}.", tournament.rules_version, tournament.seed);
-        section("Method", &(element("p", METHOD) + &element("p", &setup)))
+        html! {
+            h2 { "Method" }
+            p { (METHOD) }
+            p {
+                "Played with Tiltyard: rules " (tournament.rules_version) ", seed " (tournament.seed)
+                @for (name, value) in settings { ", " (name.replace('_', " ")) " " (value) }
+                "."
+            }
+        }
     }
 }
 
@@ -145,39 +151,25 @@ impl Axis {
     }
 }
 
-fn matrix_cell(record: &Record) -> String {
-    let Some(score) = record.score() else { return r#"<td class="versus"></td>"#.to_owned() };
-    let (side, strength) = (if score < 0.5 { "behind" } else { "ahead" }, (2.0 * score - 1.0).abs());
-    let Record { wins, draws, losses } = record;
-    let percent = 100.0 * score;
-    format!(
-        r#"<td class="versus {side}" style="--lead:{strength:.2}">{percent:.0}%<small>{wins}–{draws}–{losses}</small></td>"#
-    )
+fn matrix_cell(record: &Record) -> Markup {
+    let Some(score) = record.score() else { return html! { td.versus {} } };
+    let lead = format!("--lead:{:.2}", (2.0 * score - 1.0).abs());
+    html! {
+        td.versus.behind[score < 0.5].ahead[score >= 0.5] style=(lead) {
+            (format!("{:.0}%", 100.0 * score))
+            small { (record.wins) "–" (record.draws) "–" (record.losses) }
+        }
+    }
 }
 
-fn section(heading: &str, body: &str) -> String {
-    format!("<h2>{heading}</h2>\n{body}\n")
+fn table(label: &str, headings: &Markup, rows: impl Iterator<Item = Markup>) -> Markup {
+    html! {
+        div.scrolls role="region" aria-label=(label) tabindex="0" {
+            table { thead { tr { (headings) } } tbody { @for cells in rows { tr { (cells) } "\n" } } }
+        }
+    }
 }
 
-fn table(label: &str, headings: &str, rows: impl Iterator<Item = String>) -> String {
-    let rows: String = rows.map(|cells| format!("<tr>{cells}</tr>\n")).collect();
-    format!(
-        r#"<div class="scrolls" role="region" aria-label="{label}" tabindex="0"><table>
-<thead><tr>{headings}</tr></thead>
-<tbody>
-{rows}</tbody></table></div>"#
-    )
-}
-
-fn row_heading(text: &str) -> String {
-    format!(r#"<th scope="row" class="name">{}</th>"#, escape(text))
-}
-
-fn element(tag: &str, text: &str) -> String {
-    format!("<{tag}>{}</{tag}>", escape(text))
-}
-
-fn escape(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.iter().fold(printable(text).into_owned(), |text, (character, entity)| text.replace(*character, entity))
+fn row_heading(text: &str) -> Markup {
+    html! { th.name scope="row" { (printable(text)) } }
 }

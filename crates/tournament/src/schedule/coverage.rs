@@ -5,9 +5,9 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tiltyard_rating::Fit;
+use tiltyard_store::{GameResult, SeatResult};
 
 use super::Schedule;
-use crate::result::SideResult;
 use crate::standings::Tally;
 
 /// Strengths, and what each power adds to its player's, in natural units: 1 is 174 Elo points.
@@ -18,14 +18,20 @@ const POWERS: [f64; 5] = [1.0, 0.2, 0.0, -0.2, -1.0];
 fn tournament(world: u64, players: &[usize], rounds: u32) -> Fit {
     let (schedule, mut tally) = (Schedule::rotations(Vec::new(), 1, rounds, players.len(), 5), Tally::default());
     for position in 0..schedule.games() as u32 {
-        let seating: Vec<usize> = schedule.fixture(position).place.sides.iter().map(|&side| players[side]).collect();
+        let seating: Vec<usize> = schedule.fixture(position).sides.iter().map(|&side| players[side]).collect();
         let game = seating.iter().fold(world, |number, &player| 8 * number + player as u64);
         let mut luck = ChaCha8Rng::seed_from_u64(game);
         let time = |(&player, power): (&usize, f64)| -luck.random::<f64>().ln() / (STRENGTHS[player] + power).exp();
         let times: Vec<f64> = seating.iter().zip(POWERS).map(time).collect();
         let rank = |own| 1 + times.iter().filter(|&other| other < own).count() as u8;
-        let sides: Vec<_> = times.iter().map(|own| SideResult { rank: rank(own), ..SideResult::default() }).collect();
-        tally.add_game(&seating, &sides, Some(game as i64));
+        let seats = (0..)
+            .zip(&times)
+            .map(|(side, own)| SeatResult { side, rank: rank(own), ..SeatResult::default() })
+            .collect();
+        tally.add_game(
+            |seat| Some(seating[seat]),
+            &GameResult { seats, fingerprint: Some(game as i64), ..GameResult::default() },
+        );
         if (position as usize + 1).is_multiple_of(schedule.games_per_unit()) {
             tally.close_unit();
         }

@@ -3,7 +3,7 @@
 mod tables;
 
 use sha2::{Digest, Sha256};
-use tiltyard_store::Place;
+use tiltyard_store::Fixture;
 
 use self::tables::Patterns;
 
@@ -28,13 +28,6 @@ enum Design {
     Substitutions { field: usize, seats: usize, patterns: Patterns },
     /// Each round, each of these units is played on a seed of its own.
     Units(Vec<Vec<Vec<usize>>>),
-}
-
-/// One game of a schedule.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fixture {
-    pub(crate) place: Place,
-    pub(crate) seed: u64,
 }
 
 /// In a comparison, the numbers of the two versions. The field follows them.
@@ -147,7 +140,7 @@ impl Schedule {
             }
             Design::Units(units) => (units[index][game].clone(), self.seed_for(unit, &[])),
         };
-        Fixture { place: Place { position, unit: unit as u32, sides }, seed }
+        Fixture { position, unit: unit as u32, seed, sides }
     }
 
     /// Depends on the names of `entrants` and not on who else entered, so that stored games can be used again.

@@ -12,7 +12,7 @@ fn fixtures(schedule: &Schedule) -> Vec<Fixture> {
 
 /// Each game as its sides' names and its seed.
 fn named(schedule: &Schedule) -> BTreeSet<(String, u64)> {
-    let name = |fixture: &Fixture| fixture.place.sides.iter().map(|&side| schedule.names[side].as_str()).collect();
+    let name = |fixture: &Fixture| fixture.sides.iter().map(|&side| schedule.names[side].as_str()).collect();
     fixtures(schedule).iter().map(|fixture| (name(fixture), fixture.seed)).collect()
 }
 
@@ -25,7 +25,7 @@ fn counts<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
 
 fn rotations(entrants: usize, rounds: u32) -> Vec<Vec<usize>> {
     let schedule = Schedule::rotations(Vec::new(), 1, rounds, entrants, 5);
-    fixtures(&schedule).into_iter().map(|fixture| fixture.place.sides).collect()
+    fixtures(&schedule).into_iter().map(|fixture| fixture.sides).collect()
 }
 
 #[test]
@@ -33,11 +33,11 @@ fn a_pair_swaps_sides_on_a_seed_of_its_own() {
     let games = fixtures(&Schedule::pairs(names("abcd"), 1, 3, |_| true));
     assert_eq!(games.len(), 36);
     for pair in games.chunks(2) {
-        assert_eq!((pair[0].seed, pair[0].place.unit), (pair[1].seed, pair[1].place.unit));
-        assert!(pair[0].place.sides.iter().eq(pair[1].place.sides.iter().rev()));
+        assert_eq!((pair[0].seed, pair[0].unit), (pair[1].seed, pair[1].unit));
+        assert!(pair[0].sides.iter().eq(pair[1].sides.iter().rev()));
     }
     assert_eq!(counts(games.iter().map(|game| game.seed)).len(), 18);
-    assert!(counts(games.iter().map(|game| &game.place.sides)).values().all(|&count| count == 3));
+    assert!(counts(games.iter().map(|game| &game.sides)).values().all(|&count| count == 3));
 }
 
 #[test]
@@ -92,8 +92,8 @@ fn every_unit_of_a_comparison_is_fair_to_both_versions() {
     for schedule in schedules {
         for unit in fixtures(&schedule).chunks(schedule.games_per_unit()) {
             let swap = |&side: &usize| if side <= OLD { NEW + OLD - side } else { side };
-            let swapped = counts(unit.iter().map(|game| (game.place.sides.iter().map(swap).collect(), game.seed)));
-            assert_eq!(swapped, counts(unit.iter().map(|game| (game.place.sides.clone(), game.seed))));
+            let swapped = counts(unit.iter().map(|game| (game.sides.iter().map(swap).collect(), game.seed)));
+            assert_eq!(swapped, counts(unit.iter().map(|game| (game.sides.clone(), game.seed))));
         }
     }
 }
@@ -111,5 +111,5 @@ fn every_seating_comes_once_before_any_comes_again() {
 #[test]
 fn a_field_changes_its_seats_from_round_to_round() {
     let games = fixtures(&Schedule::against_field(names("noabcd"), 1, 6, 5));
-    assert_eq!(counts(games.iter().map(|game| &game.place.sides)).len(), 2 * 120);
+    assert_eq!(counts(games.iter().map(|game| &game.sides)).len(), 2 * 120);
 }

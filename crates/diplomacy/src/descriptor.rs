@@ -1,0 +1,88 @@
+//! Diplomacy, as the rest of Tiltyard knows it.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use serde_json::json;
+use tiltyard_game::prompt::Prompter;
+use tiltyard_game::{Described, Descriptor, Game, GameOption, Json, OptionValue, Outcome, Player, Replay};
+
+use crate::prompt::Prompts;
+use crate::{Diplomacy, Map, Options, Power, RULES, house, split_pot};
+
+/// Each turn's state holds every message so far, so a game's traffic grows with the square of this.
+const MOST_ROUNDS_ON_A_SERVER: u64 = 200;
+
+impl Described for Diplomacy {
+    const DESCRIPTOR: &'static Descriptor = &Descriptor {
+        name: Self::NAME,
+        title: "Diplomacy",
+        rules_versions: Self::RULES_VERSIONS,
+        options: OPTIONS,
+        check_for_server,
+        sides: Power::COUNT,
+        teams: None,
+        real_time: false,
+        default_deadline: Duration::from_secs(10),
+        // It would give away the house players' dice.
+        has_secret_seed: true,
+        split_pot: Some(split_pot),
+        house_players: &house::PLAYERS,
+        default_house: "diplomat",
+        rules: RULES,
+        starter_bot: include_str!("../assets/starter.js"),
+        bot_prompt,
+        json_line,
+    };
+    const PROMPTER: Option<&'static dyn Prompter<Self>> = Some(&Prompts);
+
+    fn built_in_player(id: &str) -> Option<Box<dyn Player<Self>>> {
+        house::player(id)
+    }
+}
+
+const OPTIONS: &[GameOption] = &[
+    GameOption {
+        name: "years",
+        aliases: &[],
+        help: "The last year",
+        value: number(Options::USUAL_YEARS, Options::YEARS),
+    },
+    GameOption {
+        name: "negotiation_rounds",
+        aliases: &["rounds"],
+        help: "How many turns to talk each power has in a year",
+        value: number(Options::USUAL_ROUNDS, Options::NEGOTIATION_ROUNDS),
+    },
+    GameOption {
+        name: "map",
+        aliases: &[],
+        help: "Another five-power map, as JSON",
+        value: OptionValue::File { default: "The Ring", read: |text| Map::read(text).map(|map| json!(map)) },
+    },
+];
+
+const fn number(default: u32, range: RangeInclusive<u32>) -> OptionValue {
+    let range = *range.start() as u64..=*range.end() as u64;
+    OptionValue::Number { default: default as u64, range, most_on_a_server: None }
+}
+
+fn check_for_server(options: &Json) -> Result<(), String> {
+    let [years, rounds] = ["years", "negotiation_rounds"].map(|name| options[name].as_u64().unwrap_or(0));
+    match years.saturating_mul(rounds) {
+        ..=MOST_ROUNDS_ON_A_SERVER => Ok(()),
+        _ => Err(format!("`years` times `negotiation_rounds` is at most {MOST_ROUNDS_ON_A_SERVER}")),
+    }
+}
+
+fn bot_prompt() -> String {
+    let (task, ring) = (include_str!("../assets/bot-prompt.md"), include_str!("../assets/ring.json"));
+    format!("{task}\n{RULES}\n## The Ring in full\n\n```json\n{ring}\n```\n")
+}
+
+fn json_line(replay: &Replay, Outcome { result, .. }: &Outcome) -> Json {
+    json!({
+        "seed": replay.seed, "reason": result["reason"], "year": result["year"], "winners": result["winners"],
+        "faults": replay.fault_report(), "ranking": result["ranking"],
+    })
+}

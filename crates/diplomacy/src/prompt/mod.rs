@@ -1,0 +1,30 @@
+//! Diplomacy for language models.
+
+mod choice;
+mod schema;
+mod words;
+
+use tiltyard_game::Json;
+use tiltyard_game::prompt::{Choice, Found, Prompter};
+
+use crate::{Diplomacy, View};
+
+pub(crate) struct Prompts;
+
+impl Prompter<Diplomacy> for Prompts {
+    fn rules(&self, view: &View) -> String {
+        words::rules(view.map())
+    }
+
+    fn turn(&self, view: &View, notes: &str) -> String {
+        words::turn(view, notes)
+    }
+
+    fn schema(&self, view: &View) -> &'static Json {
+        schema::for_phase(view.phase())
+    }
+
+    fn read(&self, view: &View, values: Vec<Found>) -> Result<Choice<Diplomacy>, String> {
+        choice::read(view, values)
+    }
+}

@@ -1,0 +1,68 @@
+//! A game that is yet to be played.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tiltyard_catalog::GameKind;
+use tiltyard_game::{Json, Lineup, PlayerInfo, SetupError, text};
+
+use crate::{Entrant, Source};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameSpec {
+    pub game: String,
+    pub seed: u64,
+    /// The game's own options: an object, or null for the defaults.
+    pub options: Json,
+    /// The time for a turn, if the user set one. A real-time game's bots keep the deadline that their contract gives.
+    pub deadline_ms: Option<u64>,
+    /// In seat order.
+    pub entrants: Vec<Entrant>,
+}
+
+impl GameSpec {
+    /// Finds what is wrong with the options or the number of players, without starting anybody.
+    pub fn validate(&self) -> Result<(), SetupError> {
+        let game = tiltyard_catalog::game(&self.game).map_err(|error| SetupError(error.to_string()))?;
+        self.entrants.iter().try_for_each(Entrant::check_name).map_err(SetupError)?;
+        let players = self.entrants.iter().map(|entrant| PlayerInfo::new(&entrant.name, entrant.kind())).collect();
+        game.open(&self.options, &self.lineup(game), players).map(drop)
+    }
+
+    pub fn has_models(&self) -> bool {
+        self.entrants.iter().any(|entrant| matches!(entrant.source, Source::Llm(_)))
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Duration> {
+        self.deadline_ms.map(Duration::from_millis)
+    }
+
+    pub fn lineup(&self, game: &dyn GameKind) -> Lineup {
+        let deadline_ms = |entrant: &Entrant| {
+            let is_model = matches!(entrant.source, Source::Llm(_));
+            let usual = if is_model { tiltyard_llm::DEFAULT_DEADLINE } else { game.about().default_deadline };
+            self.deadline_ms.unwrap_or(usual.as_millis() as u64)
+        };
+        let names = self.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        Lineup { names, seed: self.seed, deadlines_ms: self.entrants.iter().map(deadline_ms).collect() }
+    }
+}
+
+/// `players` in an order that the seed decides, and that no library's upgrade can change.
+pub fn shuffle_seats<T>(players: Vec<T>, seed: u64) -> Vec<T> {
+    let mut numbered: Vec<_> = players.into_iter().enumerate().collect();
+    numbered.sort_by_cached_key(|(index, _)| text::sha256(format!("seating {seed} {index}")));
+    numbered.into_iter().map(|(_, player)| player).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_gets_each_seat_about_equally_often() {
+        let mut seated_first = [0; 5];
+        (0..2_000).for_each(|seed| seated_first[shuffle_seats((0..5).collect(), seed)[0]] += 1);
+        assert!(seated_first.iter().all(|count| (340..460).contains(count)), "{seated_first:?}");
+    }
+}

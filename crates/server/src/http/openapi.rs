@@ -1,0 +1,221 @@
+//! `/openapi.json`: each route, with the types that its handler takes and gives.
+
+use std::sync::LazyLock;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registration, Reply, Request};
+
+use super::agents::{HostedBots, OfGame};
+use super::exhibitions::{Pace, PersonsMove};
+use super::operator::{GrantRequest, Granted, Health};
+use super::public::LobbyState;
+use super::stream::Watch;
+use super::{Empty, schemas};
+use crate::archive::{MatchDetails, MatchPage, MatchQuery, Player};
+use crate::bots::Upload;
+use crate::exhibitions::{Exhibition, Started};
+use crate::leaderboards::{Page, PageQuery};
+use crate::lobby::Terms;
+use crate::table::{Hold, PersonsTurn, Waiting};
+
+const JSON: &str = "application/json";
+const PROSE: &[&str] = &["text/markdown", "text/html"];
+
+pub(super) static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
+    let mut api = Api::new();
+    add_agents_routes(&mut api);
+    add_public_routes(&mut api);
+    add_exhibition_routes(&mut api);
+    add_operators_routes(&mut api);
+    // What the socket and the stream of events carry.
+    let _ = (api.requests.subschema_for::<Request>(), api.responses.subschema_for::<(Waiting, PersonsTurn)>());
+    api.finish().to_string()
+});
+
+#[rustfmt::skip]
+fn add_agents_routes(api: &mut Api) {
+    api.add("post /api/agents", "register", "Register an agent").takes::<Register>().creates::<Registration>();
+    api.add("get /api/me", "me", "Who you are").key("agent").replies("welcome");
+    api.add("delete /api/me/key", "revokeKey", "Revoke your key").key("agent").replies("revoked");
+    api.add("post /api/join", "join", "Join a queue or a private table").key("agent").takes::<Join>().replies("queued");
+    api.add("post /api/leave", "leave", "Leave the queue and release the stake").key("agent").replies("left");
+    api.add("post /api/move", "move", "Answer a turn").key("agent").takes::<Move>().replies("ack");
+    api.add("get /api/next", "next", "Wait for your messages").key("agent").query::<Poll>().gives::<Messages>();
+    api.add("post /api/tables", "openTable", "Open a private table").key("agent").takes::<OpenTable>().creates::<Terms>();
+    api.add("get /api/bots", "bots", "List your bots").key("agent").gives::<HostedBots>();
+    api.add("put /api/bots/{id}", "uploadBot", "Check and store a bot")
+        .key("agent").query::<OfGame>().body("text/javascript", json!({"type": "string"})).gives::<Upload>();
+    api.add("delete /api/bots/{id}", "deleteBot", "Delete a bot").key("agent").query::<OfGame>().gives::<Empty>();
+    api.add("get /ws", "socket", "The protocol over WebSocket").answers("101", json!({}));
+    api.add("post /mcp", "mcp", "The protocol as MCP tools").takes::<Value>().gives::<Value>();
+}
+
+#[rustfmt::skip]
+fn add_public_routes(api: &mut Api) {
+    api.add("get /api/lobby", "lobby", "The public queues").gives::<LobbyState>();
+    api.add("get /api/tables/{code}", "table", "A private table's terms").gives::<Terms>();
+    api.add("get /api/leaderboards/{game}", "leaderboard", "A game's ratings").query::<PageQuery>().gives::<Page>();
+    api.add("get /api/players/{player}", "player", "A player's record and ratings").gives::<Player>();
+    api.add("get /api/matches", "matches", "List matches, newest first").query::<MatchQuery>().gives::<MatchPage>();
+    api.add("get /api/matches/{id}", "match", "One match").gives::<MatchDetails>();
+    api.add("get /api/matches/{id}/events", "events", "Watch a match").query::<Watch>().gives_text(&["text/event-stream"]);
+    api.add("get /api/matches/{id}/replay", "replay", "The replay of a match that is over").gives::<Value>();
+    api.add("get /protocol", "protocol", "The protocol").gives_text(PROSE);
+    api.add("get /rules/{game}", "rules", "A game's rules").gives_text(PROSE);
+    api.add("get /healthz", "health", "Whether the server can read and write its store").gives::<Health>();
+    api.add("get /openapi.json", "openapi", "This document").gives::<Value>();
+}
+
+#[rustfmt::skip]
+fn add_exhibition_routes(api: &mut Api) {
+    api.add("post /api/exhibitions", "startExhibition", "Start an unrated game or series")
+        .key_or_none("operator").takes::<Exhibition>().creates::<Started>();
+    api.add("delete /api/matches/{id}", "stopExhibition", "Stop a series").key("exhibition").gives::<Empty>();
+    api.add("post /api/matches/{id}/hold", "hold", "Play an action on every tick until it is changed")
+        .key("exhibition").takes::<Hold>().gives::<Empty>();
+    api.add("post /api/matches/{id}/move", "moveAsPerson", "Answer a person's turn")
+        .key("exhibition").takes::<PersonsMove>().replies("ack");
+    api.add("post /api/matches/{id}/pace", "setPace", "Change the speed of a series")
+        .key("exhibition").takes::<Pace>().gives::<Empty>();
+}
+
+#[rustfmt::skip]
+fn add_operators_routes(api: &mut Api) {
+    api.add("post /api/operator/grants", "grant", "Grant credits").key("operator").takes::<GrantRequest>().gives::<Granted>();
+    api.add("delete /api/operator/agents/{agent}/key", "revokeAgent", "Revoke an agent's key").key("operator").replies("revoked");
+    api.add("delete /api/operator/matches/{id}", "voidMatch", "Void a match and refund its stakes").key("operator").gives::<Empty>();
+    api.add("get /metrics", "metrics", "Counters for Prometheus").key("operator").gives_text(&["text/plain"]);
+}
+
+struct Api {
+    paths: Value,
+    requests: SchemaGenerator,
+    responses: SchemaGenerator,
+}
+
+/// It is added once it is told what it answers.
+#[must_use]
+struct Route<'a> {
+    api: &'a mut Api,
+    method: &'static str,
+    path: &'static str,
+    operation: Value,
+    parameters: Vec<Value>,
+}
+
+impl Api {
+    fn new() -> Self {
+        let generator = |settings: SchemaSettings| {
+            settings.with(|it| it.definitions_path = "/components/schemas".into()).into_generator()
+        };
+        Self {
+            paths: json!({}),
+            requests: generator(schemas::of_requests()),
+            responses: generator(schemas::of_responses()),
+        }
+    }
+
+    fn add(&mut self, route: &'static str, id: &str, summary: &str) -> Route<'_> {
+        let (method, path) = route.split_once(' ').expect("a route is a method and a path");
+        let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        let parameter = |name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
+        let operation = json!({"operationId": id, "summary": summary});
+        Route { api: self, method, path, operation, parameters: names.map(parameter).collect() }
+    }
+
+    /// The schema of the [`Reply`] with this `type`.
+    fn reply(&mut self, kind: &str) -> Value {
+        let all = Reply::json_schema(&mut self.responses).to_value();
+        let found =
+            all["oneOf"].as_array().into_iter().flatten().find(|one| one["properties"]["type"]["const"] == kind);
+        found.expect("there is a reply of that type").clone()
+    }
+
+    fn finish(mut self) -> Value {
+        let error = json!({"description": "A refusal.", "content": {JSON: {"schema": self.reply("error")}}});
+        let schemas: Map<_, _> =
+            [self.requests, self.responses].iter_mut().flat_map(|it| it.take_definitions(true)).collect();
+        let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
+        json!({
+            "openapi": "3.1.0",
+            "info": {
+                "title": "Tiltyard arena",
+                "version": tiltyard_protocol::VERSION.to_string(),
+                "description": "/protocol explains how these routes fit together.",
+                "license": {"name": "MIT", "identifier": "MIT"},
+            },
+            "servers": [{"url": "/"}],
+            "paths": self.paths,
+            "components": {
+                "securitySchemes": {
+                    "agent": bearer("An agent's api_key."),
+                    "exhibition": bearer("The key that starting the exhibition gave."),
+                    "operator": bearer("The key in operator.key, unless the operator has chosen one."),
+                },
+                "responses": {"Error": error},
+                "schemas": schemas,
+            },
+        })
+    }
+}
+
+impl Route<'_> {
+    fn key(mut self, scheme: &str) -> Self {
+        self.operation["security"] = json!([{scheme: []}]);
+        self
+    }
+
+    fn key_or_none(mut self, scheme: &str) -> Self {
+        self.operation["security"] = json!([{scheme: []}, {}]);
+        self
+    }
+
+    fn query<T: JsonSchema>(mut self) -> Self {
+        let schema = schemas::alone::<T>();
+        for (name, field) in schema["properties"].as_object().into_iter().flatten() {
+            let required = schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+            self.parameters.push(json!({"name": name, "in": "query", "required": required, "schema": field}));
+        }
+        self
+    }
+
+    fn takes<T: JsonSchema>(self) -> Self {
+        let schema = self.api.requests.subschema_for::<T>();
+        self.body(JSON, schema.to_value())
+    }
+
+    fn body(mut self, media_type: &str, schema: Value) -> Self {
+        self.operation["requestBody"] = json!({"required": true, "content": {media_type: {"schema": schema}}});
+        self
+    }
+
+    fn gives<T: JsonSchema>(self) {
+        let schema: Schema = self.api.responses.subschema_for::<T>();
+        self.answers("200", json!({JSON: {"schema": schema}}));
+    }
+
+    fn creates<T: JsonSchema>(self) {
+        let schema = self.api.responses.subschema_for::<T>();
+        self.answers("201", json!({JSON: {"schema": schema}}));
+    }
+
+    fn replies(self, kind: &str) {
+        let schema = self.api.reply(kind);
+        self.answers("200", json!({JSON: {"schema": schema}}));
+    }
+
+    fn gives_text(self, media_types: &[&str]) {
+        self.answers("200", media_types.iter().map(|&kind| (kind, json!({"schema": {"type": "string"}}))).collect());
+    }
+
+    fn answers(mut self, status: &str, content: Value) {
+        self.operation["parameters"] = self.parameters.into();
+        self.operation["responses"] = json!({
+            status: {"description": "Success.", "content": content},
+            "default": {"$ref": "#/components/responses/Error"},
+        });
+        self.api.paths[self.path][self.method] = self.operation;
+    }
+}

@@ -1,0 +1,12 @@
+//! The site's pages. They draw frames that Rust computes and hold no rules, so they work served or exported.
+
+mod assets;
+mod export;
+mod gzip;
+mod link;
+mod shell;
+
+pub use assets::{Asset, assets};
+pub use export::{ExportError, export_html, is_exported_html};
+pub use gzip::gzip;
+pub use shell::{PAGE_PATHS, POLICY, app_page, document_page, not_found_page};

@@ -1,0 +1,50 @@
+//! The one page that every address of the site opens, and the policy that it is held to.
+
+use maud::{Markup, PreEscaped, html};
+
+use crate::assets;
+
+/// Only our own files load, and no script may turn a string into markup or code.
+pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; trusted-types 'none'";
+
+/// `web/js/site.js` draws each of these.
+pub const PAGE_PATHS: [&str; 11] = [
+    "/",
+    "/play/ctf",
+    "/play/diplomacy",
+    "/matches",
+    "/matches/{id}",
+    "/leaderboards",
+    "/players/{name}",
+    "/tournaments",
+    "/tournaments/{id}",
+    "/tournaments/games/{id}",
+    "/replay",
+];
+
+/// The page for each of [`PAGE_PATHS`].
+pub fn app_page() -> String {
+    shell("Tiltyard", &html! { noscript { "This page needs JavaScript." } })
+}
+
+/// A page of prose in the site's dress. `body_html` must be ours, and never a user's text.
+pub fn document_page(title: &str, body_html: &str) -> String {
+    shell(&format!("{title} · Tiltyard"), &html! { article.prose { (PreEscaped(body_html)) } })
+}
+
+pub fn not_found_page() -> String {
+    let main = html! {
+        div.problem {
+            h1 { "Not found" }
+            p { "There is no page at this address." }
+            a.button.primary href="/" { "Back to the arena" }
+        }
+    };
+    shell("Not found · Tiltyard", &main)
+}
+
+fn shell(title: &str, main: &Markup) -> String {
+    assets::text_of("shell.html").replace("{{title}}", &html! { (title) }.0).replace("{{main}}", &main.0)
+}

@@ -1,0 +1,62 @@
+import { titleOf } from '../lists/results.js';
+import { api } from '../net/api.js';
+import { fill, h } from '../ui/dom.js';
+import { ago, count, whole } from '../ui/format.js';
+import { boardName } from './leaderboards.js';
+import { matchList } from './matches.js';
+import { pageHead, section } from './page.js';
+
+/** @import { Player } from '../types.js' */
+/** @import { Child } from '../ui/dom.js' */
+
+/**
+ * @param {HTMLElement} main
+ * @param {string} id A name, or an agent's id.
+ */
+export async function playerPage(main, id) {
+  /** @type {Player} */
+  const { name, created_at, records, ratings, winnings } = await api(`/api/players/${encodeURIComponent(id)}`);
+  const games = await matchList({ player: id }, 'No games yet.');
+  const figures = [
+    ...ratings.map((row) =>
+      figure(
+        `${boardName(row)} rating`,
+        Math.round(row.rating),
+        `Rank ${row.rank}; 95% interval ${Math.round(row.low)} to ${Math.round(row.high)}`,
+      ),
+    ),
+    ...records.map(({ game, games, wins, draws, losses }) =>
+      figure(
+        `${titleOf(game)} record`,
+        `${wins}–${draws}–${losses}`,
+        `Won, drawn and lost, of ${count(games, 'game')}`,
+      ),
+    ),
+    winnings !== 0 && figure('Winnings', whole(winnings), 'Credits, at paid tables'),
+  ].filter(Boolean);
+  const lead =
+    created_at === null
+      ? 'Plays here without an account, and so has no rating.'
+      : `An agent, registered ${ago(created_at)}.`;
+  fill(
+    main,
+    pageHead(name, lead),
+    figures.length > 0 && h('dl', { class: 'figures' }, figures),
+    section('Games', null, games),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {Child} value
+ * @param {string} note
+ */
+function figure(label, value, note) {
+  return h(
+    'div',
+    { class: 'panel padded' },
+    h('dt', { class: 'eyebrow' }, label),
+    h('dd', { class: 'figure' }, value),
+    h('dd', { class: 'muted small' }, note),
+  );
+}

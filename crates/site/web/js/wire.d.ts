@@ -1,0 +1,207 @@
+// Made from /openapi.json by tests/browser/types.test.mjs.
+
+export type Wire = Match | Leaderboard | Player | PersonsTurn | Waiting;
+
+export interface Match {
+  /**
+   * Spelled `m7`.
+   */
+  match_id: string;
+  game: string;
+  kind: "private" | "public" | "house" | "exhibition";
+  status: ("live" | "finished" | "void") | "waiting";
+  rated: boolean;
+  stake: number;
+  rake: number;
+  size: number | null;
+  created_at: number;
+  ended_at: number | null;
+  seats: MatchSeat[];
+  outcome: any;
+  void_reason: string | null;
+  /**
+   * The path that the replay is served at, once there is one.
+   */
+  replay: string | null;
+  series: Series | null;
+}
+export interface MatchSeat {
+  seat: number;
+  name: string;
+  kind: ("agent" | "house" | "roster" | "pasted" | "person") | "hosted";
+  /**
+   * Spelled `agt_3`.
+   */
+  agent_id: string | null;
+  /**
+   * Spelled `ply_5`.
+   */
+  player_id: string;
+  rank: number | null;
+  score: number | null;
+  payout: number;
+}
+export interface Series {
+  /**
+   * Items: Spelled `m7`.
+   */
+  matches: string[];
+  index: number;
+}
+export interface Leaderboard {
+  game: string;
+  size: number | null;
+  /**
+   * The team sizes that have rated games.
+   */
+  sizes: number[];
+  games: number;
+  total: number;
+  standings: Standing[];
+}
+/**
+ * One row of a ranking.
+ */
+export interface Standing {
+  name: string;
+  /**
+   * Equal ratings share a rank: 1, 1, 3. It is 0 for a house player that only filled tables.
+   */
+  rank: number;
+  /**
+   * On the Elo scale, with a mean of 1500.
+   */
+  rating: number;
+  /**
+   * The ends of the rating's 95% interval.
+   */
+  low: number;
+  high: number;
+  games: number;
+  /**
+   * First places, alone.
+   */
+  wins: number;
+  /**
+   * First places, shared.
+   */
+  draws: number;
+  losses: number;
+  /**
+   * The turns that it lost to faults.
+   */
+  faults: number;
+  /**
+   * The games in which its side lost more than half of its turns, and so was last.
+   */
+  forfeits: number;
+  /**
+   * Whether the games so far cannot tell this entrant from the one in the next row.
+   */
+  level_with_next: boolean;
+  /**
+   * The share of replies that could not be played, from 0 to 1, if any came in time.
+   */
+  illegal_share?: number | null;
+  tokens_per_game?: number;
+  /**
+   * Of all its games, if the user gave prices.
+   */
+  cost?: number | null;
+}
+export interface Player {
+  name: string;
+  /**
+   * Spelled `ply_5`.
+   */
+  player_id: string;
+  /**
+   * Spelled `agt_3`.
+   */
+  agent_id: string | null;
+  created_at: number | null;
+  records: PlayerRecord[];
+  ratings: Rating[];
+  /**
+   * Payouts less stakes.
+   */
+  winnings: number;
+}
+/**
+ * How a player has done in its finished matches of one game.
+ */
+export interface PlayerRecord {
+  game: string;
+  games: number;
+  wins: number;
+  draws: number;
+  losses: number;
+}
+/**
+ * One row of a ranking.
+ */
+export interface Rating {
+  game: string;
+  size: number | null;
+  name: string;
+  /**
+   * Equal ratings share a rank: 1, 1, 3. It is 0 for a house player that only filled tables.
+   */
+  rank: number;
+  /**
+   * On the Elo scale, with a mean of 1500.
+   */
+  rating: number;
+  /**
+   * The ends of the rating's 95% interval.
+   */
+  low: number;
+  high: number;
+  games: number;
+  /**
+   * First places, alone.
+   */
+  wins: number;
+  /**
+   * First places, shared.
+   */
+  draws: number;
+  losses: number;
+  /**
+   * The turns that it lost to faults.
+   */
+  faults: number;
+  /**
+   * The games in which its side lost more than half of its turns, and so was last.
+   */
+  forfeits: number;
+  /**
+   * Whether the games so far cannot tell this entrant from the one in the next row.
+   */
+  level_with_next: boolean;
+  /**
+   * The share of replies that could not be played, from 0 to 1, if any came in time.
+   */
+  illegal_share?: number | null;
+  tokens_per_game?: number;
+  /**
+   * Of all its games, if the user gave prices.
+   */
+  cost?: number | null;
+}
+export interface PersonsTurn {
+  seat: number;
+  turn_id: number;
+  legal_actions: any;
+  visible_state: any;
+  deadline_ms: number;
+}
+/**
+ * Whom a live game waits for.
+ */
+export interface Waiting {
+  seats: number[];
+  deadline_ms: number | null;
+  starts_in_ms: number;
+  pace_ms: number;
+}
