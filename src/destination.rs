@@ -84,6 +84,12 @@ impl Destination {
     }
 
     fn check(&self) -> anyhow::Result<()> {
+        if tiltyard_store::is_own_file(&fs::canonicalize(&self.path).unwrap_or_else(|_| self.path.clone())) {
+            let path = self.path.display();
+            return Err(wrong_call(format!(
+                "{path} is named as the data folder's own files are, which not even --force replaces"
+            )));
+        }
         // A device or a pipe, such as /dev/stdout, holds nothing to lose, and nor does an empty file.
         let holds_something = fs::metadata(&self.path).is_ok_and(|found| found.is_file() && found.len() > 0);
         if holds_something && !self.force && !self.output.is_at(&self.path) {

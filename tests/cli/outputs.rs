@@ -72,3 +72,13 @@ fn a_reader_that_has_gone_hides_no_failure_and_costs_no_replay() {
     unread(&yard, "replay verify @/replays/v1-ctf-1.json bad.js").fails(1, &["bad.js"]);
     unread(&yard, "diplomacy adjudicate boards.jsonl").fails(1, &["line 2"]);
 }
+
+#[test]
+fn not_even_force_puts_an_output_among_the_stores_own_files() {
+    let yard = Yard::new();
+    yard.run("history").ok();
+    for file in ["tiltyard.db", "tiltyard.db-wal", "operator.key"] {
+        let ran = yard.run(&format!("match ctf --west guard --east guard --max-ticks 1 --replay data/{file} --force"));
+        ran.fails(2, &["the data folder's own files"]);
+    }
+}

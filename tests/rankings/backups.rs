@@ -59,7 +59,7 @@ fn only_a_sound_store_is_restored_but_over_any() {
     yard.run("backup copy.db").ok();
     yard.write("notes.txt", "no database, but long enough to have a header".repeat(9));
     yard.write("empty.db", "");
-    for (file, cause) in [("notes.txt", "damaged"), ("empty.db", "empty"), ("missing.db", "No such file")] {
+    for (file, cause) in [("notes.txt", "not a backup"), ("empty.db", "not a backup"), ("missing.db", "No such file")] {
         yard.run(&format!("restore {file}")).fails(1, &["nothing was restored", file, cause]);
     }
     yard.write("data/tiltyard.db", "damaged".repeat(99));

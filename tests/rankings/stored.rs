@@ -78,3 +78,23 @@ fn a_released_tournament_resumes_and_plays_only_what_it_lacks() {
         assert_says(&yard.run("history replay 1").ok(), &["tick 4"]);
     }
 }
+
+#[test]
+fn a_lost_replay_or_a_damaged_result_does_not_keep_a_released_store_from_opening() {
+    let yard = Yard::new();
+    yard.write("data/tiltyard.db", fs::read(data("stores/schema-2-quickjs.db")).unwrap());
+    let damage = "PRAGMA foreign_keys = OFF;
+                  DELETE FROM replays WHERE id IN (1, 3); UPDATE games SET result = '{' WHERE id IN (2, 3)";
+    Connection::open(yard.path("data/tiltyard.db")).unwrap().execute_batch(damage).unwrap();
+    assert_eq!(yard.run("history show 1 --json").json()["games"], 11);
+}
+
+#[test]
+fn a_stored_verdict_that_rested_on_forfeits_is_withdrawn() {
+    let yard = Yard::new();
+    yard.write("data/tiltyard.db", fs::read(data("stores/schema-2-troubled.db")).unwrap());
+    let as_verdicts = "UPDATE tournaments SET definition = json_set(definition, '$.conclusion', 'It is better.')";
+    Connection::open(yard.path("data/tiltyard.db")).unwrap().execute_batch(as_verdicts).unwrap();
+    assert_says(&yard.run("history show 1").ok(), &["verdict is withdrawn"]);
+    assert_says(&yard.run("history show 2").ok(), &["It is better."]);
+}

@@ -1,7 +1,7 @@
 //! The bounds on what a request can cost. `bench/siege.py` measures what they come to.
 
 use reqwest::Method;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use crate::support::*;
@@ -114,4 +114,16 @@ async fn a_viewer_who_comes_late_gets_every_event_once() {
         events.push(watcher.seen.iter().filter_map(|sent| Some((sent.id?, sent.data.clone()))).collect::<Vec<_>>());
     }
     assert_eq!(events[0], events[1]);
+}
+
+#[tokio::test]
+async fn a_refusal_that_leaves_a_body_unread_says_that_the_connection_closes() {
+    let server = Server::start(&[]);
+    let address = server.api.address().await;
+    let mut stream = TcpStream::connect(&address).await.unwrap();
+    let head = format!("POST /api/agents HTTP/1.1\r\nhost: {address}\r\ncontent-length: 999999\r\n\r\n");
+    stream.write_all(head.as_bytes()).await.unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).await.unwrap();
+    assert!(answer.starts_with("HTTP/1.1 413") && answer.contains("connection: close"), "{answer}");
 }

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 fn main() -> ExitCode {
     tiltyard_sandbox::run_if_child();
+    tiltyard_players::register_game::<nim::Nim>();
     if std::env::var_os("AS_TILTYARD").is_some() {
-        tiltyard_players::register_game::<nim::Nim>();
         return tiltyard::main();
     }
     let folder = tempfile::tempdir().unwrap();
@@ -21,6 +21,7 @@ fn main() -> ExitCode {
         Some(json!({"action": "take", "count": 1}))
     });
     each_version_of_its_rules_is_played_and_verified(folder.path());
+    it_is_taken_up_from_any_step(folder.path());
     it_is_ranked(folder.path());
     it_is_served_and_a_table_keeps_its_rules_across_a_restart(folder.path());
     println!("test a_third_game ... ok");
@@ -55,6 +56,17 @@ fn each_version_of_its_rules_is_played_and_verified(folder: &Path) {
         std::fs::write(folder.join("other.json"), first.replacen("nim-1", rules, 1)).unwrap();
         assert!(run(folder, "replay verify other.json").unwrap_err().contains(cause));
     }
+}
+
+fn it_is_taken_up_from_any_step(folder: &Path) {
+    let replay = tiltyard_game::Replay::parse(&std::fs::read_to_string(folder.join("nim-2.json")).unwrap()).unwrap();
+    let nim = tiltyard_catalog::game("nim").unwrap();
+    let original = nim.resume(&replay, 2).unwrap();
+    let mut other = original.fork();
+    other.submit(tiltyard_game::Seat(0), 3, &json!({"action": "take", "count": 3})).unwrap();
+    other.advance();
+    assert_eq!((original.frame().get(), &other.outcome().unwrap().result), ("3", &json!({"winner": 1})));
+    assert!(nim.resume(&replay, 6).is_err());
 }
 
 fn it_is_ranked(folder: &Path) {

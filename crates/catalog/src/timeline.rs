@@ -150,7 +150,7 @@ fn headline(replay: &Replay, ended: &dyn LiveMatch) -> String {
     let never_started = |seat| replay.faults.iter().any(|fault| fault.seat == seat && fault.kind == FaultKind::Load);
     let is_forfeit = |seat: Seat| replay.attendance.get(seat.index()).is_some_and(|own| own.forfeit && own.lost > 0);
     if let Some(names) = names_of(replay, never_started) {
-        sentence += &format!(" Note that {names} failed to load, and never moved.");
+        sentence += &format!(" Note that {names} failed to load, and never moved. Ratings count that as a forfeit.");
     }
     if let Some(names) = names_of(replay, |seat| is_forfeit(seat) && !never_started(seat)) {
         sentence += &format!(" Note that {names} lost most turns to faults, which ratings count as a forfeit.");

@@ -31,7 +31,8 @@ impl Script {
         const OPTIONS: [&str; 5] = ["seed", "width", "height", "maxTicks", "capturesToWin"];
         for name in self.others.keys() {
             if let Some(option) = text::nearest(name, OPTIONS) {
-                return Err(SetupError(format!("`{name}` belongs inside `options`, as `{option}`")));
+                let spelling = if name == option { String::new() } else { format!(", as `{option}`") };
+                return Err(SetupError(format!("`{name}` belongs inside `options`{spelling}")));
             } else if let Some(field) = text::nearest(name, ["options", "moves"]) {
                 return Err(SetupError(format!("unknown field `{name}`; did you mean `{field}`?")));
             }

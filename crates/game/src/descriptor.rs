@@ -24,7 +24,7 @@ pub struct Descriptor {
     /// The name on the command line and on the wire.
     pub name: &'static str,
     pub title: &'static str,
-    /// Every version of the rules, with the default first. The option `rules` chooses one.
+    /// Every version of the rules, oldest first. Options and configs that name none mean the oldest, for good.
     pub rules_versions: &'static [&'static str],
     pub options: &'static [GameOption],
     /// Refuses options that are each within their range, but together too costly for a server.

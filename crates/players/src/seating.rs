@@ -96,16 +96,17 @@ impl<G: Described> Seating for SeatingOf<G> {
     }
 }
 
-/// All the seats of one bot go to one player, which asks them in one message. Copies of a bot that have different
-/// names may have different owners, so they share no process.
+/// All the seats of one bot go to one player, which asks them in one message. At a table, copies of a bot that
+/// have different names may have different owners, so they share no process.
 fn assign<G: Described>(
     host: &Host,
     seats: &[(Seat, &Entrant)],
     time: Timekeeper,
 ) -> Result<Vec<Assignment<G>>, Abort> {
+    let is_same = |a: &Entrant, b: &Entrant| a.bot() == b.bot() && (a == b || matches!(time, Timekeeper::Player(_)));
     let mut groups: Vec<(&Entrant, SeatSet)> = Vec::new();
     for &(seat, entrant) in seats {
-        match groups.iter_mut().find(|(other, _)| entrant.bot().is_some() && *other == entrant) {
+        match groups.iter_mut().find(|(other, _)| entrant.bot().is_some() && is_same(other, entrant)) {
             Some((_, seats)) => *seats = seats.with(seat),
             None => groups.push((entrant, SeatSet::only(seat))),
         }

@@ -78,10 +78,10 @@ impl Bots {
                         limits::UPLOADS.bots
                     ));
                 }
-                Uploaded::TooManyBytes => {
-                    let most = limits::UPLOADS.bytes >> 20;
+                Uploaded::TooManyVersions => {
+                    let (versions, most) = (limits::UPLOADS.versions, limits::UPLOADS.bytes >> 20);
                     return too_large(format!(
-                        "an agent may keep {most} MiB of source; deleting a bot frees all its versions"
+                        "an agent may keep {versions} versions, of {most} MiB in all; deleting a bot frees its own"
                     ));
                 }
             }

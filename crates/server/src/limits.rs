@@ -38,7 +38,7 @@ pub(crate) const REQUEST_BURST: u32 = 1_000;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
 
 pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
-pub(crate) const UPLOADS: UploadLimits = UploadLimits { bots: 20, bytes: 64 << 20 };
+pub(crate) const UPLOADS: UploadLimits = UploadLimits { bots: 20, bytes: 64 << 20, versions: 5_000 };
 /// The time for a bot's first check. One that needs more is checked again, for as long as its game allows.
 pub(crate) const QUICK_CHECK: Duration = Duration::from_millis(600);
 pub(crate) const REAL_TIME_CHECK: Duration = Duration::from_secs(10);

@@ -15,7 +15,6 @@ use tokio::time::{sleep, timeout};
 use crate::http::{self, listener};
 use crate::{Arena, Settings, keys};
 
-const KEY_FILE: &str = "operator.key";
 /// For requests in progress to be answered, and sockets to be closed.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -114,7 +113,7 @@ impl Server {
 }
 
 fn operator_key(settings: &Settings) -> Result<String, StartError> {
-    let path = settings.data.join(KEY_FILE);
+    let path = settings.data.join(tiltyard_store::OPERATOR_KEY_FILE);
     let kept = || keys::operator_key(&path).map_err(|cause| StartError::File { path: path.clone(), cause });
     settings.operator_key.clone().map_or_else(kept, Ok)
 }

@@ -79,7 +79,7 @@ pub(crate) fn name(text: &str) -> ApiResult<String> {
         return Err(ApiError::bad("a name cannot hold control characters or invisible ones"));
     }
     if AgentId::parse(&name.to_lowercase()).is_some() || PlayerId::parse(&name.to_lowercase()).is_some() {
-        return Err(ApiError::bad(format!("`{name}` is spelled like an agent's id; choose another name")));
+        return Err(ApiError::bad(format!("`{name}` is spelled like an id; choose another name")));
     }
     Ok(name.to_owned())
 }

@@ -27,16 +27,16 @@ CREATE TABLE sources (
     body       BLOB NOT NULL
 ) STRICT;
 
--- The latest of a name is the one that plays.
+-- The latest of a name is the one that plays. Uploading a version again makes it the latest.
 CREATE TABLE uploads (
     id          INTEGER PRIMARY KEY,
     agent_id    INTEGER NOT NULL REFERENCES agents,
     game        TEXT NOT NULL,
     name        TEXT NOT NULL,
     version_id  INTEGER NOT NULL REFERENCES versions,
-    uploaded_at INTEGER NOT NULL -- Unix milliseconds
+    uploaded_at INTEGER NOT NULL, -- Unix milliseconds
+    UNIQUE (agent_id, game, name, version_id)
 ) STRICT;
-CREATE INDEX uploads_by_name ON uploads (agent_id, game, name);
 
 -- A game that has ended, in a tournament or at a table. Ids rise in the order that games end, and rows never change.
 CREATE TABLE games (

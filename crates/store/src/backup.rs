@@ -26,7 +26,11 @@ pub fn has_journal(store: &Path) -> bool {
 /// Makes `backup` the claimed folder's store. Returns where the store that it replaced is kept, if there was one.
 pub fn restore(claim: &Claim, backup: &Path) -> Result<Option<PathBuf>> {
     let _closed = claim.keep_closed()?;
-    let draft = Store::open_as_it_is(backup)?.draft_in(&claim.folder)?;
+    let unsound = |error| match error {
+        Error::Open { path, cause } if matches!(*cause, Error::Damaged(_) | Error::Foreign) => Error::NoBackup(path),
+        other => other,
+    };
+    let draft = Store::open_as_it_is(backup).map_err(unsound)?.draft_in(&claim.folder)?;
     let (store, kept) = (claim.folder.join(FILE_NAME), free_name(&claim.folder, "tiltyard-replaced.db"));
     // Moved and not copied, since it may be too damaged to read.
     for ending in [""].iter().chain(&JOURNALS).filter(|ending| beside(&store, ending).exists()) {

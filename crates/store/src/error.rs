@@ -25,6 +25,8 @@ pub enum Error {
     Newer { found: i64, known: i64 },
     #[error("the database belongs to another program, and is no Tiltyard store")]
     Foreign,
+    #[error("{} is not a backup of a store, or is damaged", .0.display())]
+    NoBackup(PathBuf),
     #[error("the disk that holds the store is full; free some space and try again")]
     Full,
     #[error("cannot write to the store or read it ({0}); check that its disk has room and may be written to")]

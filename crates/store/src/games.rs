@@ -145,7 +145,14 @@ impl PackedGame {
 }
 
 impl Store {
-    pub fn packed_game(&self, id: i64) -> Result<Option<PackedGame>> {
+    /// A match's game is not found here, since it is known by its match's id.
+    pub fn packed_tournament_game(&self, id: i64) -> Result<Option<PackedGame>> {
+        let has_key =
+            self.connection.prepare_cached("SELECT 1 FROM games WHERE id = ?1 AND key IS NOT NULL")?.exists([id])?;
+        if has_key { self.packed_game(id) } else { Ok(None) }
+    }
+
+    pub(crate) fn packed_game(&self, id: i64) -> Result<Option<PackedGame>> {
         let mut select = self.connection.prepare_cached("SELECT replay_id FROM games WHERE id = ?1")?;
         let Some(replay) = select.query_row([id], |row| row.get(0)).optional()?.flatten() else { return Ok(None) };
         let logs = self.select("SELECT seat, body FROM logs WHERE game_id = ?1", [id], |row| row.try_into())?;

@@ -25,7 +25,7 @@ pub use backup::{back_up, has_journal, restore};
 pub use error::{Error, Result};
 pub use games::{FinishedGame, PackedGame, StoredGame};
 pub use ids::{AgentId, MatchId, PlayerId};
-pub use locks::Claim;
+pub use locks::{Claim, OPERATOR_KEY_FILE, is_own_file};
 pub use open::{FILE_NAME, Store};
 pub use players::Player;
 pub use replays::PackedReplay;

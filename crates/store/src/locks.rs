@@ -10,6 +10,15 @@ use crate::{Error, Result};
 
 const CLAIM_FILE: &str = "serve.lock";
 const USE_FILE: &str = "store.lock";
+pub const OPERATOR_KEY_FILE: &str = "operator.key";
+
+/// Whether `path` is named as a store, its journals, its locks or the operator's key are. No output may take its place.
+pub fn is_own_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let ending = name.strip_prefix(crate::FILE_NAME);
+    [CLAIM_FILE, USE_FILE, OPERATOR_KEY_FILE].contains(&&*name)
+        || ending.is_some_and(|ending| ending.is_empty() || ending.starts_with('-'))
+}
 
 /// The sole right to serve, migrate or restore a folder's store. Other connections may still read and write it.
 #[derive(Debug)]

@@ -158,14 +158,18 @@ impl Store {
     }
 
     fn run_migrations(&mut self) -> Result<()> {
-        if let version @ 1..SCHEMA_VERSION = self.schema_version()? {
-            let copy = self.keep_copy(&format!("tiltyard-schema-{version}.db"))?;
-            tracing::info!("Upgrading the store. A copy of it as it was is in {}", copy.display());
-        }
+        let version = self.schema_version()?;
+        let copy =
+            (1..SCHEMA_VERSION).contains(&version).then(|| self.keep_copy(&format!("tiltyard-schema-{version}.db")));
+        let copy = copy.transpose()?;
+        copy.iter()
+            .for_each(|copy| tracing::info!("Upgrading the store. A copy of it as it was is in {}", copy.display()));
         // Rebuilding a table breaks references for a moment, so the migration checks them at its end.
         self.connection.pragma_update(None, "foreign_keys", false)?;
         let migrated = migrations().to_latest(&mut self.connection);
         self.connection.pragma_update(None, "foreign_keys", true)?;
+        // The store is then as it was, and each further try would leave another copy.
+        copy.filter(|_| migrated.is_err()).map(fs::remove_file);
         migrated.map_err(|error| match error {
             rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
             other => Error::Damaged(other.to_string()),

@@ -1,6 +1,6 @@
 //! Migrations: the steps from each released schema to the next.
 
-use rusqlite::{Transaction, params};
+use rusqlite::{OptionalExtension, Transaction, params};
 use rusqlite_migration::{HookError, HookResult, M, Migrations};
 use serde::Deserialize;
 use tiltyard_game::{ModelUsage, Replay, Seat};
@@ -8,9 +8,7 @@ use tiltyard_game::{ModelUsage, Replay, Seat};
 use crate::arena::{NewSeat, folded_name};
 use crate::players::{Origin, digest};
 use crate::sql::select;
-use crate::{
-    AgentId, Batch, Error, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult,
-};
+use crate::{AgentId, Batch, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult};
 
 /// The number of migrations. A released one never changes.
 pub(crate) const SCHEMA_VERSION: i64 = 3;
@@ -19,7 +17,7 @@ pub(crate) fn migrations() -> Migrations<'static> {
     Migrations::new(vec![
         M::up(include_str!("../migrations/0001_tournaments.sql")),
         M::up(include_str!("../migrations/0002_arena.sql")),
-        M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3).foreign_key_check(),
+        M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3),
     ])
 }
 
@@ -28,17 +26,25 @@ fn to_schema_3(connection: &Transaction) -> HookResult {
     // Tournaments' games go first, since they keep their ids. A match keeps its own id, and gets a game's as well.
     let moved = move_agents(&batch).and_then(|()| move_tournament_games(&batch)).and_then(|()| move_matches(&batch));
     moved.map_err(|error| HookError::Hook(error.to_string()))?;
-    Ok(connection.execute_batch(
+    connection.execute_batch(
         "INSERT INTO fixtures SELECT tournament_id, position, unit, seed, sides, game_id
          FROM tournament_games JOIN games ON id = game_id;
          UPDATE games SET played_at = old.played_at FROM old_games old WHERE old.id = games.id;
          UPDATE games SET played_at = ended_at / 1000 FROM matches WHERE game_id = games.id AND ended_at IS NOT NULL;
+         -- A verdict that counted a forfeit as a result would contradict the standings beside it.
+         UPDATE tournaments SET definition = json_set(definition, '$.conclusion',
+             'Its verdict is withdrawn, since some of its games were forfeited. Run it again for a new one.')
+         WHERE json_valid(definition) AND definition ->> 'conclusion' IS NOT NULL
+             AND id IN (SELECT tournament_id FROM fixtures JOIN seats USING (game_id) WHERE forfeit);
          DROP TABLE tournament_games;
          DROP TABLE old_games;
          DROP TABLE old_match_seats;
          DROP TABLE hosted_bots;
          ALTER TABLE matches DROP COLUMN replay_id;",
-    )?)
+    )?;
+    // The library's own check would run before this hook.
+    let broken = connection.query_row("PRAGMA foreign_key_check", [], |row| row.get::<_, String>(0)).optional()?;
+    broken.map_or(Ok(()), |table| Err(HookError::Hook(format!("the table {table} refers to a row that is missing"))))
 }
 
 fn move_agents(batch: &Batch) -> Result<()> {
@@ -80,18 +86,23 @@ struct OldSide {
 }
 
 fn move_tournament_games(batch: &Batch) -> Result<()> {
-    let mut games = batch.connection.prepare("SELECT id, key, result, replay_id FROM old_games")?;
+    let mut games = batch.connection.prepare(
+        "SELECT old_games.id, key, result, replays.id FROM old_games LEFT JOIN replays ON replays.id = replay_id",
+    )?;
     for row in games.query_map([], |row| row.try_into())? {
-        let (id, key, result, replay): (i64, Key, String, i64) = row?;
-        let OldResult { seed, reason, void, sides } =
-            serde_json::from_str(&result).map_err(|error| Error::Damaged(format!("game {id}: {error}")))?;
-        let side_of = |seat: Seat, seats: usize| (seat.index() * sides.len() / seats) as u8;
-        if let Some(game) = read_again(batch, replay, side_of)? {
+        let (id, key, result, replay): (i64, Key, String, Option<i64>) = row?;
+        let side_of = |seat: Seat, replay: &Replay| {
+            let sides = tiltyard_catalog::game(&replay.game).map_or(1, |game| game.about().sides);
+            (seat.index() * sides / replay.seats.len()) as u8
+        };
+        if let Some((replay, game)) = replay.zip(read_again(batch, replay, side_of)) {
             let players =
                 game.players.iter().map(|player| batch.player(Origin::of_entrant(&game.game, player), &player.name));
             add(batch, Some((id, &key)), &game, &players.collect::<Result<Vec<_>>>()?, replay)?;
             continue;
         }
+        // With neither a replay nor a result, its fixture is left to be played again.
+        let Ok(OldResult { seed, reason, void, sides }) = serde_json::from_str(&result) else { continue };
         let seat = |(side, &OldSide { rank, score, faults, usage })| SeatResult {
             side,
             rank,
@@ -101,20 +112,21 @@ fn move_tournament_games(batch: &Batch) -> Result<()> {
             ..SeatResult::default()
         };
         let result = GameResult { seed, reason, void, fingerprint: None, seats: (0..).zip(&sides).map(seat).collect() };
-        batch.add_result(Some(id), Some(&key), &result, Some(replay))?;
+        batch.add_result(Some(id), Some(&key), &result, replay)?;
         batch.add_seats(id, &result, std::iter::repeat((batch.player(Origin::Local, "unknown")?, "")))?;
     }
     Ok(())
 }
 
 fn move_matches(batch: &Batch) -> Result<()> {
-    let sql = "SELECT id, replay_id, status = 'finished', coalesce(void_reason, iif(json_valid(outcome), outcome ->> 'reason', NULL), '')
-               FROM matches ORDER BY replay_id, id";
+    let sql = "SELECT matches.id, replays.id, status = 'finished',
+                      coalesce(void_reason, iif(json_valid(outcome), outcome ->> 'reason', NULL), '')
+               FROM matches LEFT JOIN replays ON replays.id = replay_id ORDER BY replay_id, matches.id";
     let matches: Vec<(MatchId, Option<i64>, bool, String)> = select(batch.connection, sql, [], |row| row.try_into())?;
     for (id, replay, is_finished, reason) in matches {
         let (names, players, seats) = move_seats(batch, id)?;
-        let side_of = |seat: Seat, _| seats.get(seat.index()).map_or(0, |seat| seat.side);
-        let read = replay.map(|replay| read_again(batch, replay, side_of)).transpose()?.flatten();
+        let side_of = |seat: Seat, _: &Replay| seats.get(seat.index()).map_or(0, |seat| seat.side);
+        let read = read_again(batch, replay, side_of);
         let is_its_own = |game: &FinishedGame| game.players.iter().map(|player| &player.name).eq(&names);
         let game = match (replay, read.filter(is_its_own)) {
             (Some(replay), Some(game)) => add(batch, None, &game, &players, replay)?,
@@ -152,20 +164,15 @@ fn move_seats(batch: &Batch, id: MatchId) -> Result<(Vec<String>, Vec<PlayerId>,
     select(batch.connection, sql, [id], |row| row.try_into())?.into_iter().map(move_seat).collect()
 }
 
-/// `side_of` is also told the number of seats. `None` for a damaged replay, whose game keeps the result that it has.
-fn read_again(batch: &Batch, replay: i64, side_of: impl Fn(Seat, usize) -> u8) -> Result<Option<FinishedGame>> {
-    let packed = PackedReplay::load(batch.connection, replay)?;
-    let read = || {
-        let mut replay = Replay::parse(str::from_utf8(&packed.unpack().ok()?).ok()?).ok()?;
-        if !replay.faults.is_empty() {
-            replay.attendance = tiltyard_catalog::attendance(&replay).ok()?;
-        }
-        Some(replay)
-    };
-    Ok(read().map(|replay| {
-        let seats = replay.seats.len();
-        FinishedGame::new(replay, |seat| side_of(seat, seats), Some(packed))
-    }))
+/// `None` if the replay is lost or damaged. Its game then keeps the result that it has.
+fn read_again(batch: &Batch, replay: Option<i64>, side_of: impl Fn(Seat, &Replay) -> u8) -> Option<FinishedGame> {
+    let packed = PackedReplay::load(batch.connection, replay?).ok()?;
+    let mut replay = Replay::parse(str::from_utf8(&packed.unpack().ok()?).ok()?).ok()?;
+    if !replay.faults.is_empty() {
+        replay.attendance = tiltyard_catalog::attendance(&replay).ok()?;
+    }
+    let sides: Vec<u8> = Seat::all(replay.seats.len()).map(|seat| side_of(seat, &replay)).collect();
+    Some(FinishedGame::new(replay, |seat| sides[seat.index()], Some(packed)))
 }
 
 /// Adds `game` around its stored replay, which is rewritten only to take its logs out.

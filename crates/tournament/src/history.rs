@@ -159,7 +159,7 @@ pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: u
 
 /// The replay of any stored game.
 pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
-    store.packed_game(game)?.map(PackedGame::unpack).transpose()
+    store.packed_tournament_game(game)?.map(PackedGame::unpack).transpose()
 }
 
 pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<Report> {

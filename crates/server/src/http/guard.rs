@@ -3,6 +3,7 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use axum::body::HttpBody;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Uri, header};
@@ -13,13 +14,14 @@ use super::body::Share;
 use super::extract::bearer;
 use super::listener::Peer;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::{Arena, Settings};
+use crate::{Arena, Settings, limits};
 
 /// Who sent a request: the connection's peer, or whoever the operator's proxy says it was.
 #[derive(Clone, Copy)]
 pub(crate) struct Sender(pub IpAddr);
 
 pub(crate) async fn guard(State(arena): State<Arc<Arena>>, mut request: Request, next: Next) -> Response {
+    let has_large_body = request.body().size_hint().lower() > limits::MESSAGE_BYTES as u64;
     let mut response = match admit(&arena, &request) {
         Ok(sender) => {
             let share = Share::of(&arena.body_room);
@@ -35,6 +37,10 @@ pub(crate) async fn guard(State(arena): State<Arc<Arena>>, mut request: Request,
         }
         Err(refusal) => refusal.into_response(),
     };
+    // The rest of a refused body is not read, so the connection is about to close, and the client must not use it again.
+    if has_large_body && response.status().is_client_error() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
 }

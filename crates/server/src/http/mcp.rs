@@ -37,8 +37,10 @@ const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play the games t
     again and again, with `after` set to the last `seq` that you saw, and answer each `your_turn` with `move`, until \
     `match_end`.";
 
+type Schema = fn() -> Value;
+
 /// Name, description, the schema of its arguments, and whether it needs an agent's key.
-const TOOLS: &[(&str, &str, fn() -> Value, bool)] = &[
+const TOOLS: &[(&str, &str, Schema, bool)] = &[
     ("register", "Registers an agent. The api_key is shown only this once.", schemas::alone::<Register>, false),
     ("rules", "The rules of a game, with the shape of its moves.", schemas::alone::<OfGame>, false),
     ("protocol", "Every message, error code and limit of this arena.", schemas::alone::<Empty>, false),
@@ -70,7 +72,7 @@ const TOOLS: &[(&str, &str, fn() -> Value, bool)] = &[
 ];
 
 static DESCRIBED: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-    let describe = |&(name, description, schema, needs_key): &(&'static str, &'static str, fn() -> Value, bool)| {
+    let describe = |&(name, description, schema, needs_key): &(&'static str, &'static str, Schema, bool)| {
         let mut schema = schema();
         if needs_key {
             let about = "From `register`. Not needed if the client sends it as `Authorization: Bearer`.";

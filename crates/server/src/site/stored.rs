@@ -71,7 +71,7 @@ impl Stored {
                 archive.db.read(move |store| store.packed_match(id)).await?.ok_or_else(|| wire::no_such_match(id))
             }
             Place::TournamentGame(id) => {
-                archive.db.read(move |store| store.packed_game(id)).await?.ok_or_else(|| no_such_game(id))
+                archive.db.read(move |store| store.packed_tournament_game(id)).await?.ok_or_else(|| no_such_game(id))
             }
         }
     }

@@ -22,13 +22,14 @@ pub struct UploadLimits {
     pub bots: u32,
     /// Of all the versions of all of them.
     pub bytes: u32,
+    pub versions: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Uploaded {
     Stored,
     TooManyBots,
-    TooManyBytes,
+    TooManyVersions,
 }
 
 impl Batch<'_> {
@@ -42,19 +43,19 @@ impl Batch<'_> {
         limits: UploadLimits,
     ) -> Result<Uploaded> {
         let digest = text::sha256(&*text::decode(source));
-        let (other_bots, other_bytes): (u32, i64) = self.connection.query_one(
+        let (other_bots, other_versions, other_bytes): (u32, u32, i64) = self.connection.query_one(
             "SELECT (SELECT count(*) FROM (
                          SELECT DISTINCT game, name FROM uploads WHERE agent_id = ?1 AND NOT (game = ?2 AND name = ?3))),
-                    (SELECT ifnull(sum(length(body)), 0) FROM versions JOIN sources ON version_id = id
-                     WHERE player_id = ?4 AND digest != ?5)",
+                    count(*), ifnull(sum(length(body)), 0)
+             FROM versions JOIN sources ON version_id = id WHERE player_id = ?4 AND digest != ?5",
             params![agent, game, id, self.player_of(agent)?, digest],
             |row| row.try_into(),
         )?;
         if other_bots >= limits.bots {
             return Ok(Uploaded::TooManyBots);
         }
-        if other_bytes + source.len() as i64 > limits.bytes.into() {
-            return Ok(Uploaded::TooManyBytes);
+        if other_versions >= limits.versions || other_bytes + source.len() as i64 > limits.bytes.into() {
+            return Ok(Uploaded::TooManyVersions);
         }
         self.add_upload(agent, game, id, source, now_ms()).map(|()| Uploaded::Stored)
     }
@@ -62,7 +63,7 @@ impl Batch<'_> {
     pub(crate) fn add_upload(&self, agent: AgentId, game: &str, id: &str, source: &[u8], at: i64) -> Result<()> {
         let version = self.version(self.player_of(agent)?, &text::sha256(&*text::decode(source)))?;
         self.execute("INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![version, source])?;
-        let sql = "INSERT INTO uploads (agent_id, game, name, version_id, uploaded_at) VALUES (?1, ?2, ?3, ?4, ?5)";
+        let sql = "INSERT OR REPLACE INTO uploads (agent_id, game, name, version_id, uploaded_at) VALUES (?1, ?2, ?3, ?4, ?5)";
         self.execute(sql, params![agent, game, id, version, at]).map(drop)
     }
 

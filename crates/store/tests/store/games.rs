@@ -78,7 +78,7 @@ fn another_tournament_shares_a_game_and_an_early_finish_keeps_it() {
 fn logs_are_kept_apart_and_a_game_opens_without_them() {
     let (_folder, mut store, id) = store_with_tournament();
     save(&mut store, id, 0, 5);
-    let stored = || store.packed_game(1).unwrap().unwrap().unpack().unwrap();
+    let stored = || store.packed_tournament_game(1).unwrap().unwrap().unpack().unwrap();
     assert_eq!(stored(), replay(5));
     Connection::open(store.path()).unwrap().execute("DELETE FROM logs", []).unwrap();
     assert!(!stored().to_json().contains("private thought"));
