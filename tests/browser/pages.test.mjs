@@ -119,7 +119,7 @@ test('an unpublished tournament and its logs are for whoever has the operator’
   const inspect = async (page) => {
     await page.goto('/tournaments/2');
     await page.locator('#games .result').first().click();
-    await page.getByRole('slider').press('End');
+    await page.getByRole('slider').press('Home');
     await page.getByRole('tab', { name: /Inspect/ }).click();
   };
 
