@@ -85,9 +85,9 @@ impl Store {
         Ok(self.connection.pragma_update(None, "synchronous", "NORMAL")?)
     }
 
-    /// For a connection that writes to many matches' logs at once.
-    pub fn enlarge_cache(&self) -> Result<()> {
-        Ok(self.connection.pragma_update(None, "cache_size", -32 * 1024)?)
+    /// How much of the store this connection keeps in memory. By default it is 2,000 KiB.
+    pub fn set_cache_kib(&self, kib: i32) -> Result<()> {
+        Ok(self.connection.pragma_update(None, "cache_size", -kib)?)
     }
 
     fn connect(path: &Path, extra: OpenFlags) -> Result<Self> {

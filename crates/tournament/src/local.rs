@@ -2,6 +2,7 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{panic, thread};
 
@@ -23,6 +24,7 @@ pub(crate) struct Threads<T> {
     deliveries: Receiver<Delivery<T>>,
     /// Its own, so that abandoning these games stops no others.
     host: Host,
+    threads: Vec<JoinHandle<()>>,
     under_way: usize,
     capacity: usize,
 }
@@ -41,6 +43,7 @@ impl<T: Send + 'static> Threads<T> {
         let is_all_ours = entrants.iter().all(Entrant::is_reproducible);
         let clock = host.sandbox().settings().clock;
         let cores = Arc::new(if is_all_ours { Cores::for_games(jobs, clock) } else { Cores::default() });
+        let mut threads = Vec::new();
         for _ in 0..jobs {
             let (host, waiting, deliver) = (host.clone(), waiting.clone(), deliver.clone());
             let (cores, finish) = (cores.clone(), finish.clone());
@@ -56,12 +59,13 @@ impl<T: Send + 'static> Threads<T> {
                     }
                 }
             };
-            thread::Builder::new()
-                .spawn(work)
-                .map_err(|error| Error::Host(format!("cannot start {jobs} threads ({error}); lower --jobs")))?;
+            let started = thread::Builder::new().spawn(work);
+            threads.push(
+                started.map_err(|error| Error::Host(format!("cannot start {jobs} threads ({error}); lower --jobs")))?,
+            );
         }
         // A game waits for each thread, so that none idles while a result is stored.
-        Ok(Self { games, deliveries, host, under_way: 0, capacity: 2 * jobs })
+        Ok(Self { games, deliveries, host, threads, under_way: 0, capacity: 2 * jobs })
     }
 }
 
@@ -70,6 +74,10 @@ impl<T> Threads<T> {
     pub(crate) fn stop_and_wait(mut self) {
         self.host.stop();
         self.deliveries.iter().take(std::mem::take(&mut self.under_way)).for_each(drop);
+        let threads = std::mem::take(&mut self.threads);
+        drop(self);
+        // Until they have let go of the host, its bots' processes cannot be ended and waited for.
+        threads.into_iter().for_each(|thread| _ = thread.join());
     }
 }
 

@@ -93,6 +93,8 @@ impl Setting {
         let store = Store::open(&context.data_dir())?;
         let writing = store.try_clone()?;
         writing.skip_sync_on_commit()?;
+        // A run goes through its games in order, and seldom comes back to a page.
+        [&store, &writing].into_iter().try_for_each(|connection| connection.set_cache_kib(256))?;
         let writer = Writer::start(writing, |_| ())?;
         stop_on_signal(&self.host)?;
         let mut bar = None;

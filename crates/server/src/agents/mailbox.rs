@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use tiltyard_game::json::{self, RawJson};
 use tiltyard_protocol::{Notice, Numbered, TurnRef, YourTurn};
 use tiltyard_store::MatchId;
 use tokio::time::Instant;
 
 /// An agent that falls further behind than this costs disk reads, and no memory.
 const KEPT: usize = 48;
+const USUAL_EVENT_BYTES: usize = 768;
 
 /// A message without its `seq`, so that seats can share it.
 #[derive(Clone)]
@@ -30,11 +30,11 @@ impl From<Notice<'static>> for Posted {
 }
 
 impl Posted {
-    pub fn render(&self, seq: u64) -> RawJson {
+    pub fn render(&self, seq: u64) -> String {
         match *self {
-            Self::Notice(ref notice) => numbered(notice, seq),
+            Self::Notice(ref notice) => numbered(notice, seq, USUAL_EVENT_BYTES),
             Self::Turn { match_id, turn_id } => {
-                numbered(&Notice::TurnClosed(TurnRef { match_id: match_id.to_string(), turn_id }), seq)
+                numbered(&Notice::TurnClosed(TurnRef { match_id: match_id.to_string(), turn_id }), seq, 0)
             }
         }
     }
@@ -47,7 +47,7 @@ pub(crate) struct OpenTurn {
 }
 
 impl OpenTurn {
-    fn render(&self, seq: u64) -> RawJson {
+    fn render(&self, seq: u64) -> String {
         let turn = YourTurn {
             match_id: self.match_id.to_string().into(),
             turn_id: self.turn.turn_id,
@@ -55,12 +55,16 @@ impl OpenTurn {
             legal_actions: Cow::Borrowed(&self.turn.legal_actions),
             visible_state: Cow::Borrowed(&self.turn.visible_state),
         };
-        numbered(&Notice::YourTurn(turn), seq)
+        let bytes = turn.legal_actions.get().len() + turn.visible_state.get().len();
+        numbered(&Notice::YourTurn(turn), seq, bytes)
     }
 }
 
-fn numbered(notice: &Notice, seq: u64) -> RawJson {
-    json::to_raw(&Numbered { notice, seq })
+/// With room for `bytes` from the start, so that a large turn is not copied as it grows.
+fn numbered(notice: &Notice, seq: u64, bytes: usize) -> String {
+    let mut text = Vec::with_capacity(bytes + 160);
+    serde_json::to_writer(&mut text, &Numbered { notice, seq }).expect("a notice is JSON");
+    String::from_utf8(text).expect("JSON is UTF-8")
 }
 
 pub(crate) fn millis_until(moment: Instant) -> u64 {
@@ -108,7 +112,7 @@ impl Mailbox {
     }
 
     /// The open turn again, for an agent that saw it before it reconnected.
-    pub fn reminder(&self, after: u64) -> Option<RawJson> {
+    pub fn reminder(&self, after: u64) -> Option<String> {
         self.open.as_ref().filter(|(seq, _)| *seq <= after).map(|(seq, turn)| turn.render(*seq))
     }
 
@@ -118,7 +122,7 @@ impl Mailbox {
     }
 
     /// The messages after `after`, or `None` if the first of them is forgotten.
-    pub fn after(&self, after: u64) -> Option<Vec<RawJson>> {
+    pub fn after(&self, after: u64) -> Option<Vec<String>> {
         let skipped = after.checked_sub(self.forgotten())?;
         let render = |(seq, message): (u64, &Posted)| match &self.open {
             Some((open, turn)) if *open == seq => turn.render(seq),
@@ -131,11 +135,12 @@ impl Mailbox {
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
+    use tiltyard_game::json;
 
     use super::*;
 
     fn read(mailbox: &Mailbox, after: u64) -> Vec<Value> {
-        mailbox.after(after).unwrap().iter().map(|text| serde_json::from_str(text.get()).unwrap()).collect()
+        mailbox.after(after).unwrap().iter().map(|text| serde_json::from_str(text).unwrap()).collect()
     }
 
     #[test]

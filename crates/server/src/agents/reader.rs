@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tiltyard_game::json::RawJson;
+use serde_json::value::RawValue;
 use tiltyard_protocol::{Messages, Poll};
 use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{Activity, Agent, wrong_key};
-use crate::error::ApiResult;
+use crate::error::{ApiError, ApiResult};
 use crate::limits;
 use crate::rates::Rates;
 use crate::table::Playbacks;
@@ -88,7 +88,7 @@ impl Reader {
     }
 
     /// The next messages, as JSON. If there are none, [`changed`](Self::changed) waits for more.
-    pub async fn fetch(&mut self, playbacks: &Playbacks) -> ApiResult<Vec<RawJson>> {
+    pub async fn fetch(&mut self, playbacks: &Playbacks) -> ApiResult<Vec<String>> {
         self.changed.mark_unchanged();
         let (recent, forgotten) = {
             let mailbox = &self.agent.state().mailbox;
@@ -156,7 +156,7 @@ impl Polls {
         while !messages.is_empty()
             && reader.is_behind()
             && messages.len() < limits::MESSAGES_PER_POLL
-            && messages.iter().map(|message| message.get().len()).sum::<usize>() < limits::POLL_BYTES
+            && messages.iter().map(String::len).sum::<usize>() < limits::POLL_BYTES
         {
             messages.extend(reader.fetch(&self.playbacks).await?);
         }
@@ -173,16 +173,22 @@ impl Polls {
                 None => messages = reader.fetch(&self.playbacks).await?,
             }
         }
-        Ok(Messages { messages })
+        Ok(Messages {
+            messages: messages
+                .into_iter()
+                .map(RawValue::from_string)
+                .collect::<Result<_, _>>()
+                .map_err(ApiError::internal)?,
+        })
     }
 }
 
 /// The first of `messages`, up to and with the one that fills an answer.
-pub(crate) fn within_poll_bytes(messages: impl Iterator<Item = RawJson>) -> Vec<RawJson> {
+pub(crate) fn within_poll_bytes(messages: impl Iterator<Item = String>) -> Vec<String> {
     let mut bytes = 0;
-    let has_room = |message: &RawJson| {
-        bytes += message.get().len();
-        bytes - message.get().len() < limits::POLL_BYTES
+    let has_room = |message: &String| {
+        bytes += message.len();
+        bytes - message.len() < limits::POLL_BYTES
     };
     messages.take_while(has_room).collect()
 }

@@ -148,7 +148,7 @@ impl Session<'_> {
             let messages = reader.fetch(&self.arena.playbacks).await?;
             still_welcome(reader)?;
             let is_caught_up = messages.is_empty();
-            messages.into_iter().for_each(|message| self.queue_text(Box::<str>::from(message).into()));
+            messages.into_iter().for_each(|message| self.queue_text(message));
             self.flush().await?;
             if is_caught_up {
                 return Ok(());

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use tiltyard_game::json::RawJson;
 use tiltyard_game::{Json, Refusal, Replay, Seat, SeatSet, Submitted, json};
 use tiltyard_store::arena::{MatchRecord, MatchSummary};
 use tiltyard_store::{AgentId, MatchId};
@@ -34,7 +33,7 @@ impl Playbacks {
     }
 
     /// The agent's messages from the start of `wanted`, as far as they are in one match. Never empty.
-    pub async fn past_messages(&self, agent: AgentId, wanted: RangeInclusive<u64>) -> ApiResult<Vec<RawJson>> {
+    pub async fn past_messages(&self, agent: AgentId, wanted: RangeInclusive<u64>) -> ApiResult<Vec<String>> {
         let first = *wanted.start();
         let missing = move || ApiError::internal(format!("no match holds message {first} of {agent}"));
         let id = self.archive.db.read(move |store| store.match_with_seq(agent, first)).await?.ok_or_else(missing)?;
@@ -95,7 +94,7 @@ fn whole(replay: &Replay, shelf: &Shelf) -> ApiResult<Packed> {
     })
 }
 
-fn messages_of(stored: &MatchRecord, seat: Seat, wanted: RangeInclusive<u64>) -> Vec<RawJson> {
+fn messages_of(stored: &MatchRecord, seat: Seat, wanted: RangeInclusive<u64>) -> Vec<String> {
     let (summary, place) = (&stored.summary, &stored.summary.seats[seat.index()]);
     let messages: Vec<Posted> = match Record::replay(stored, SeatSet::only(seat), |_| Ok(())) {
         Ok(mut record) => record.outbox.swap_remove(seat.index()),
