@@ -67,7 +67,8 @@ impl<G: Game> LiveMatch for Match<G> {
 
     fn turn(&self, seat: Seat) -> Option<WireTurn> {
         let turn = self.turns().iter().find(|turn| turn.seat == seat)?;
-        let (legal_actions, visible_state) = (json::to_raw(&G::legal_actions(&turn.view)), json::to_raw(&turn.view));
+        let legal_actions = json::to_raw_to_keep(&G::legal_actions(&turn.view));
+        let visible_state = json::to_raw_to_keep(&turn.view);
         Some(WireTurn { seat, turn_id: turn.id, legal_actions, visible_state })
     }
 

@@ -186,6 +186,11 @@ pub fn to_raw(value: &impl Serialize) -> RawJson {
     serde_json::value::to_raw_value(value).expect("our types have only string keys")
 }
 
+/// For JSON that stays in memory. It is copied, since a buffer that is shrunk in place leaves a gap in the heap.
+pub fn to_raw_to_keep(value: &impl Serialize) -> RawJson {
+    to_raw(value).clone()
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;

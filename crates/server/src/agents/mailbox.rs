@@ -9,7 +9,7 @@ use tiltyard_store::MatchId;
 use tokio::time::Instant;
 
 /// An agent that falls further behind than this costs disk reads, and no memory.
-const KEPT: usize = 48;
+const KEPT: usize = 32;
 const USUAL_EVENT_BYTES: usize = 768;
 
 /// A message without its `seq`, so that seats can share it.

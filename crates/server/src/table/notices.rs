@@ -25,7 +25,7 @@ pub(super) fn event(match_id: MatchId, event: &str, payload: &Json, text: Option
     let event = Event {
         match_id: match_id.to_string().into(),
         event: event.to_owned().into(),
-        payload: Cow::Owned(json::to_raw(payload)),
+        payload: Cow::Owned(json::to_raw_to_keep(payload)),
         text: text.map(|text| text.to_owned().into()),
     };
     Notice::Event(event).into()
