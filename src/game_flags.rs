@@ -22,6 +22,7 @@ Players:
   squad                 a house player, or an id in the roster (see `tiltyard bot list`)
   exec:COMMAND          any program that speaks the protocol on its standard input and output; not sandboxed
   llm:PROVIDER/MODEL    a language model (Diplomacy only)
+  path/to/model.toml    a language model with settings of its own
   NAME=PLAYER           any of these under another name";
 
 /// Reads a game's name.

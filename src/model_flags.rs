@@ -5,7 +5,7 @@ use std::num::{NonZeroU16, NonZeroU32};
 use std::str::FromStr;
 
 use tiltyard_game::{ModelCall, ModelUsage, text};
-use tiltyard_llm::{BaseUrl, Models, Price, Provider, Settings};
+use tiltyard_llm::{BaseUrl, Effort, Extra, KeyVariable, Models, Price, Provider, Settings, Temperature, Tuning};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Language models")]
@@ -13,6 +13,26 @@ pub struct ModelFlags {
     /// Send calls to a server of your own: those for one provider, or all of them
     #[arg(long, value_name = "[PROVIDER=]URL", env = "TILTYARD_LLM_BASE_URL", hide_env_values = true, value_parser = for_provider::<BaseUrl>)]
     llm_base_url: Vec<(Option<Provider>, BaseUrl)>,
+
+    /// Take the key from this environment variable, in place of the provider's usual one
+    #[arg(long, value_name = "[PROVIDER=]VARIABLE", value_parser = for_provider::<KeyVariable>)]
+    llm_api_key_env: Vec<(Option<Provider>, KeyVariable)>,
+
+    /// How freely a model samples its words [default: the provider's]
+    #[arg(long, value_name = "T")]
+    llm_temperature: Option<Temperature>,
+
+    /// How long a model reasons: none, minimal, low, medium, high, xhigh or max [default: the provider's]
+    #[arg(long, value_name = "EFFORT")]
+    llm_effort: Option<Effort>,
+
+    /// Words to add to the system prompt
+    #[arg(long, value_name = "TEXT")]
+    llm_instructions: Option<String>,
+
+    /// More fields for the body of each request, such as {"top_k": 20}
+    #[arg(long, value_name = "JSON")]
+    llm_extra: Option<Extra>,
 
     /// Stop once this run has spent N tokens, in and out; the same command then resumes
     #[arg(long, value_name = "N")]
@@ -22,7 +42,7 @@ pub struct ModelFlags {
     #[arg(long, value_name = "[PROVIDER/MODEL=]IN,OUT")]
     llm_price: Vec<Price>,
 
-    /// The most calls under way at once at a provider [default: 8, and 2 for ollama, llamacpp and vllm]
+    /// The most calls under way at once at a server [default: 8, and 1 at a local or custom address]
     #[arg(long, value_name = "[PROVIDER=]N", value_parser = for_provider::<NonZeroU16>)]
     llm_concurrency: Vec<(Option<Provider>, NonZeroU16)>,
 
@@ -44,13 +64,25 @@ pub struct ModelFlags {
 }
 
 impl ModelFlags {
+    /// For a model that writes code, and no JSON.
+    pub fn without_schema(&self) -> Self {
+        Self { llm_no_schema: true, ..self.clone() }
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             base_urls: self.llm_base_url.iter().cloned().collect(),
             concurrency: self.llm_concurrency.iter().copied().collect(),
             attempts: self.llm_attempts,
             retries: self.llm_retries,
-            max_reply_tokens: self.llm_max_tokens,
+            key_variables: self.llm_api_key_env.iter().cloned().collect(),
+            tuning: Tuning {
+                temperature: self.llm_temperature.clone(),
+                effort: self.llm_effort,
+                max_tokens: self.llm_max_tokens,
+                instructions: self.llm_instructions.clone(),
+                extra: self.llm_extra.clone(),
+            },
             max_tokens_total: self.max_tokens_total,
             structured_output: !self.llm_no_schema,
             prices: self.llm_price.clone(),

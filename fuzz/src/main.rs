@@ -59,7 +59,7 @@ fn orders(text: &str) {
 fn model_reply(text: &str) {
     static VIEWS: LazyLock<[View; 2]> = LazyLock::new(|| [0, 1].map(|rounds| opening(rounds).turns()[0].view.clone()));
     VIEWS.iter().for_each(|view| tiltyard_llm::fuzz_reply(Diplomacy::PROMPTER.unwrap(), view, text));
-    tiltyard_players::paste::code_blocks(text);
+    drop(tiltyard_players::paste::bot_in(text));
 }
 
 /// What `connect` reads from an arena that it has no reason to trust.

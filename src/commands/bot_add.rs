@@ -85,25 +85,14 @@ fn choose_id(args: &Args, file: Option<&Path>, context: &Context) -> anyhow::Res
     Ok(id)
 }
 
-/// `text` itself if it loads, since a bot may have a fence in a comment; or else its one fenced block.
+/// `text` itself if it loads, since a bot may have a fence in a comment; or else the bot in it.
 fn find_bot(host: &Host, game: &dyn GameKind, id: &str, name: &str, text: String) -> anyhow::Result<(Arc<Bot>, Check)> {
     let checked = |text: String| {
         let bot = Arc::new(Bot::new(format!("{id}.js"), text));
         host.check(game, &bot).map(|check| (bot, check))
     };
-    let blocks = paste::code_blocks(&text);
     let (bot, check) = checked(text)?;
-    match &blocks[..] {
-        [code] if !check.loaded() => {
-            say!(
-                "{} is a pasted reply, so the bot was taken from its fenced code block.",
-                tiltyard_game::text::printable(name)
-            );
-            Ok(checked(code.clone())?)
-        }
-        [_, _, ..] if !check.loaded() => {
-            bail!("{name} holds {} fenced code blocks: keep only the one that is the bot", blocks.len())
-        }
-        _ => Ok((bot, check)),
-    }
+    let Some(code) = paste::bot_within(&bot.text).filter(|_| !check.loaded()) else { return Ok((bot, check)) };
+    say!("{} is a pasted reply, so the bot was taken from its code.", tiltyard_game::text::printable(name));
+    Ok(checked(code)?)
 }

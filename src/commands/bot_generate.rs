@@ -10,8 +10,8 @@ use clap::value_parser;
 use serde_json::json;
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{ModelUsage, files, text};
-use tiltyard_llm::{Commission, Draft, Model, Work};
-use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste};
+use tiltyard_llm::{Commission, Draft, Model, Profile, Work};
+use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste, resolve_model};
 
 use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
@@ -23,9 +23,9 @@ const TRANSCRIPT_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The authors, each of which writes one bot
+    /// The authors, each of which writes one bot. One with settings of its own is a .toml file
     #[arg(long, required = true, num_args = 1.., value_delimiter = ',', value_name = "PROVIDER/MODEL")]
-    model: Vec<Model>,
+    model: Vec<String>,
     /// The game that the bots are for
     #[arg(long, default_value = "ctf", value_parser = game_name())]
     game: &'static dyn GameKind,
@@ -48,8 +48,10 @@ pub struct Args {
 }
 
 /// A model, and the id that its bot gets.
-struct Author<'a> {
-    model: &'a Model,
+struct Author {
+    /// What the roster calls the bot.
+    name: String,
+    profile: Profile,
     id: String,
 }
 
@@ -59,10 +61,12 @@ struct Written {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let host = context.host(&args.sandbox, Some(&args.models));
-    let authors = authors(&args, &Roster::load_or_empty(context.roster_path())?)?;
-    host.models().check_settings(&args.model).map_err(wrong_call)?;
-    authors.iter().try_for_each(|author| host.models().preflight(author.model))?;
+    let host = context.host(&args.sandbox, Some(&args.models.without_schema()));
+    let named =
+        args.model.iter().map(|spelling| resolve_model(spelling)).collect::<Result<Vec<_>, _>>().map_err(wrong_call)?;
+    host.models().check_settings(&Vec::from_iter(named.iter().map(|(_, profile)| profile))).map_err(wrong_call)?;
+    let authors = authors(named, &args, &Roster::load_or_empty(context.roster_path())?)?;
+    authors.iter().try_for_each(|author| host.models().preflight(&author.profile))?;
 
     let mut failed = false;
     thread::scope(|scope| {
@@ -84,15 +88,23 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 }
 
 /// The models that have yet to write. Their ids are settled first, so that no paid reply finds its id taken.
-fn authors<'a>(args: &'a Args, roster: &Roster) -> anyhow::Result<Vec<Author<'a>>> {
+fn authors(named: Vec<(String, Profile)>, args: &Args, roster: &Roster) -> anyhow::Result<Vec<Author>> {
     let game = args.game.about().name;
     let mut authors: Vec<Author> = Vec::new();
-    for model in &args.model {
-        let is_its_bot = |entry: &&RosterEntry| entry.model == Some(model.to_string()) && entry.game() == game;
+    for (label, profile) in named {
+        let model = &profile.model;
+        // Two files may set up one model, so a file's bot goes by the file's name.
+        let is_file = label != model.to_string();
+        let name = if is_file { label.clone() } else { model.name().to_owned() };
+        let is_its_bot = |entry: &&RosterEntry| {
+            entry.model == Some(model.to_string())
+                && entry.game() == game
+                && (!is_file || entry.name == Some(label.clone()))
+        };
         match roster.entries().iter().find(is_its_bot) {
-            _ if authors.iter().any(|author| author.model == model) => {}
-            Some(entry) if args.replace => authors.push(Author { model, id: entry.id.clone() }),
-            Some(entry) => tracing::info!("{model} has written {} already; --replace asks it again.", entry.id),
+            _ if authors.iter().any(|author| author.name == name && author.profile == profile) => {}
+            Some(entry) if args.replace => authors.push(Author { name, profile, id: entry.id.clone() }),
+            Some(entry) => tracing::info!("{label} has written {} already; --replace asks it again.", entry.id),
             None => {
                 let is_free = |id: &String| {
                     let file = roster.file_of(&RosterEntry { id: id.clone(), ..RosterEntry::default() });
@@ -100,9 +112,9 @@ fn authors<'a>(args: &'a Args, roster: &Roster) -> anyhow::Result<Vec<Author<'a>
                         roster.get(id).is_some() || args.game.about().house_player(id).is_some() || file.exists();
                     !id.is_empty() && !is_taken && authors.iter().all(|author| author.id != *id)
                 };
-                let id = ids(model, game).find(is_free);
+                let id = ids(&name, model, game).find(is_free);
                 let id = id.ok_or_else(|| wrong_call(format!("every id for a bot by {model} is taken")))?;
-                authors.push(Author { model, id });
+                authors.push(Author { name, profile, id });
             }
         }
     }
@@ -110,8 +122,8 @@ fn authors<'a>(args: &'a Args, roster: &Roster) -> anyhow::Result<Vec<Author<'a>
 }
 
 /// The ids that suit a model's bot, the shortest first.
-fn ids(model: &Model, game: &str) -> impl Iterator<Item = String> {
-    let short = model.name().rsplit('/').next().unwrap_or_default();
+fn ids(name: &str, model: &Model, game: &str) -> impl Iterator<Item = String> {
+    let short = name.rsplit('/').next().unwrap_or_default();
     let suffix = if game == RosterEntry::default().game() { "" } else { game };
     let names = [format!("{short} {suffix}"), format!("{model} {suffix}")];
     let numbered = (2..100).map(move |number| format!("{short} {suffix} {number}"));
@@ -119,24 +131,24 @@ fn ids(model: &Model, game: &str) -> impl Iterator<Item = String> {
 }
 
 fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Result<Written> {
-    let Author { model, id } = author;
+    let Author { name, profile: profile @ Profile { model, .. }, id } = author;
     tracing::info!("Asking {model} for a bot.");
     let (brief, time) = ((args.game.about().bot_prompt)(), Duration::from_millis(args.deadline_ms));
     let models = host.models().for_game(&format!("bot generate {model} {id}"));
     let mut loads = false;
-    let work = Commission { brief: &brief, repairs: args.repairs, time }.place(&models, model, |reply| {
-        let Some(code) = code_in(reply) else {
-            return anyhow::Ok(Draft {
-                code: None,
-                problem: Some("it holds no JavaScript in a code block".to_owned()),
-            });
+    let work = Commission { brief: &brief, repairs: args.repairs, time }.place(&models, profile, |reply| {
+        let code = match paste::bot_in(reply) {
+            Ok(code) => code,
+            Err(problem) => return anyhow::Ok(Draft { code: None, problem: Some(problem) }),
         };
         let check = host.check(args.game, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?))?;
         loads = check.loaded();
         Ok(Draft { code: Some(code), problem: faults(&check) })
     })?;
 
-    let transcript = format!("{:#}\n", json!({"version": TRANSCRIPT_VERSION, "calls": work.calls}));
+    let settings = models.describe(name, profile)?.settings;
+    let transcript =
+        format!("{:#}\n", json!({"version": TRANSCRIPT_VERSION, "settings": settings, "calls": work.calls}));
     let (folder, code) = (roster.with_file_name("bots"), work.draft.code.as_ref().filter(|_| loads));
     let usual = folder.join(format!("{id}.calls.json"));
     // A failure must not cost the transcript of the bot that stays.
@@ -149,7 +161,7 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
     if let Some(code) = code {
         let entry = RosterEntry {
             id: id.clone(),
-            name: Some(model.name().to_owned()),
+            name: Some(name.clone()),
             lab: Some(model.lab().to_owned()),
             game: Some(args.game.about().name.to_owned()),
             model: Some(model.to_string()),
@@ -160,14 +172,6 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
     }
     models.game_over();
     Ok(Written { work, is_added: loads })
-}
-
-/// The last block that exports something, since drafts come before it and examples of its use after.
-fn code_in(reply: &str) -> Option<String> {
-    let blocks = paste::code_blocks(reply);
-    let exporting = blocks.iter().rfind(|block| block.contains("exports"));
-    let fenced = exporting.or_else(|| blocks.iter().max_by_key(|block| block.len())).cloned();
-    fenced.or_else(|| reply.contains("module.exports").then(|| reply.trim().to_owned() + "\n"))
 }
 
 /// Each different fault, so that one repair can mend them all.
@@ -182,7 +186,12 @@ fn faults(check: &Check) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-fn report(Author { model, id }: &Author, Written { work, is_added }: &Written, args: &Args, host: &Host) {
+fn report(
+    Author { profile: Profile { model, .. }, id, .. }: &Author,
+    Written { work, is_added }: &Written,
+    args: &Args,
+    host: &Host,
+) {
     let Work { draft: Draft { problem, .. }, repairs, calls } = work;
     if args.json {
         let ModelUsage { input_tokens, output_tokens, .. } = ModelUsage::of(calls);

@@ -55,7 +55,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         say!("{}", Value::Object(fields));
     } else {
         say!("{}", conclusion.sentence);
-        report.fault_lines().for_each(|line| say!("{line}"));
+        report.model_lines().chain(report.fault_lines()).for_each(|line| say!("{line}"));
         show::invalid_lines(&report).for_each(|line| output::tell(&line));
     }
     setting.conclude(&report, &run)

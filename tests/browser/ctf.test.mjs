@@ -162,6 +162,12 @@ test('a broken bot gets a plain message, and a dropped one that passes can play'
   assert.match(await page.getByRole('alert').textContent(), /my-bot does not load: .*my-bot\.js:2/);
   assert.equal(await button(page, 'Play it as West').count(), 0);
 
+  const reply = `<think>\`\`\`js\nmodule.exports = (;\n\`\`\`</think>Here it is:\`\`\`js\n${RUNNER}\`\`\`Good luck!`;
+  await page.getByLabel('Or paste its source').fill(reply);
+  await button(page, 'Check').click();
+  await page.getByText('my-bot passed its check').waitFor();
+  await page.getByText('taken from the code in this reply').waitFor();
+
   const utf16 = [...Buffer.from(`\ufeff${RUNNER}`, 'utf16le')];
   const dataTransfer = await page.evaluateHandle((bytes) => {
     const transfer = new DataTransfer();

@@ -38,14 +38,14 @@ fn an_added_bot_is_listed_and_plays_by_its_id() {
 fn a_pasted_reply_gives_up_its_code_and_says_so() {
     let yard = Yard::new();
     let said = yard.feed("bot add --id pasted", format!("Sure!\r\n\r\n```javascript\r\n{BOT}```\r\nGood luck.")).ok();
-    assert_says(&said, &["taken from its fenced code block"]);
+    assert_says(&said, &["taken from its code"]);
     assert_eq!(yard.read("bots/pasted.js"), BOT);
 
     let documented = format!("/*\n```js\nusage();\n```\n*/\n{BOT}");
     yard.feed("bot add --id documented", &documented).ok();
     assert_eq!(yard.read("bots/documented.js"), documented);
-    yard.feed("bot add --id two", format!("A:\n```js\n{BOT}```\nB:\n```js\n{BOT}```"))
-        .fails(1, &["2 fenced code blocks"]);
+    yard.feed("bot add --id two", format!("```js\n// First\n{BOT}```\nNo, this one:```js\n{BOT}```")).ok();
+    assert_eq!(yard.read("bots/two.js"), BOT);
 }
 
 #[test]

@@ -53,6 +53,34 @@ fn a_bot_whose_orders_are_illegal_is_told_why_and_falls_into_civil_disorder() {
 }
 
 #[test]
+fn a_bot_gets_the_error_and_more_tries_within_the_deadline() {
+    let yard = Yard::new();
+    let play = |body: &str| {
+        yard.write("mender.js", format!("let tries = 0; module.exports = (turn) => {{ tries++; {body} }};"));
+        let flags = "--years 1 --negotiation-rounds 0 --seed 1 --deadline-ms 300 --json --replay game.json";
+        let faults =
+            yard.run(&format!("match diplomacy mender.js greedy greedy greedy greedy {flags}")).json()["faults"].take();
+        let kinds = faults.as_array().unwrap().iter().map(|fault| fault["kind"].as_str().unwrap().to_owned());
+        (kinds.collect::<Vec<_>>(), yard.read("game.json").parse::<serde_json::Value>().unwrap())
+    };
+    let lost = |replay: &serde_json::Value| {
+        replay["steps"].as_array().unwrap().iter().filter(|step| !step.to_string().contains("orders")).count()
+    };
+    let orders = "return {action: 'orders', orders: tries < 3 ? [{unit: 'Napels', type: 'hold'}] : []};";
+
+    let (kinds, replay) = play(&format!("if (turn.error) console.log(turn.error.code, turn.error.message); {orders}"));
+    assert_eq!((kinds, lost(&replay)), (vec!["invalid".to_owned()], 0));
+    assert_says(&replay["annex"].to_string(), &["illegal_move order 1", "NAP (Naples)"]);
+
+    let (_, replay) = play("console.log('try', tries); return {action: 'wait'};");
+    assert!(replay["annex"].to_string().contains("try 10") && !replay["annex"].to_string().contains("try 11"));
+
+    let (_, replay) = play("console.log('left', turn.deadline_ms < 300); for (let i = 0; i < 2e6; i++); return {};");
+    assert_says(&replay["annex"].to_string(), &["left false", "left true"]);
+    assert_eq!(lost(&replay), 1);
+}
+
+#[test]
 fn the_prompt_holds_the_interface_the_rules_and_the_map() {
     let yard = Yard::new();
     let (prompt, rules) = (yard.run("bot prompt --game diplomacy").ok(), yard.run("diplomacy rules").ok());

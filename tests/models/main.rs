@@ -5,6 +5,8 @@ mod common;
 mod generate;
 mod play;
 mod provider;
+mod samples;
+mod settings;
 #[path = "../../crates/llm/tests/llm/stand_in.rs"]
 mod stand_in;
 mod tournaments;

@@ -26,7 +26,7 @@ fn standings_show_illegal_replies_tokens_and_cost() {
         "anthropic" if !request.prompt.contains("attempt 2") => Reply::text("Let me think."),
         _ => request.idle().after(Duration::from_millis(100)),
     });
-    let priced = format!("{TOURNAMENT} --llm-price anthropic/b=1000,5000");
+    let priced = format!("{TOURNAMENT} --llm-price anthropic/b=1000,5000 --llm-concurrency 4");
     let report = run(&yard, &provider, &format!("{priced} --json")).json();
     let figures =
         |name| ["illegal_share", "tokens_per_game", "cost", "faults"].map(|key| row(&report, name)[key].clone());

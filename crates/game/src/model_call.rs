@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct ModelCall {
     /// `PROVIDER/MODEL`.
     pub model: String,
+    /// The model that the server says answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answered_by: Option<String>,
     /// The rules, sent before every prompt of a seat and recorded with its first call only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
@@ -33,7 +36,7 @@ pub struct ModelUsage {
     pub calls: u64,
     /// The calls that were answered in time.
     pub replies: u64,
-    /// The replies that were illegal, unreadable, withheld or cut off.
+    /// The replies that were illegal, unreadable, withheld, refused or cut off.
     pub illegal: u64,
     pub input_tokens: u64,
     pub output_tokens: u64,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Notes, Seat, SeenEvent, Turn};
+use crate::{Game, ModelSettings, Notes, Seat, SeenEvent, Turn};
 
 /// Plays one or more seats of one game, from those seats' views alone.
 ///
@@ -60,17 +60,19 @@ pub enum Abort {
 pub struct PlayerInfo {
     pub name: String,
     pub kind: PlayerKind,
-    /// The SHA-256 of a bot's source, in hexadecimal.
+    /// The SHA-256 of a bot's source or of a model's settings, in hexadecimal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_hash: Option<String>,
     /// What ran it: a JavaScript engine and its version, a house player's version, or a model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runtime: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Box<ModelSettings>>,
 }
 
 impl PlayerInfo {
     pub fn new(name: impl Into<String>, kind: PlayerKind) -> Self {
-        Self { name: name.into(), kind, source_hash: None, runtime: None }
+        Self { name: name.into(), kind, source_hash: None, runtime: None, settings: None }
     }
 }
 

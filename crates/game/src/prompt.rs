@@ -13,15 +13,17 @@ pub trait Prompter<G: Game>: Sync {
     /// The shape of a move, for providers that can hold a reply to a JSON schema.
     fn schema(&self, view: &G::View) -> &'static Json;
 
-    /// The move among the JSON values of a reply, or what to tell the model if there is none.
-    fn read(&self, view: &G::View, values: Vec<Found>) -> Result<Choice<G>, String>;
+    /// The move among the parts of a reply, or what to tell the model if there is none.
+    fn read(&self, view: &G::View, parts: Vec<Found>) -> Result<Choice<G>, String>;
 }
 
-/// Something in a reply that is, or was meant to be, JSON.
+/// A part of a reply, outside its reasoning.
 #[derive(Debug, PartialEq)]
 pub enum Found<'a> {
+    /// What stands between values.
+    Words(&'a str),
     Value(Json),
-    /// `text` runs from the value's start to the reply's end, since nobody knows where a broken value stops.
+    /// It was meant to be JSON. `text` runs from the value's start to the reply's end, since nobody knows where a broken value stops.
     Broken {
         text: &'a str,
         why: String,

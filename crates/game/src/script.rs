@@ -16,6 +16,8 @@ pub trait Scripted: Game {
     const DEADLINE: Duration;
     /// Whether any late move retires its seat. If not, one that ends within twice the deadline costs only its turn.
     const LATENESS_RETIRES: bool = false;
+    /// Whether a bot that is given `your_turn` is called again after an illegal move, with the error.
+    const TURN_STAYS_OPEN: bool = !Self::SEATS_SHARE_INPUT;
     /// The time for a bot's file to run.
     const LOAD_DEADLINE: Duration = Duration::from_secs(5);
 

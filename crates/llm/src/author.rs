@@ -5,7 +5,7 @@ use std::time::Duration;
 use tiltyard_game::ModelCall;
 
 use crate::client::Question;
-use crate::{Error, Model, Models, reply};
+use crate::{Error, Models, Profile};
 
 /// What a model is asked to write, and on what terms.
 #[derive(Debug, Clone, Copy)]
@@ -34,22 +34,23 @@ pub struct Work {
 }
 
 impl Commission<'_> {
-    /// Has `model` write until `review`, which is given each reply without its reasoning, finds no problem.
+    /// Has a model write until `review`, which is given each finished reply, finds no problem.
     pub fn place<E: From<Error>>(
         &self,
         models: &Models,
-        model: &Model,
+        profile: &Profile,
         mut review: impl FnMut(&str) -> Result<Draft, E>,
     ) -> Result<Work, E> {
         let mut work = Work { draft: Draft { code: None, problem: None }, repairs: 0, calls: Vec::new() };
         loop {
-            let question = Question::plain(self.prompt(&work), self.time);
-            let answer = models.ask(model, &question)?;
-            let draft = match answer.finished().and_then(reply::after_reasoning) {
+            let system = models.system_prompt(profile, "");
+            let question = Question { system, ..Question::plain(self.prompt(&work), self.time) };
+            let answer = models.ask(profile, &question)?;
+            let draft = match answer.finished() {
                 Ok(text) => review(text)?,
                 Err(problem) => Draft { code: None, problem: Some(problem) },
             };
-            work.calls.push(answer.record(model, question, draft.problem.clone()));
+            work.calls.push(answer.record(&profile.model, question, draft.problem.clone()));
             if draft.code.is_some() || work.draft.code.is_none() {
                 work.draft = draft;
             }

@@ -8,18 +8,22 @@ use crate::{Model, Provider};
 pub enum Error {
     #[error("{0}")]
     BadName(String),
-    #[error("{0} needs a key: set {key}, or point --llm-base-url at a server of your own", key = .0.provider().key_variable())]
-    NoKey(Model),
-    #[error("{model}: the provider refused the key; check {key} ({detail})", key = model.provider().key_variable())]
-    WrongKey { model: Model, detail: String },
-    #[error("{model}: unknown model, or a wrong --llm-base-url ({detail})")]
+    #[error("{model} needs a key: set {variable}")]
+    NoKey { model: Model, variable: String },
+    #[error("{model}: the provider refused the key; {mend} ({detail})")]
+    WrongKey { model: Model, mend: String, detail: String },
+    #[error("{model}: unknown model, or a wrong --llm-base-url or base_url ({detail})")]
     UnknownModel { model: Model, detail: String },
-    #[error("{model}: the account is out of credit ({detail})")]
+    #[error("{model}: the account is out of credit, or its quota is spent ({detail})")]
     NoCredit { model: Model, detail: String },
     #[error("{model}: the provider refused the request ({detail})")]
     BadRequest { model: Model, detail: String },
     #[error("{model}: the provider is unavailable ({detail})")]
     Outage { model: Model, detail: String },
+    #[error("{model}: the server cut a prompt to {tokens} tokens, so the model did not see all of it; {mend}")]
+    PromptCut { model: Model, tokens: u64, mend: &'static str },
+    #[error("{model}: the server answered as {before} when the run began, and now as {now}")]
+    ModelChanged { model: Model, before: String, now: String },
     #[error("--max-tokens-total {0} is spent")]
     BudgetSpent(u64),
     #[error("cannot start the client for {provider}: {detail}")]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{BaseUrl, Effort, Error};
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -59,8 +59,8 @@ impl Provider {
         }
     }
 
-    pub(crate) fn default_url(self) -> &'static str {
-        match self {
+    pub(crate) fn default_url(self) -> BaseUrl {
+        let url = match self {
             Self::OpenAi => "https://api.openai.com/v1/",
             Self::Anthropic => "https://api.anthropic.com/v1/",
             Self::Gemini => "https://generativelanguage.googleapis.com/v1beta/",
@@ -68,7 +68,8 @@ impl Provider {
             Self::Ollama => "http://127.0.0.1:11434/v1/",
             Self::LlamaCpp => "http://127.0.0.1:8080/v1/",
             Self::Vllm => "http://127.0.0.1:8000/v1/",
-        }
+        };
+        url.parse().expect("each is an address")
     }
 
     /// Whether users run it themselves, as a rule without a key.
@@ -114,6 +115,26 @@ impl Model {
     /// The model's name at its provider, which may itself hold slashes.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The effort that an ending such as `-high` asks for. Other makers' names end so by chance, as `qwen3-max` does.
+    pub(crate) fn effort(&self) -> Option<Effort> {
+        let is_makers_own = match self.provider {
+            Provider::Anthropic | Provider::Gemini => true,
+            Provider::OpenAi => matches!(self.name.as_bytes(), [b'g', b'p', b't', b'-', ..] | [b'o', b'0'..=b'9', ..]),
+            _ => false,
+        };
+        self.name.rsplit_once('-').filter(|_| is_makers_own && !self.name.ends_with("codex-max"))?.1.parse().ok()
+    }
+
+    /// The name without an ending that asks for an effort.
+    pub(crate) fn name_to_send(&self) -> &str {
+        self.effort().and(self.name.rsplit_once('-')).map_or(&self.name, |(name, _)| name)
+    }
+
+    /// Whether it picks another model for each call, as `openrouter/openrouter/auto` does.
+    pub(crate) fn is_router(&self) -> bool {
+        self.provider == Provider::OpenRouter && (self.name.starts_with("openrouter/") || self.name.starts_with('@'))
     }
 
     /// Who made the model, as far as its name tells: the `LAB` of `LAB/NAME`, or else the provider.

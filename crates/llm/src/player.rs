@@ -7,7 +7,7 @@ use tiltyard_game::prompt::{Choice, Prompter, quote};
 use tiltyard_game::{Abort, FaultKind, Game, Notes, Place, Player, Seat, Turn, text};
 
 use crate::client::{Ending, Question};
-use crate::{Model, Models, reply};
+use crate::{Models, Profile, reply};
 
 const REFUSED_REPLY_BYTES: usize = 500;
 const REASON_BYTES: usize = 500;
@@ -16,7 +16,7 @@ const REASON_BYTES: usize = 500;
 pub struct ModelPlayer<G: Game> {
     prompter: &'static dyn Prompter<G>,
     models: Models,
-    model: Model,
+    profile: Arc<Profile>,
     deadline: Duration,
     by_the_clock: bool,
     /// Seats share nothing, even when one player has several.
@@ -36,8 +36,8 @@ struct Miss(FaultKind, String);
 
 impl<G: Game> ModelPlayer<G> {
     /// `deadline` is the model's own time for a turn, over all its attempts. Waiting for the provider comes on top.
-    pub fn new(prompter: &'static dyn Prompter<G>, models: Models, model: Model, deadline: Duration) -> Self {
-        Self { prompter, models, model, deadline, by_the_clock: false, seats: Vec::new() }
+    pub fn new(prompter: &'static dyn Prompter<G>, models: Models, profile: Arc<Profile>, deadline: Duration) -> Self {
+        Self { prompter, models, profile, deadline, by_the_clock: false, seats: Vec::new() }
     }
 
     /// Gives a turn up when its deadline has passed, whatever took the time. Remote arenas do not wait.
@@ -48,7 +48,8 @@ impl<G: Game> ModelPlayer<G> {
 
     fn choose(&mut self, seat: Seat, view: &G::View, notes: &mut Notes) -> Result<Result<G::Action, Miss>, Abort> {
         let memory = self.seats.iter_mut().find(|memory| memory.seat == seat);
-        let memory = memory.ok_or_else(|| Abort::Host(format!("{} was asked to move before it joined", self.model)))?;
+        let memory =
+            memory.ok_or_else(|| Abort::Host(format!("{} was asked to move before it joined", self.profile.model)))?;
         let deadline = self.deadline;
         let until = Instant::now().checked_add(deadline).filter(|_| self.by_the_clock);
         let (turn, attempts) = (self.prompter.turn(view, &memory.notes), self.models.settings().attempts.get());
@@ -58,17 +59,18 @@ impl<G: Game> ModelPlayer<G> {
                 system: memory.rules.clone(),
                 prompt: format!("{turn}{again}"),
                 schema: Some(self.prompter.schema(view)),
+                max_tokens: None,
                 time: deadline.saturating_sub(used),
                 until,
             };
-            let answer = self.models.ask(&self.model, &question)?;
+            let answer = self.models.ask(&self.profile, &question)?;
             let (choice, ending) =
                 (answer.finished().and_then(|reply| read(self.prompter, view, reply)), answer.ending);
             used += answer.time;
             if let Err(reason) = &choice {
                 again = second_chance(&answer.text, reason, attempt + 1, attempts);
             }
-            let mut call = answer.record(&self.model, question, choice.as_ref().err().cloned());
+            let mut call = answer.record(&self.profile.model, question, choice.as_ref().err().cloned());
             call.system = (!std::mem::replace(&mut memory.rules_recorded, true)).then(|| memory.rules.to_string());
             notes.call(seat, call);
             match choice {
@@ -94,7 +96,7 @@ impl Miss {
     }
 
     fn unplayable(attempts: u32, reason: &str, ending: Ending) -> Self {
-        let mend = if ending == Ending::CutOff { " (--llm-max-tokens sets it)" } else { "" };
+        let mend = if ending == Ending::CutOff { " (--llm-max-tokens or max_tokens sets it)" } else { "" };
         Self(FaultKind::Invalid, format!("no legal move in {}: {reason}{mend}", text::counted(attempts, "attempt")))
     }
 }
@@ -103,7 +105,7 @@ impl<G: Game> Player<G> for ModelPlayer<G> {
     fn join(&mut self, places: &[Place<G>], _: &mut Notes) -> Result<(), Abort> {
         self.seats.extend(places.iter().map(|place| Memory {
             seat: place.seat,
-            rules: self.prompter.rules(&place.view).into(),
+            rules: self.models.system_prompt(&self.profile, &self.prompter.rules(&place.view)),
             rules_recorded: false,
             notes: String::new(),
         }));
@@ -123,7 +125,7 @@ fn read<G: Game>(prompter: &dyn Prompter<G>, view: &G::View, reply: &str) -> Res
     if reply.trim().is_empty() {
         return Err("the reply is empty".into());
     }
-    prompter.read(view, reply::values(reply)?)
+    prompter.read(view, reply::parts(reply)?)
 }
 
 /// What follows the turn's prompt when a reply has been refused.
@@ -141,5 +143,5 @@ fn second_chance(reply: &str, reason: &str, attempt: u32, attempts: u32) -> Stri
 /// Reads `reply` as a move, for the fuzzer.
 #[cfg(fuzzing)]
 pub fn fuzz_reply<G: Game>(prompter: &dyn Prompter<G>, view: &G::View, reply: &str) {
-    let _ = (read(prompter, view, reply), reply::after_reasoning(reply));
+    let _ = (read(prompter, view, reply), reply::without_reasoning(reply));
 }

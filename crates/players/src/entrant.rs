@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_game::{Descriptor, HouseCode, PlayerKind, text};
+use tiltyard_llm::Profile;
 
 use crate::Bot;
 
@@ -27,8 +28,7 @@ pub enum Source {
     },
     /// A command line.
     Exec(String),
-    /// `PROVIDER/MODEL`.
-    Llm(String),
+    Llm(Arc<Profile>),
 }
 
 impl Entrant {
@@ -84,18 +84,23 @@ impl Entrant {
         }
     }
 
+    pub fn profile(&self) -> Option<&Profile> {
+        if let Source::Llm(profile) = &self.source { Some(profile) } else { None }
+    }
+
     /// Whether its [`version`](Self::version) settles how it plays. A program or a model can change unseen.
     pub fn is_reproducible(&self) -> bool {
         !matches!(self.source, Source::Exec(_) | Source::Llm(_))
     }
 
     /// Changes when the player does, as far as we can tell. A command is hashed, since it may hold a secret.
+    /// A model's settings are left to [`Host::describe`](crate::Host::describe), which knows the run's too.
     pub fn version(&self) -> String {
         match &self.source {
             Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}", bot.hash),
             Source::House { id, version } => format!("house:{id}:{version}"),
             Source::Exec(command) => format!("exec:{}", text::sha256(command)),
-            Source::Llm(model) => format!("llm:{model}"),
+            Source::Llm(profile) => format!("llm:{}", profile.model),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{Abort, PlayerInfo, PlayerKind, Replay, Seat, json};
-use tiltyard_llm::{Model, Models};
+use tiltyard_llm::{Models, Profile};
 use tiltyard_sandbox::{Sandbox, memory};
 use tokio_util::sync::CancellationToken;
 
@@ -124,12 +124,12 @@ impl Host {
 
     /// Finds a wrong key or an unknown model before the first game.
     pub fn preflight(&self, entrants: &[Entrant]) -> Result<(), tiltyard_llm::Error> {
-        models_of(entrants)?.iter().try_for_each(|model| self.models.preflight(model))
+        profiles(entrants).into_iter().try_for_each(|profile| self.models.preflight(profile))
     }
 
     /// What is wrong with the settings for models, given who plays.
     pub fn check_settings(&self, entrants: &[Entrant]) -> Result<(), String> {
-        self.models.check_settings(&models_of(entrants).map_err(|error| error.to_string())?)
+        self.models.check_settings(&profiles(entrants))
     }
 
     /// How a replay records `entrant` when it plays here.
@@ -139,15 +139,14 @@ impl Host {
                 Some(self.sandbox.runtime().map_err(|error| Abort::Stop(error.to_string()))?.to_string())
             }
             Source::House { id, version } => Some(format!("house {id} {version}")),
-            Source::Llm(model) => Some(model.clone()),
+            Source::Llm(profile) => return Ok(self.models.describe(&entrant.name, profile)?),
             Source::Exec(_) => None,
         };
         let source_hash = entrant.bot().map(|bot| bot.hash.clone());
-        Ok(PlayerInfo { name: entrant.name.clone(), kind: entrant.kind(), source_hash, runtime })
+        Ok(PlayerInfo { source_hash, runtime, ..PlayerInfo::new(&entrant.name, entrant.kind()) })
     }
 }
 
-fn models_of(entrants: &[Entrant]) -> Result<Vec<Model>, tiltyard_llm::Error> {
-    let model = |entrant: &Entrant| if let Source::Llm(model) = &entrant.source { Some(model.parse()) } else { None };
-    entrants.iter().filter_map(model).collect()
+fn profiles(entrants: &[Entrant]) -> Vec<&Profile> {
+    entrants.iter().filter_map(Entrant::profile).collect()
 }

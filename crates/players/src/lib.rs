@@ -20,10 +20,13 @@ pub use entrant::{Entrant, Source};
 pub use host::Host;
 pub use javascript::Check;
 pub use local_players::LocalPlayers;
-pub use naming::{NameError, resolve, resolve_id};
+pub use naming::{NameError, resolve, resolve_id, resolve_model};
 pub use roster::{Roster, RosterEntry, RosterError};
 pub use seating::register_game;
 pub use spec::{GameSpec, shuffle_seats};
 pub use spelling::Spelling;
 pub use tiltyard_sandbox::memory;
 pub use wire_player::WirePlayer;
+
+/// A program's or a bot's turn is missed after this many illegal moves.
+const TRIES: u32 = 10;

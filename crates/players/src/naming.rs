@@ -1,13 +1,16 @@
 //! From what a user typed to an [`Entrant`].
 
 use std::path::Path;
+use std::sync::Arc;
 
 use tiltyard_catalog::GameKind;
-use tiltyard_game::files::FileError;
+use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
-use tiltyard_llm::Model;
+use tiltyard_llm::Profile;
 
 use crate::{Bot, Entrant, Roster, RosterError, Source, Spelling};
+
+const MAX_PLAYER_FILE_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NameError {
@@ -26,7 +29,8 @@ pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Ent
     let entrant = match spelling {
         Spelling::Path(path) => Entrant::from_bot(Bot::read(path)?),
         Spelling::Exec(command) => program(command)?,
-        Spelling::Llm(model) => language_model(game, model)?,
+        Spelling::Llm(model) => language_model(game, model, resolve_model(model)?)?,
+        Spelling::PlayerFile(path) => language_model(game, &path.to_string_lossy(), player_file(path)?)?,
         Spelling::Id(id) => match Roster::load_or_empty(roster) {
             Ok(roster) => resolve_id(game, id, &roster).map_err(|error| with_file_hint(error, id))?,
             Err(error) => Entrant::house(game.about(), id).ok_or(error)?,
@@ -60,7 +64,8 @@ pub fn resolve_id(game: &dyn GameKind, id: &str, roster: &Roster) -> Result<Entr
 }
 
 fn with_file_hint(error: NameError, id: &str) -> NameError {
-    let file = [id.to_owned(), format!("{id}.js")].into_iter().find(|file| Path::new(file).is_file());
+    let file =
+        [id.to_owned(), format!("{id}.js"), format!("{id}.toml")].into_iter().find(|file| Path::new(file).is_file());
     match (error, file) {
         (NameError::Player(message), Some(file)) => {
             NameError::Player(format!("{message} (for the file, write ./{file})"))
@@ -77,11 +82,30 @@ fn program(command: &str) -> Result<Entrant, NameError> {
     }
 }
 
-fn language_model(game: &dyn GameKind, model: &str) -> Result<Entrant, NameError> {
-    let model: Model = model.parse().map_err(|error: tiltyard_llm::Error| NameError::Player(error.to_string()))?;
+/// Looks up `PROVIDER/MODEL` or a player file, and gives the name that it goes by.
+pub fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
+    if let (None, Spelling::PlayerFile(path)) = Spelling::parse(spelling) {
+        return player_file(path);
+    }
+    let profile: Profile =
+        spelling.parse().map_err(|error: tiltyard_llm::Error| NameError::Player(error.to_string()))?;
+    Ok((profile.model.to_string(), profile))
+}
+
+fn player_file(path: &Path) -> Result<(String, Profile), NameError> {
+    let profile = Profile::from_toml(&files::read_text(path, MAX_PLAYER_FILE_BYTES)?);
+    let profile = profile.map_err(|cause| NameError::Player(format!("{}: {cause}", path.display())))?;
+    Ok((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), profile))
+}
+
+fn language_model(
+    game: &dyn GameKind,
+    spelling: &str,
+    (name, profile): (String, Profile),
+) -> Result<Entrant, NameError> {
     if !game.seats_models() {
-        let mend = format!("have it write a bot with `tiltyard bot generate --model {model}`");
+        let mend = format!("have it write a bot with `tiltyard bot generate --model {spelling}`");
         return Err(NameError::Player(format!("a model cannot play {} itself: {mend}", game.about().title)));
     }
-    Ok(Entrant { name: model.to_string(), source: Source::Llm(model.to_string()) })
+    Ok(Entrant { name, source: Source::Llm(Arc::new(profile)) })
 }

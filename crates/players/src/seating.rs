@@ -127,10 +127,14 @@ fn player<G: Described>(host: &Host, entrant: &Entrant, time: Timekeeper) -> Res
         }
         Source::Exec(command) => Box::new(ExecPlayer::new(command, deadline.unwrap_or(G::DESCRIPTOR.default_deadline))),
         Source::House { id, .. } => G::built_in_player(id).ok_or_else(cannot_play)?,
-        Source::Llm(model) => {
-            let model = model.parse().map_err(|error: tiltyard_llm::Error| Abort::Stop(error.to_string()))?;
+        Source::Llm(profile) => {
             let deadline = deadline.unwrap_or(tiltyard_llm::DEFAULT_DEADLINE);
-            let player = ModelPlayer::new(G::PROMPTER.ok_or_else(cannot_play)?, host.models().clone(), model, deadline);
+            let player = ModelPlayer::new(
+                G::PROMPTER.ok_or_else(cannot_play)?,
+                host.models().clone(),
+                profile.clone(),
+                deadline,
+            );
             match time {
                 Timekeeper::Player(_) => Box::new(Elsewhere { player: Box::new(player), cores: host.cores.clone() }),
                 Timekeeper::Table(_) => Box::new(player.by_the_clock()),

@@ -30,7 +30,7 @@ impl GameSpec {
     }
 
     pub fn has_models(&self) -> bool {
-        self.entrants.iter().any(|entrant| matches!(entrant.source, Source::Llm(_)))
+        self.entrants.iter().any(|entrant| entrant.profile().is_some())
     }
 
     pub(crate) fn deadline(&self) -> Option<Duration> {

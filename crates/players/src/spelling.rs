@@ -8,6 +8,8 @@ use crate::exec::Secrets;
 pub enum Spelling<'a> {
     /// A JavaScript file.
     Path(&'a Path),
+    /// A `.toml` file that describes a player.
+    PlayerFile(&'a Path),
     /// A house player, or an id in the roster.
     Id(&'a str),
     Exec(&'a str),
@@ -32,6 +34,8 @@ impl<'a> Spelling<'a> {
             Self::Exec(command.trim())
         } else if let Some(model) = text.strip_prefix("llm:") {
             Self::Llm(model.trim())
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            Self::PlayerFile(path)
         } else if is_script || text.contains(std::path::is_separator) {
             Self::Path(path)
         } else {
@@ -84,6 +88,7 @@ mod tests {
             ("squad", None, Spelling::Id("squad")),
             ("gpt-4.1", None, Spelling::Id("gpt-4.1")),
             ("Mine.JS", None, Spelling::Path(Path::new("Mine.JS"))),
+            ("models/cool.toml", None, Spelling::PlayerFile(Path::new("models/cool.toml"))),
             ("./mine", None, Spelling::Path(Path::new("./mine"))),
             ("old=v1/bot.js", Some("old"), Spelling::Path(Path::new("v1/bot.js"))),
             ("exec:env A=1 ./agent", None, Spelling::Exec("env A=1 ./agent")),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_game::{FaultKind, text};
-use tiltyard_players::{Bot, Check, Entrant, Host, RosterEntry};
+use tiltyard_players::{Bot, Check, Entrant, Host, RosterEntry, paste};
 use tiltyard_store::AgentId;
 use tiltyard_store::arena::Uploaded;
 
@@ -106,11 +106,20 @@ impl Bots {
         Ok(Entrant::from_bot(bot(id, &source)?).named(agent.to_string()))
     }
 
-    /// Checks a bot that was pasted into the site.
-    pub async fn check_pasted(&self, game: &str, name: &str, source: Vec<u8>, who: &Onlooker) -> ApiResult<Check> {
-        let (game, bot) = (games::named(game)?, bot(name, &source)?);
+    /// Checks a bot that was pasted into the site. Of a model's whole reply, it also gives the code that was checked.
+    pub async fn check_pasted(
+        &self,
+        game: &str,
+        name: &str,
+        source: Vec<u8>,
+        who: &Onlooker,
+    ) -> ApiResult<(Check, Option<String>)> {
+        let (game, whole) = (games::named(game)?, bot(name, &source)?);
         self.admit_pasted_code(who).await?;
-        self.checks.check(game, bot, None).await
+        let check = self.checks.check(game, whole.clone(), None).await?;
+        let code = if check.loaded() { None } else { blocking(move || paste::bot_within(&whole.text)).await? };
+        let Some(code) = code else { return Ok((check, None)) };
+        Ok((self.checks.check(game, bot(name, code.as_bytes())?, None).await?, Some(code)))
     }
 
     /// The operator may run its own code as the command line would. Without the key, someone at this machine gets

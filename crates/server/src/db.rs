@@ -31,7 +31,7 @@ pub(crate) struct Db {
 impl Db {
     pub fn start(store: Store, metrics: Arc<Metrics>) -> Result<Self> {
         // The writer adds to every live match's log.
-        store.set_cache_kib(32 << 10)?;
+        store.set_cache_kib(24 << 10)?;
         let readers = (0..READERS).map(|_| store.try_clone()).collect::<Result<_>>()?;
         Ok(Self {
             writer: Writer::start(store, move |writes| metrics.committed(writes))?,

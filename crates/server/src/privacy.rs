@@ -3,7 +3,7 @@
 use tiltyard_game::{Ending, Replay, Seat, SeatSet, json, text};
 use tiltyard_store::Audience;
 use tiltyard_store::arena::{KeyHash, MatchSummary, SeatKind};
-use tiltyard_tournament::history::{GameRow, Report};
+use tiltyard_tournament::history::{GameRow, ModelEntrant, Report};
 
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult};
@@ -72,6 +72,7 @@ impl Onlooker {
     }
 
     pub fn censor_report(&self, report: &mut Report) {
+        report.models.iter_mut().filter(|_| !self.is_operator()).for_each(ModelEntrant::withhold);
         let faults = report.first_faults.iter_mut().map(|fault| &mut fault.message);
         self.censor(faults.chain(report.invalid.iter_mut().map(|entrant| &mut entrant.reason)));
     }
@@ -94,6 +95,11 @@ impl Withheld {
         let annexes = replay.annex.iter_mut().flat_map(|annex| &mut annex.seats);
         for (_, annex) in Seat::all(SeatSet::CAPACITY).zip(annexes).filter(|(seat, _)| self.seats.contains(*seat)) {
             (annex.logs_withheld, annex.logs_cut) = (!std::mem::take(&mut annex.logs).is_empty(), false);
+        }
+        for (_, record) in
+            Seat::all(SeatSet::CAPACITY).zip(&mut replay.seats).filter(|(seat, _)| self.seats.contains(*seat))
+        {
+            record.player.settings.iter_mut().for_each(|settings| settings.withhold());
         }
         if let (Ending::Voided(reason), true) = (&mut replay.ending, self.void_reason) {
             *reason = WITHHELD.into();

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_game::{Json, PlayerInfo};
+use tiltyard_game::{Json, ModelSettings, PlayerInfo};
 
 /// A new field needs a default, so that stored tournaments still load.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,6 +48,9 @@ impl fmt::Display for Format {
 pub(crate) struct Entry {
     #[serde(flatten)]
     pub(crate) player: PlayerInfo,
+    /// The player's, which cannot be read back through `flatten`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) settings: Option<Box<ModelSettings>>,
     /// A house player that only fills short tables. It is rated, since others' ratings depend on it, but not ranked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) filler: bool,

@@ -5,12 +5,12 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 use tiltyard_game::text::composed;
-use tiltyard_game::{Json, Replay};
+use tiltyard_game::{Json, ModelSettings, Replay};
 use tiltyard_store::{
     Audience, Error, GameResult, PackedGame, Result, SeatResult, Store, StoredGame, StoredTournament,
 };
 
-use crate::definition::{Definition, Format, Invalid};
+use crate::definition::{Definition, Entry, Format, Invalid};
 use crate::standings::{Candidate, Record, Standing, Tally};
 
 /// The matrix grows with the square of its entrants, and nobody reads a larger one.
@@ -54,6 +54,8 @@ pub struct Report {
     pub standings: Vec<Standing>,
     /// One for each entrant that lost a turn to a fault.
     pub first_faults: Vec<FirstFault>,
+    /// How each language model was set up.
+    pub models: Vec<ModelEntrant>,
     /// House players that filled short tables.
     pub fillers: Vec<Standing>,
     /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`, for the first hundred.
@@ -67,6 +69,29 @@ pub struct FirstFault {
     /// What [`replay`] takes.
     pub game: i64,
     pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ModelEntrant {
+    pub name: String,
+    /// `PROVIDER/MODEL`.
+    pub model: String,
+    pub settings: ModelSettings,
+    /// All that in a sentence, unless the name says it.
+    pub description: Option<String>,
+}
+
+impl ModelEntrant {
+    fn new(name: String, model: String, settings: ModelSettings) -> Self {
+        Self { description: settings.sentence(&name, &model), name, model, settings }
+    }
+
+    /// See [`ModelSettings::withhold`].
+    pub fn withhold(&mut self) {
+        self.settings.withhold();
+        self.description = self.settings.sentence(&self.name, &self.model);
+    }
 }
 
 /// A game in a list.
@@ -126,6 +151,7 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
         invalid: stored.definition.invalid.clone(),
         standings,
         first_faults,
+        models: stored.definition.entrants.iter().filter_map(model_entrant).collect(),
         fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
         head_to_head: leaders.iter().map(|&a| leaders.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
     }))
@@ -194,6 +220,10 @@ fn read(store: &Store, tournament: i64) -> Result<Reading> {
     })?;
     reading.tally.close_unit();
     Ok(reading)
+}
+
+fn model_entrant(Entry { player, settings, .. }: &Entry) -> Option<ModelEntrant> {
+    Some(ModelEntrant::new(player.name.clone(), player.runtime.clone()?, *settings.clone()?))
 }
 
 fn lost_turns(side: &[SeatResult]) -> u64 {

@@ -120,8 +120,8 @@ impl TournamentSpec {
         let rules_version = about.rules_version(&terms.options);
         let Field { entrants, ranked, invalid } = field;
         let entry = |(index, entrant): (usize, &Entrant)| {
-            let player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
-            Ok(Entry { player, filler: index >= ranked, price: price(host, entrant) })
+            let mut player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
+            Ok(Entry { settings: player.settings.take(), player, filler: index >= ranked, price: price(host, entrant) })
         };
         let entries: Vec<Entry> = entrants.iter().enumerate().map(entry).collect::<Result<_, Error>>()?;
 
@@ -163,12 +163,8 @@ impl TournamentSpec {
     pub(crate) fn key_of(&self, fixture: &Fixture, token: &str) -> Key {
         let mut key = Sha256::new().chain_update(self.terms_key).chain_update(fixture.seed.to_le_bytes());
         fixture.sides.iter().for_each(|&entrant| key.update(self.entrant_keys[entrant]));
-        let is_playing = |kind| fixture.sides.iter().any(|&entrant| self.entrants[entrant].kind() == kind);
-        // No other schedule may take a model's games, and no other run a program's.
-        if is_playing(PlayerKind::Llm) {
-            key.update(self.key);
-        }
-        if is_playing(PlayerKind::Exec) {
+        // No other run may take a program's games.
+        if fixture.sides.iter().any(|&entrant| self.entrants[entrant].kind() == PlayerKind::Exec) {
             key.update(token);
         }
         key.finalize().into()
@@ -212,8 +208,8 @@ fn entrant_key(host: &Host, entrant: &Entrant, player: &PlayerInfo) -> Key {
 }
 
 fn price(host: &Host, entrant: &Entrant) -> Option<Price> {
-    let Source::Llm(model) = &entrant.source else { return None };
-    let cost = |input, output| host.models().cost(model, input, output);
+    let model = entrant.profile()?.model.to_string();
+    let cost = |input, output| host.models().cost(&model, input, output);
     Some(Price { input: cost(1_000_000, 0)?, output: cost(0, 1_000_000)? })
 }
 

@@ -39,7 +39,7 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     lines.extend(moments.iter().map(|(_, moment, line)| format!("{word} {moment:>4}  {}", text::printable(line))));
 
     lines.push(format!("\n{}", text::printable(&headline)));
-    lines.extend(seats(replay).into_iter().chain(faults(replay)));
+    lines.extend(seats(replay).into_iter().chain(faults(replay)).chain(model_usage(replay, &Models::default())));
     Ok(lines.join("\n"))
 }
 
@@ -116,12 +116,21 @@ pub fn faults(replay: &Replay) -> Vec<String> {
     groups.into_iter().map(line).collect()
 }
 
-/// A line for each seat that called a model.
+/// A line for each seat that called a model, and one for how each model was set up.
 pub fn model_usage(replay: &Replay, models: &Models) -> Vec<String> {
     let line = |(seat, annex): (&SeatRecord, &SeatAnnex)| {
         let usage = model_flags::usage(annex.calls.iter().map(|recorded| &recorded.call), models)?;
         let line = format!("Seat {} ({}): {usage}", seat.label(), seat.player.name);
         Some(text::printable(&line).into_owned())
     };
-    annexes(replay).filter_map(line).collect()
+    let set_up = |SeatRecord { player, .. }: &SeatRecord| {
+        player.settings.as_ref()?.sentence(&player.name, player.runtime.as_ref()?)
+    };
+    let mut lines: Vec<String> = annexes(replay).filter_map(line).collect();
+    for sentence in replay.seats.iter().filter_map(set_up) {
+        if !lines.contains(&sentence) {
+            lines.push(sentence);
+        }
+    }
+    lines
 }

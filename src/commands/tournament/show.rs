@@ -54,7 +54,11 @@ impl Show {
             say!("{}", to_json(report, run));
         } else if self.csv {
             output::write(format_args!("{}", report.to_csv()));
-            report.fault_lines().chain(invalid_lines(report)).for_each(|line| output::tell(&line));
+            report
+                .model_lines()
+                .chain(report.fault_lines())
+                .chain(invalid_lines(report))
+                .for_each(|line| output::tell(&line));
         } else {
             print_table(report);
         }
@@ -75,6 +79,7 @@ pub fn to_json(report: &Report, run: &Run) -> Json {
         "standings": report.standings,
         "fillers": report.fillers,
         "first_faults": report.first_faults,
+        "models": report.models,
         "tournament": report.tournament.id,
         "scheduled": report.tournament.scheduled,
         "voided": report.voided,

@@ -40,6 +40,7 @@ fn it_keeps_the_promises_of_the_game_trait() {
 fn long_replay() -> Replay {
     let names: Vec<String> = (0..8).map(|seat| format!("a-model-written-bot-{seat}")).collect();
     let player = |name| PlayerInfo {
+        settings: None,
         source_hash: Some("0".repeat(64)),
         runtime: Some("node 20.20.2".into()),
         ..PlayerInfo::new(name, PlayerKind::Bot)

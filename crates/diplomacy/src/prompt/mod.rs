@@ -1,7 +1,9 @@
 //! Diplomacy for language models.
 
 mod choice;
+mod doubt;
 mod schema;
+mod spelling;
 mod words;
 
 use tiltyard_game::Json;
@@ -13,7 +15,7 @@ pub(crate) struct Prompts;
 
 impl Prompter<Diplomacy> for Prompts {
     fn rules(&self, view: &View) -> String {
-        words::rules(view.map())
+        words::rules(view)
     }
 
     fn turn(&self, view: &View, notes: &str) -> String {
@@ -24,7 +26,7 @@ impl Prompter<Diplomacy> for Prompts {
         schema::for_phase(view.phase())
     }
 
-    fn read(&self, view: &View, values: Vec<Found>) -> Result<Choice<Diplomacy>, String> {
-        choice::read(view, values)
+    fn read(&self, view: &View, parts: Vec<Found>) -> Result<Choice<Diplomacy>, String> {
+        choice::read(view, parts)
     }
 }

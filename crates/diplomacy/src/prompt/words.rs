@@ -5,6 +5,7 @@
 use crate::{Holdings, MAX_MESSAGE_CHARS, Map, Message, Phase, Power, RULES, Region, RegionSet, View};
 
 use tiltyard_game::prompt::quote;
+use tiltyard_game::text::counted;
 
 const INSTRUCTIONS: &str = include_str!("../../assets/model-instructions.md");
 /// Room for the longest possible message from each of the five powers.
@@ -12,9 +13,9 @@ const CONVERSATION_BYTES: usize = 6_000;
 const MESSAGE_BYTES: usize = 4 * MAX_MESSAGE_CHARS;
 const NOTES_BYTES: usize = 1_000;
 
-/// The part that is the same for every seat, turn and game on one map.
-pub(super) fn rules(map: &Map) -> String {
-    let rules = RULES.split("## On the wire").next().unwrap_or(RULES);
+/// The part that is the same for every seat and turn of a game. The rules leave to options what [`this_game`] fills in.
+pub(super) fn rules(view: &View) -> String {
+    let (map, rules) = (view.map(), RULES.split("## The standard game").next().unwrap_or(RULES));
     let regions = map.regions().iter().map(|region| {
         let kind = match map.homes().at(region) {
             Some(power) => format!("{power}'s home centre"),
@@ -23,7 +24,22 @@ pub(super) fn rules(map: &Map) -> String {
         };
         format!("- {} is {kind}. It borders {}.", named(map, region), ids(map, map.adjacent(region)))
     });
-    format!("{rules}## The map\n\n{}\n\n{INSTRUCTIONS}", lines(regions))
+    format!("{rules}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}", this_game(view), lines(regions))
+}
+
+fn this_game(view: &View) -> String {
+    let talk = match view.negotiation_rounds() {
+        0 => "There is no negotiation".to_owned(),
+        rounds => format!("Each year has {} of negotiation", counted(rounds, "round")),
+    };
+    let map = view.map();
+    format!(
+        "The last year is year {}. {talk}. The map has {} and {}, so a majority is {}.",
+        view.years_total(),
+        counted(map.regions().len(), "region"),
+        counted(map.centres().len(), "centre"),
+        map.win_centres(),
+    )
 }
 
 /// The part that changes. What changes least comes first, for servers that reuse the start of a prompt.

@@ -6,6 +6,18 @@ use genai::webc;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
+/// A provider that asks for a longer wait than this is as good as down.
+pub(super) const MAX_RETRY_AFTER: Duration = Duration::from_secs(300);
+const SPENT: [&str; 7] = [
+    "insufficient_quota",
+    "credit balance",
+    "billing_hard_limit",
+    "api usage limits",
+    "spend_limit_reached",
+    "key limit exceeded",
+    "budget_exceeded",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cause {
     WrongKey,
@@ -15,6 +27,12 @@ pub(super) enum Cause {
     /// The provider's content filter stopped the prompt.
     Filtered,
     RateLimit,
+    /// The server is up, and is still reading its model from disk.
+    Loading,
+    /// OpenAI serves this model through its Responses API alone.
+    NeedsResponses,
+    /// A stream was asked for, and what came was none.
+    NoStream,
     /// A server error, a broken connection, or an answer that is not the API's.
     Unavailable,
 }
@@ -24,11 +42,13 @@ pub(super) struct Failure {
     pub cause: Cause,
     pub detail: String,
     pub retry_after: Option<Duration>,
+    /// What the provider says that the call used all the same.
+    pub tokens: u64,
 }
 
 impl Failure {
     pub fn new(cause: Cause, detail: impl Into<String>) -> Self {
-        Self { cause, detail: detail.into(), retry_after: None }
+        Self { cause, detail: detail.into(), retry_after: None, tokens: 0 }
     }
 
     /// Reads a body that came with a good status and yet holds no answer.
@@ -47,20 +67,28 @@ impl Failure {
     fn from_status(status: u16, headers: &HeaderMap, body: &str) -> Self {
         let lower = body.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+        let asked = retry_after(headers);
         let cause = match status {
+            400 | 403 | 429 if says(&SPENT) => Cause::NoCredit,
+            // Gemini asks for a wait of seconds even when its quota is the day's.
+            429 if says(&["perday"]) => Cause::NoCredit,
+            429 if asked.map_or(says(&["per-day", "per day"]), |wait| wait > MAX_RETRY_AFTER) => Cause::NoCredit,
+            // OpenRouter holds credit back for the calls that are under way.
+            402 if asked.is_some_and(|wait| wait <= MAX_RETRY_AFTER) => Cause::RateLimit,
+            402 => Cause::NoCredit,
             400 | 403 if says(&["content_filter", "content_policy", "invalid_prompt", "flagged"]) => Cause::Filtered,
             401 | 403 => Cause::WrongKey,
             400 if says(&["api_key_invalid", "api key not valid", "api key expired"]) => Cause::WrongKey,
-            402 => Cause::NoCredit,
-            400 | 429 if says(&["insufficient_quota", "credit balance"]) => Cause::NoCredit,
+            400 | 404 if says(&["v1/responses", "responses api", "not a chat model"]) => Cause::NeedsResponses,
             404 => Cause::UnknownModel,
             400 if says(&["model_not_found", "not a valid model"]) => Cause::UnknownModel,
             429 => Cause::RateLimit,
+            503 if says(&["loading model", "model is loading", "currently loading"]) => Cause::Loading,
             408 | 409 | 425 | 500.. => Cause::Unavailable,
             _ => Cause::BadRequest,
         };
-        let retry_after = retry_after(headers).or_else(|| retry_delay(body));
-        Self { cause, detail: format!("HTTP {status}: {}", message(body)), retry_after }
+        let detail = format!("HTTP {status}: {}", message(body));
+        Self { retry_after: asked.or_else(|| retry_delay(body)), ..Self::new(cause, detail) }
     }
 
     fn from_transport(error: reqwest::Error) -> Self {
@@ -81,6 +109,20 @@ impl From<genai::Error> for Failure {
                 _ => Self::new(Cause::Unavailable, "the response is not JSON"),
             },
             genai::Error::ChatResponseGeneration { response_body, .. } => Self::from_body(&response_body),
+            genai::Error::ChatResponse { body, .. } => Self::from_body(&body),
+            genai::Error::HttpError { status, body, headers, .. } => {
+                Self::from_status(status.as_u16(), &headers, &body)
+            }
+            genai::Error::WebStream { error, .. } => match error.downcast::<genai::Error>() {
+                Ok(error) => Self::from(*error),
+                Err(error) => match error.downcast::<reqwest::Error>() {
+                    Ok(error) => Self::from_transport(*error),
+                    Err(_) => Self::new(Cause::Unavailable, "the stream broke off"),
+                },
+            },
+            genai::Error::StreamParse { .. } | genai::Error::JsonValueExt(_) => {
+                Self::new(Cause::Unavailable, "the stream is not the API's")
+            }
             other => Self::new(Cause::BadRequest, other.to_string()),
         }
     }

@@ -1,105 +1,34 @@
 //! A blocking client for every provider, shared by all the games of a run.
 
 mod budget;
+mod caller;
+mod cut;
+mod exchange;
 mod failure;
 mod journal;
+mod key;
 mod link;
+mod request;
+mod response;
 mod route;
+pub(crate) mod thinking;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use tiltyard_game::{ModelCall, text};
+use tiltyard_game::{ModelSettings, PlayerInfo, PlayerKind, json, text};
 use tokio::runtime::{Builder, Runtime};
+use tokio::sync::Semaphore;
 
 use self::budget::Budget;
+use self::caller::Caller;
+use self::exchange::estimate_tokens;
+pub(crate) use self::exchange::{Answer, Ending, Question};
 use self::journal::Journal;
 use self::link::Link;
-use self::route::Route;
-use crate::{Error, Model, Price, Provider, Settings};
-
-#[derive(Clone)]
-pub(crate) struct Question {
-    /// The part that is the same from call to call, which providers can cache.
-    pub system: Arc<str>,
-    pub prompt: String,
-    pub schema: Option<&'static Value>,
-    /// The model's own time: queueing and retries come on top.
-    pub time: Duration,
-    /// When to give up, whatever took the time.
-    pub until: Option<Instant>,
-}
-
-impl Question {
-    pub fn plain(prompt: String, time: Duration) -> Self {
-        Self { system: Arc::default(), prompt, schema: None, time, until: None }
-    }
-
-    fn estimated_tokens(&self) -> u64 {
-        estimate_tokens(self.system.len() + self.prompt.len())
-    }
-}
-
-fn estimate_tokens(bytes: usize) -> u64 {
-    bytes.div_ceil(4) as u64
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Answer {
-    pub text: String,
-    /// Reasoning that the provider sent apart from the text.
-    pub reasoning: String,
-    pub ending: Ending,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-    pub time: Duration,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
-    Complete,
-    CutOff,
-    Filtered,
-    Late,
-}
-
-impl Answer {
-    fn empty(ending: Ending, question: &Question, time: Duration) -> Self {
-        let input_tokens = question.estimated_tokens();
-        Self { text: String::new(), reasoning: String::new(), ending, input_tokens, output_tokens: 0, time }
-    }
-
-    /// The text of a reply that the model finished. Whatever an unfinished one holds may be a draft.
-    pub fn finished(&self) -> Result<&str, String> {
-        match self.ending {
-            Ending::Complete => Ok(&self.text),
-            Ending::CutOff => Err("the reply was cut off at the token limit".to_owned()),
-            Ending::Filtered => Err("the provider's content filter withheld the reply".to_owned()),
-            Ending::Late => Err("no reply came before the deadline".to_owned()),
-        }
-    }
-
-    pub fn record(self, model: &Model, question: Question, error: Option<String>) -> ModelCall {
-        ModelCall {
-            model: model.to_string(),
-            system: None,
-            prompt: question.prompt,
-            reasoning: Some(self.reasoning).filter(|reasoning| !reasoning.is_empty()),
-            reply: self.text,
-            input_tokens: self.input_tokens,
-            output_tokens: self.output_tokens,
-            millis: self.time.as_millis().try_into().unwrap_or(u64::MAX),
-            error,
-            late: self.ending == Ending::Late,
-        }
-    }
-}
+use self::route::{Findings, Route};
+use crate::{Error, Extra, Model, PROMPT_VERSION, Price, Profile, Settings};
 
 /// Calls models. Making one costs nothing, and its clones share their limits and their budget.
 #[derive(Clone)]
@@ -111,8 +40,9 @@ pub struct Models {
 struct Shared {
     settings: Arc<Settings>,
     budget: Arc<Budget>,
-    links: Mutex<HashMap<Provider, Arc<Link>>>,
-    routes: Mutex<HashMap<Model, Arc<Route>>>,
+    /// For each server.
+    slots: Mutex<HashMap<String, Arc<Semaphore>>>,
+    routes: Mutex<HashMap<Profile, Arc<Route>>>,
     /// During [`Models::as_one_run`], the journals of the games that have ended.
     held: Mutex<Option<Vec<Arc<Mutex<Journal>>>>>,
 }
@@ -120,20 +50,31 @@ struct Shared {
 impl Models {
     pub fn new(settings: Settings) -> Self {
         let budget = Arc::new(Budget::new(settings.max_tokens_total));
-        let (links, routes, held) = Default::default();
-        let shared = Shared { settings: Arc::new(settings), budget, links, routes, held };
+        let (slots, routes, held) = Default::default();
+        let shared = Shared { settings: Arc::new(settings), budget, slots, routes, held };
         Self { shared: Arc::new(shared), journal: None }
     }
 
     /// What is wrong with the settings, if these are all the models that will be called.
-    pub fn check_settings(&self, models: &[Model]) -> Result<(), String> {
-        self.settings().check(models)
+    pub fn check_settings(&self, profiles: &[&Profile]) -> Result<(), String> {
+        self.settings().check(profiles)
     }
 
     /// Asks the model one trivial question, once in a run, so that a wrong key, name or address costs no game.
-    pub fn preflight(&self, model: &Model) -> Result<(), Error> {
-        let route = self.route(model)?;
-        wait_for(model, async move { route.preflight().await })
+    pub fn preflight(&self, profile: &Profile) -> Result<(), Error> {
+        self.probed(profile).map(drop)
+    }
+
+    /// How a replay records the model. Its `source_hash` changes with whatever could change its play.
+    pub fn describe(&self, name: &str, profile: &Profile) -> Result<PlayerInfo, Error> {
+        let (route, findings) = self.probed(profile)?;
+        let (settings, hash) = self.version(&route, findings);
+        Ok(PlayerInfo {
+            source_hash: Some(hash),
+            runtime: Some(profile.model.to_string()),
+            settings: Some(Box::new(settings)),
+            ..PlayerInfo::new(name, PlayerKind::Llm)
+        })
     }
 
     /// A client that keeps its answers until [`Self::game_over`], and reuses those that a stopped run of the same game
@@ -179,33 +120,71 @@ impl Models {
         &self.shared.settings
     }
 
-    pub(crate) fn ask(&self, model: &Model, question: &Question) -> Result<Answer, Error> {
-        let journal = self.journal.as_ref().map(|journal| (journal, self.fingerprint(model, question)));
+    /// `rules`, and then the model's own instructions.
+    pub(crate) fn system_prompt(&self, profile: &Profile, rules: &str) -> Arc<str> {
+        match self.settings().complete(profile).tuning.instructions {
+            Some(instructions) if rules.is_empty() => instructions.into(),
+            Some(instructions) => format!("{}\n\n## Your instructions\n\n{instructions}\n", rules.trim_end()).into(),
+            None => rules.into(),
+        }
+    }
+
+    pub(crate) fn ask(&self, profile: &Profile, question: &Question) -> Result<Answer, Error> {
+        let (route, findings) = self.probed(profile)?;
+        let journal = self.journal.as_ref().map(|journal| {
+            let version = self.version(&route, findings).1;
+            (journal, text::sha256(format!("{version}\n{}\n{}", question.system, question.prompt)))
+        });
         if let Some(answer) = journal.as_ref().and_then(|(journal, key)| lock(journal).take(key)) {
             return Ok(answer);
         }
-        let (route, question) = (self.route(model)?, question.clone());
-        let answer = wait_for(model, async move { route.ask(&question).await })?;
+        let question = question.clone();
+        let answer = wait_for(&profile.model, async move { route.ask(&question).await })?;
         if let Some((journal, key)) = journal {
             lock(journal).keep(key, answer.clone());
         }
         Ok(answer)
     }
 
-    fn fingerprint(&self, model: &Model, question: &Question) -> String {
-        let Settings { max_reply_tokens, structured_output, .. } = self.settings();
-        let limit = max_reply_tokens.map_or(0, u32::from);
-        text::sha256(format!("{model} {limit} {structured_output}\n{}\n{}", question.system, question.prompt))
+    /// The settings that a replay shows, and a hash that also covers the address's path, which may be private.
+    fn version(&self, route: &Route, findings: Findings) -> (ModelSettings, String) {
+        let (profile @ Profile { model, tuning, .. }, url) = (route.profile(), &route.caller.link.url);
+        let settings = ModelSettings {
+            address: profile.has_own_server().then(|| url.to_string()),
+            answered_by: findings.answered_by,
+            temperature: tuning.temperature.clone().map(|temperature| temperature.0),
+            effort: tuning.effort.map(|effort| effort.to_string()),
+            max_tokens: tuning.max_tokens.map(u32::from),
+            instructions: tuning.instructions.clone(),
+            extra: tuning.extra.as_ref().map(Extra::for_the_record).unwrap_or_default(),
+            attempts: self.settings().attempts.get(),
+            schema: findings.takes_schemas,
+            prompt_version: PROMPT_VERSION,
+        };
+        let hash =
+            text::sha256(json::to_string(&(model, url.without_login().for_provider(model.provider()), &settings)));
+        (settings, hash)
     }
 
-    fn route(&self, model: &Model) -> Result<Arc<Route>, Error> {
-        let Shared { settings, budget, links, routes, .. } = &*self.shared;
-        let link = match lock(links).entry(model.provider()) {
-            Entry::Occupied(link) => link.get().clone(),
-            Entry::Vacant(place) => place.insert(Arc::new(Link::open(model, settings)?)).clone(),
-        };
-        let new_route = || Arc::new(Route::new(model.clone(), link, settings.clone(), budget.clone()));
-        Ok(lock(routes).entry(model.clone()).or_insert_with(new_route).clone())
+    fn probed(&self, profile: &Profile) -> Result<(Arc<Route>, Findings), Error> {
+        let route = self.route(profile)?;
+        let (known, probed) = (route.known().cloned(), route.clone());
+        let findings = known.map_or_else(|| wait_for(&profile.model, async move { probed.findings().await }), Ok)?;
+        Ok((route, findings))
+    }
+
+    fn route(&self, profile: &Profile) -> Result<Arc<Route>, Error> {
+        let Shared { settings, budget, slots, routes, .. } = &*self.shared;
+        let mut routes = lock(routes);
+        if let Some(route) = routes.get(profile) {
+            return Ok(route.clone());
+        }
+        let link = Link::open(profile, settings)?;
+        let new_slots = || Arc::new(Semaphore::new(settings.calls_at_once(&link.profile)));
+        let slots = lock(slots).entry(link.url.server()).or_insert_with(new_slots).clone();
+        let route = Arc::new(Route::new(Caller::new(link, slots, settings.clone(), budget.clone())));
+        routes.insert(profile.clone(), route.clone());
+        Ok(route)
     }
 }
 

@@ -1,91 +1,85 @@
-//! Finding the answer in a reply: among prose and code fences, after the reasoning, and after any drafts.
+//! Taking a reply apart into its words and its JSON, without its reasoning.
 
 mod lenient;
+mod reasoning;
 
+use serde_json::Value;
 use tiltyard_game::prompt::Found;
 
-const REASONING_TAGS: [(&str, &str); 9] = [
-    ("<think>", "</think>"),
-    ("<thinking>", "</thinking>"),
-    ("<thought>", "</thought>"),
-    ("<reasoning>", "</reasoning>"),
-    ("<reflection>", "</reflection>"),
-    ("<scratchpad>", "</scratchpad>"),
-    ("<analysis>", "</analysis>"),
-    ("[think]", "[/think]"),
-    ("<|channel|>analysis", "<|channel|>final"),
-];
+use self::reasoning::Marker;
+pub use self::reasoning::without_reasoning;
+
 /// Each broken value may cost a pass over the rest of the reply.
 const MAX_BROKEN_VALUES: usize = 64;
 /// A hundred drafts of a long move. Values take many times the memory of their text.
 const MAX_JSON_BYTES: usize = 128 << 10;
 
-/// The JSON values that a reply holds outside its reasoning, in order.
-pub(crate) fn values(reply: &str) -> Result<Vec<Found<'_>>, String> {
+/// What a reply holds outside its reasoning, in order.
+pub(crate) fn parts(reply: &str) -> Result<Vec<Found<'_>>, String> {
     let lower = reply.to_ascii_lowercase();
     let mut found = Vec::new();
-    let (mut at, mut broken, mut read_bytes) = (0, 0, 0);
-    while let Some(offset) = reply[at..].find(['{', '[', '<']) {
+    let (mut at, mut words_start, mut broken, mut read_bytes) = (0, 0, 0, 0);
+    while let Some(offset) = lower[at..].find(['{', '[', '<', '◁', '"', 'a']) {
         at += offset;
-        let rest = &reply[at..];
-        at += if let Some(length) = reasoning_length(&lower[at..])? {
-            length
-        } else if let Some(length) = closing_tag_length(&lower[at..]) {
-            // The chat template opened the tag, so all that came before was reasoning.
-            found.clear();
-            length
-        } else if !opens_value(rest) || (broken > 0 && continues_value(&reply[..at])) {
-            1
-        } else {
-            match lenient::read(rest) {
+        let (words, rest) = (&reply[words_start..at], &reply[at..]);
+        let words = (!words.is_empty()).then_some(Found::Words(words));
+        let length = match reasoning::marker(&lower[at..]) {
+            Some(Marker::Unclosed(start)) => return Err(reasoning::never_closed(&start)),
+            Some(Marker::Block(length)) => {
+                found.extend(words);
+                length
+            }
+            Some(Marker::End(length)) => {
+                found.clear();
+                length
+            }
+            None if !opens_value(rest) || (broken > 0 && continues_value(&reply[..at])) => {
+                at += rest.ceil_char_boundary(1);
+                continue;
+            }
+            None => match read_value(rest) {
                 Ok((value, length)) => {
                     read_bytes += length;
                     if read_bytes > MAX_JSON_BYTES {
                         return Err(format!("the reply holds more than {} KiB of JSON", MAX_JSON_BYTES >> 10));
                     }
-                    found.push(Found::Value(value));
+                    found.extend(words.into_iter().chain([Found::Value(value)]));
                     length
                 }
                 Err(why) if broken == MAX_BROKEN_VALUES => return Err(format!("the reply is not valid JSON: {why}")),
                 Err(why) => {
-                    found.push(Found::Broken { text: rest, why });
+                    found.extend(words.into_iter().chain([Found::Broken { text: rest, why }]));
                     broken += 1;
                     1
                 }
-            }
+            },
         };
+        (at, words_start) = (at + length, at + length);
     }
+    found.extend((words_start < reply.len()).then(|| Found::Words(&reply[words_start..])));
     Ok(found)
 }
 
-/// A reply without the reasoning that it starts with. Later tags may be a part of the code that it holds.
-pub(crate) fn after_reasoning(reply: &str) -> Result<&str, String> {
-    let lower = reply.to_ascii_lowercase();
-    let start = reply.len() - reply.trim_start().len();
-    let template_opened = || lower.find("\n</think>").map(|at| at + "\n</think>".len());
-    let end = reasoning_length(&lower[start..])?.map(|length| start + length).or_else(template_opened);
-    Ok(&reply[end.unwrap_or(0)..])
+/// A value may have been put into a string, as some servers do with what they take for a tool's arguments.
+fn read_value(text: &str) -> Result<(Value, usize), String> {
+    match lenient::read(text)? {
+        (Value::String(inner), length) => match lenient::read(inner.trim())? {
+            (value, taken) if taken == inner.trim().len() => Ok((value, length)),
+            _ => Err("the string holds more than the JSON".to_owned()),
+        },
+        read => Ok(read),
+    }
 }
 
-/// The length of the reasoning block at the start of lower-case `text`, if there is one.
-fn reasoning_length(text: &str) -> Result<Option<usize>, String> {
-    let Some((open, close)) = REASONING_TAGS.iter().find(|(open, _)| text.starts_with(open)) else { return Ok(None) };
-    let end =
-        text.find(close).ok_or_else(|| format!("the reply never closes its {open}, so it has no final answer"))?;
-    Ok(Some(end + close.len()))
-}
-
-fn closing_tag_length(text: &str) -> Option<usize> {
-    REASONING_TAGS.iter().find(|(_, close)| text.starts_with(close)).map(|(_, close)| close.len())
-}
-
-/// Tells an object, or an array of objects, from brackets in prose.
+/// Tells an object, an array of objects, or a string that holds either, from brackets and quotes in prose.
 fn opens_value(text: &str) -> bool {
-    let object = text.strip_prefix('[').map_or(text, str::trim_start);
+    let (in_string, value) = text.strip_prefix('"').map_or((false, text), |inside| (true, inside));
+    let object = value.strip_prefix('[').map_or(value, str::trim_start);
     object.strip_prefix('{').map(str::trim_start).is_some_and(|inside| {
         let (word, after) = lenient::split_word(inside);
-        inside.starts_with(['"', '\'', '“', '\\', '/', '#'])
-            || (!word.is_empty() && after.trim_start().starts_with(':'))
+        let is_bare_key = !word.is_empty() && after.trim_start().starts_with(':');
+        inside.starts_with('\\')
+            || (!in_string && (is_bare_key || inside.starts_with(['"', '\'', '“', '”', '„', '‘', '/', '#'])))
     })
 }
 
@@ -98,11 +92,13 @@ fn continues_value(before: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::Value;
-
     use serde_json::json;
 
     use super::*;
+
+    fn values(reply: &str) -> Result<Vec<Found<'_>>, String> {
+        Ok(parts(reply)?.into_iter().filter(|part| !matches!(part, Found::Words(_))).collect())
+    }
 
     fn only(reply: &str) -> Value {
         match &values(reply).unwrap()[..] {
@@ -117,6 +113,9 @@ mod tests {
             r#"{"a": ["it's", null]}"#,
             "Sets such as {x, y} and [1] aren't JSON.\n```json\n{\"a\": [\"it's\", null,],}\n```",
             "{a: ['it\\'s', None]}",
+            "{“a”：[“it's”，null]}",
+            "{‘a’: [„it's“, null] \"a\": [\"it's\", null]}",
+            r#""{\"a\": [\"it's\", null]}""#,
             "{\r\n  // the plan\r\n  \"a\": [\"it's\", /* none */ null] # done\r\n}",
             "<THINK>{\"a\": 1}</THINK>{\"a\":\u{a0}[\"it's\", null]}",
             "{\"a\": 1}\n</think>\n{\"a\": [\"it's\", null]}",
@@ -141,18 +140,11 @@ mod tests {
 
     #[test]
     fn hostile_replies_are_refused_without_a_panic() {
-        for unit in ["{\"a\":", "{a:[", "{'", "[{\"", "<think>", "{\"é\\", "{/*"] {
+        for unit in ["{\"a\":", "{a:[", "{'", "[{\"", "<think>", "{\"é\\", "{/*", "{“a”:“”", "\"{\\", "◁think▷"]
+        {
             let reply = unit.repeat(20_000);
             assert!(!values(&reply).is_ok_and(|found| found.iter().any(|item| matches!(item, Found::Value(_)))));
         }
-    }
-
-    #[test]
-    fn only_leading_reasoning_is_cut_from_code() {
-        assert_eq!(after_reasoning(" <think>```a```</think>b"), Ok("b"));
-        assert_eq!(after_reasoning("a\n</think>b"), Ok("b"));
-        assert_eq!(after_reasoning("x = '<think>'"), Ok("x = '<think>'"));
-        assert!(after_reasoning("<think>```a```").is_err());
     }
 
     #[test]

@@ -21,7 +21,7 @@ fn commission(server: &StandIn, format: &str, repairs: u32) -> Result<Work, Erro
 #[test]
 fn faults_go_back_until_a_draft_passes() {
     for format in FORMATS {
-        let replies = [Reply::text("bad ```"), Reply::CutOff("good".to_owned()), Reply::text("<think>bad</think>good")];
+        let replies = [Reply::text("bad ```"), Reply::CutOff("good".to_owned()), Reply::text("good")];
         let server = StandIn::saying(replies);
         let work = commission(&server, format, 5).unwrap();
         assert_eq!((work.draft.code.as_deref(), work.draft.problem, work.repairs), (Some("good"), None, 2));

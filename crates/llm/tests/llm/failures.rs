@@ -66,9 +66,9 @@ fn retry_after_is_honoured_and_is_not_the_models_time() {
 }
 
 #[test]
-fn a_wait_of_hours_is_an_outage_at_once() {
+fn a_wait_of_hours_is_a_spent_quota() {
     let server = StandIn::saying([Reply::RateLimit("7200")]);
-    assert!(matches!(speak(&Models::new(settings(&server)), "openai"), Err(Abort::Void(_))));
+    assert!(matches!(speak(&Models::new(settings(&server)), "openai"), Err(Abort::Stop(_))));
     assert_eq!(server.requests().len(), 1);
 }
 
@@ -99,7 +99,7 @@ fn lasting_failures_are_named_by_the_preflight_and_stop_a_run() {
             let error = models.preflight(&model(format)).unwrap_err().to_string();
             assert!(error.contains(&words) && !error.contains("secret-"), "{error}");
             assert_eq!(speak(&models, format).unwrap_err(), Abort::Stop(error));
-            assert_eq!((server.probes(), server.requests().len()), (1, 1));
+            assert_eq!((server.probes(), server.requests().len()), (1, 0));
         }
     }
 }
@@ -187,7 +187,12 @@ fn attempts_share_one_deadline() {
 
 #[test]
 fn a_call_that_hangs_in_an_outage_is_not_the_models_miss() {
-    let server = StandIn::raw(|request| if request.is_probe() { Reply::Error(503, "Down") } else { Reply::never() });
+    let is_down = AtomicBool::new(false);
+    let server = StandIn::raw(move |request| match (request.is_probe(), is_down.swap(true, SeqCst)) {
+        (true, false) => Reply::text("OK"),
+        (true, true) => Reply::Error(503, "Down"),
+        (false, _) => Reply::never(),
+    });
     let player = crate::table::player(Models::new(settings(&server)), model("openai"), Duration::from_millis(50));
     assert!(matches!(take_turn(&start(1, 1), player), Err(Abort::Void(_))));
 }

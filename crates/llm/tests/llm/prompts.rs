@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use serde_json::json;
-use tiltyard_diplomacy::{Diplomacy, Power, house};
+use tiltyard_diplomacy::{Diplomacy, Map, Options, Power, house};
 use tiltyard_game::{Match, Notes, Player, SeatSet};
 use tiltyard_llm::{Models, Settings};
 
 use crate::stand_in::{FORMATS, Reply, Request, StandIn};
-use crate::table::{AMPLE, model, order, play, settings, start, year_ten};
+use crate::table::{AMPLE, model, order, play, settings, start, start_with, year_ten};
 
 /// The bound that docs/models.md states. No tokenizer makes more tokens than a text has bytes.
 const BOUND: usize = 24_000;
@@ -157,4 +157,27 @@ fn the_bound_holds_on_crowded_boards() {
         game.advance();
     }
     assert!(game.steps_played() > 6 * 20);
+}
+
+#[test]
+fn no_sentence_states_a_default_that_this_game_does_not_have() {
+    let ring = serde_json::to_value(Map::ring()).unwrap();
+    let ids = ring["regions"].as_array().unwrap().iter().map(|region| region["id"].as_str().unwrap());
+    let renamed = ids.clone().fold(ring.to_string(), |map, id| map.replace(id, &format!("Z{}", id.to_lowercase())));
+    let mut map: serde_json::Value = renamed.replace("The Ring", "Elsewhere").parse().unwrap();
+    let regions = map["regions"].as_array_mut().unwrap();
+    for region in regions.iter_mut().filter(|region| region["centre"] == false).take(2) {
+        region["centre"] = true.into();
+    }
+    let options =
+        Options { years: 3, negotiation_rounds: 1, map: serde_json::from_value(map).unwrap(), ..Options::default() };
+    let server = StandIn::start(Request::idle);
+    play(start_with(&options), &Models::new(settings(&server)), "openai").unwrap();
+    for Request { system, prompt, .. } in server.requests() {
+        assert!(system.contains("The last year is year 3. Each year has 1 round of negotiation."));
+        assert!(system.contains("16 centres, so a majority is 9."));
+        let said = system + &prompt;
+        let defaults = ["Ring", "ring of", "ear 10", "10 years", "2 rounds", "14 ", " 8 ", "visible_state"];
+        assert_eq!(ids.clone().chain(defaults).find(|default| said.contains(default)), None);
+    }
 }

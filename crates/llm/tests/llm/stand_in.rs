@@ -1,4 +1,4 @@
-//! A loopback server that speaks the OpenAI, Anthropic and Gemini wire formats, and says what a test tells it to.
+//! A loopback server that speaks the OpenAI, Anthropic and Gemini wire formats, Anthropic's stream included, and says what a test tells it to.
 
 #![allow(dead_code, reason = "the crate's tests, its benchmark and the command's tests each use a part")]
 
@@ -68,6 +68,8 @@ pub enum Reply {
     RateLimit(&'static str),
     /// A status, a content type and a body.
     Raw(u16, &'static str, String),
+    /// A status, headers and a JSON body.
+    Whole(u16, Vec<(String, String)>, Value),
     /// A connection that breaks inside the body.
     Broken,
     Redirect(String),
@@ -77,6 +79,17 @@ pub enum Reply {
 impl Reply {
     pub fn text(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    /// A good response in OpenAI's format, with `changes` put in by their JSON pointers.
+    pub fn completion(text: &str, changes: Value) -> Self {
+        let mut body = answer_body("openai", None, text, "stop");
+        body["model"] = "test-model".into();
+        for (pointer, value) in changes.as_object().unwrap() {
+            let (parent, key) = pointer.rsplit_once('/').unwrap();
+            body.pointer_mut(parent).unwrap()[key] = value.clone();
+        }
+        Self::Whole(200, Vec::new(), body)
     }
 
     pub fn after(self, delay: Duration) -> Self {
@@ -161,13 +174,14 @@ fn read(path: &str, headers: &HeaderMap, body: Value) -> Option<Request> {
         "/v1/chat/completions" => {
             ("openai", "authorization", "/messages/0/content", "/response_format/json_schema/schema")
         }
+        "/v1/responses" => ("responses", "authorization", "/input/0/content", "/text/format/schema"),
         "/v1/messages" => ("anthropic", "x-api-key", "/system", "/output_config/format/schema"),
         _ => ("gemini", "x-goog-api-key", "/systemInstruction/parts", "/generationConfig/responseJsonSchema"),
     };
     let (model, prompt) = if format == "gemini" {
         (path.strip_prefix("/v1beta/models/")?.strip_suffix(":generateContent")?, &body["contents"][0]["parts"])
     } else {
-        (body["model"].as_str()?, &body["messages"].as_array()?.last()?["content"])
+        (body["model"].as_str()?, &body["messages"].as_array().or(body["input"].as_array())?.last()?["content"])
     };
     let text = |content: &Value| content.as_str().or(content[0]["text"].as_str()).unwrap_or_default().to_owned();
     Some(Request {
@@ -188,36 +202,62 @@ fn read(path: &str, headers: &HeaderMap, body: Value) -> Option<Request> {
 }
 
 fn write(request: &Request, reply: Reply) -> Response {
-    let format = request.format;
+    let format = if request.format == "responses" { "openai" } else { request.format };
+    let answer = |format, reasoning, text, stop| {
+        let body = answer_body(format, reasoning, text, stop);
+        if request.body["stream"] == true { stream(body) } else { Json(body).into_response() }
+    };
     let pick = |choices: [&'static str; 3]| choices[FORMATS.iter().position(|name| *name == format).unwrap()];
     let finished = pick(["stop", "end_turn", "STOP"]);
-    match reply {
-        Reply::Text(text) => answer(format, None, &text, finished),
-        Reply::Reasoned(reasoning, text) => answer(format, Some(&reasoning), &text, finished),
-        Reply::CutOff(text) => answer(format, None, &text, pick(["length", "max_tokens", "MAX_TOKENS"])),
+    match &reply {
+        Reply::Text(text) => answer(format, None, text, finished),
+        Reply::Reasoned(reasoning, text) => answer(format, Some(reasoning.as_str()), text, finished),
+        Reply::CutOff(text) => answer(format, None, text, pick(["length", "max_tokens", "MAX_TOKENS"])),
         Reply::Filtered if format == "gemini" => {
             Json(json!({"promptFeedback": {"blockReason": "SAFETY"}})).into_response()
         }
-        Reply::Filtered => answer(format, None, "", pick(["content_filter", "refusal", ""])),
+        Reply::Filtered => answer(format, None, "", pick(["content_filter", "content_filter", ""])),
         Reply::WrongKey if format == "gemini" => error(format, 400, &format!("API key not valid: {}", request.key)),
         Reply::WrongKey => error(format, 401, &format!("Incorrect API key provided: {}", request.key)),
         Reply::UnknownModel => error(format, 404, &format!("The model {} does not exist", request.model)),
         Reply::NoCredit if format == "openai" => error(format, 429, "insufficient_quota"),
         Reply::NoCredit if format == "anthropic" => error(format, 400, "Your credit balance is too low"),
         Reply::NoCredit => error(format, 402, "Payment required"),
-        Reply::Error(status, message) => error(format, status, message),
-        Reply::RateLimit(wait) => ([("retry-after", wait)], error(format, 429, "Slow down")).into_response(),
-        Reply::Raw(status, kind, body) => (code(status), [("content-type", kind)], body).into_response(),
+        Reply::Error(status, message) => error(format, *status, message),
+        Reply::RateLimit(wait) => ([("retry-after", *wait)], error(format, 429, "Slow down")).into_response(),
+        Reply::Raw(status, kind, body) => (code(*status), [("content-type", *kind)], body.clone()).into_response(),
+        Reply::Whole(status, headers, body) => {
+            (code(*status), axum::response::AppendHeaders(headers.clone()), Json(body)).into_response()
+        }
         Reply::Broken => ([("content-type", "application/json")], broken_body()).into_response(),
-        Reply::Redirect(to) => (code(307), [("location", to)]).into_response(),
+        Reply::Redirect(to) => (code(307), [("location", to.clone())]).into_response(),
         Reply::After(..) => unreachable!("delays are served before this"),
     }
 }
 
-fn answer(format: &str, reasoning: Option<&str>, text: &str, stop: &str) -> Response {
+/// Anthropic's events for a whole message.
+fn stream(mut message: Value) -> Response {
+    let (content, stop, usage) = (message["content"].take(), message["stop_reason"].take(), message["usage"].clone());
+    message["usage"]["output_tokens"] = 0.into();
+    let mut events = vec![json!({"type": "message_start", "message": message})];
+    for (index, block) in content.as_array().unwrap().iter().enumerate() {
+        let kind = block["type"].as_str().unwrap();
+        events.extend([
+            json!({"type": "content_block_start", "index": index, "content_block": {"type": kind, kind: ""}}),
+            json!({"type": "content_block_delta", "index": index, "delta": {"type": format!("{kind}_delta"), kind: block[kind]}}),
+            json!({"type": "content_block_stop", "index": index}),
+        ]);
+    }
+    events.push(json!({"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage}));
+    events.push(json!({"type": "message_stop"}));
+    let frame = |event: &Value| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap());
+    ([("content-type", "text/event-stream")], events.iter().map(frame).collect::<String>()).into_response()
+}
+
+pub fn answer_body(format: &str, reasoning: Option<&str>, text: &str, stop: &str) -> Value {
     let parts =
         |thought: fn(&str) -> Value, text: Value| Vec::from_iter(reasoning.map(thought).into_iter().chain([text]));
-    let body = match format {
+    match format {
         "openai" => json!({
             "object": "chat.completion",
             "choices": [{"index": 0, "finish_reason": stop,
@@ -225,7 +265,7 @@ fn answer(format: &str, reasoning: Option<&str>, text: &str, stop: &str) -> Resp
             "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
         }),
         "anthropic" => json!({
-            "type": "message", "role": "assistant", "stop_reason": stop,
+            "type": "message", "model": "claude-test", "role": "assistant", "stop_reason": stop,
             "content": parts(|thought| json!({"type": "thinking", "thinking": thought, "signature": "s"}),
                              json!({"type": "text", "text": text})),
             "usage": {"input_tokens": 10, "cache_read_input_tokens": INPUT_TOKENS - 10, "output_tokens": OUTPUT_TOKENS},
@@ -235,8 +275,7 @@ fn answer(format: &str, reasoning: Option<&str>, text: &str, stop: &str) -> Resp
                 "parts": parts(|thought| json!({"text": thought, "thought": true}), json!({"text": text}))}}],
             "usageMetadata": {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS - 5, "thoughtsTokenCount": 5},
         }),
-    };
-    Json(body).into_response()
+    }
 }
 
 fn error(format: &str, status: u16, message: &str) -> Response {

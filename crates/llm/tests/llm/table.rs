@@ -9,31 +9,35 @@ use tiltyard_diplomacy::{Diplomacy, Options};
 use tiltyard_game::{
     Abort, Assignment, Game, Lineup, Match, ModelCall, Notes, Player, PlayerInfo, PlayerKind, Replay, Seat, SeatSet,
 };
-use tiltyard_llm::{Model, ModelPlayer, Models, Settings};
+use tiltyard_llm::{ModelPlayer, Models, Profile, Settings};
 
 use crate::stand_in::StandIn;
 
 pub const AMPLE: Duration = Duration::from_secs(60);
 
-/// Settings that send every provider's calls to `server`, with a made-up key and next to no backoff.
+/// Settings that send every provider's calls to `server`, with a made-up key and next to no waiting.
 pub fn settings(server: &StandIn) -> Settings {
     Settings {
         base_urls: [(None, server.url.parse().unwrap())].into_iter().collect(),
         backoff: Duration::from_millis(1),
+        grace: Duration::ZERO..=Duration::ZERO,
         environment: |name| Some(format!("secret-{name}")),
         ..Settings::default()
     }
 }
 
-pub fn model(format: &str) -> Model {
+pub fn model(format: &str) -> Profile {
     format!("{format}/test-model").parse().unwrap()
 }
 
 pub fn start(years: u32, negotiation_rounds: u32) -> Match<Diplomacy> {
+    start_with(&Options { years, negotiation_rounds, ..Options::default() })
+}
+
+pub fn start_with(options: &Options) -> Match<Diplomacy> {
     let names: Vec<_> = (0..5).map(|seat| format!("famous-model-{seat}")).collect();
     let players = names.iter().map(|name| PlayerInfo::new(name, PlayerKind::Llm)).collect();
-    let options = Options { years, negotiation_rounds, ..Options::default() };
-    let config = Diplomacy::configure(&options, &Lineup::new(names, 1, 300)).unwrap();
+    let config = Diplomacy::configure(options, &Lineup::new(names, 1, 300)).unwrap();
     Match::start(&config, 1, players).unwrap()
 }
 
@@ -73,6 +77,11 @@ pub fn speak(models: &Models, format: &str) -> Result<Turned, Abort> {
     take_turn(&start(1, 1), player(models.clone(), model(format), AMPLE))
 }
 
+/// Red's first turn to speak, by the model in a player file.
+pub fn speak_as(models: &Models, file: &str) -> Result<Turned, Abort> {
+    take_turn(&start(1, 1), player(models.clone(), Profile::from_toml(file).unwrap(), AMPLE))
+}
+
 /// Red's first orders, for its armies in RHO and RAV.
 pub fn order(models: &Models, format: &str) -> Result<Turned, Abort> {
     take_turn(&start(1, 0), player(models.clone(), model(format), AMPLE))
@@ -93,6 +102,6 @@ pub fn year_ten(negotiation_rounds: u32, text: &str) -> Match<Diplomacy> {
     }
 }
 
-pub fn player(models: Models, model: Model, deadline: Duration) -> ModelPlayer<Diplomacy> {
-    ModelPlayer::new(<Diplomacy as tiltyard_game::Described>::PROMPTER.unwrap(), models, model, deadline)
+pub fn player(models: Models, profile: Profile, deadline: Duration) -> ModelPlayer<Diplomacy> {
+    ModelPlayer::new(<Diplomacy as tiltyard_game::Described>::PROMPTER.unwrap(), models, profile.into(), deadline)
 }

@@ -10,12 +10,11 @@ use tiltyard_protocol::{Code, Notice, Refusal};
 use super::lines::Line;
 use super::process::LINE_BYTES;
 use super::seat::{GLANCE, Program};
+use crate::TRIES;
 use crate::wire_player::your_turn;
 
 /// The most that a program may write to standard output in one turn.
 const TURN_BYTES: u64 = 16 << 20;
-/// A turn is missed after this many illegal moves.
-const TRIES: u32 = 10;
 /// How long a program that has closed its output is given to exit, so that the fault can say how it did.
 const LAST_BREATH: Duration = Duration::from_secs(1);
 /// The longest wait without a look at whether the program still lives.

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{Abort, FaultKind, Illegal, Notes, Place, Player, Seat, Turn, json};
-use tiltyard_protocol::Notice;
+use tiltyard_protocol::{Code, Notice, Refusal};
 use tiltyard_sandbox::memory::{self, KillWatch};
 use tiltyard_sandbox::{self as sandbox, Answer, Deadlines, Input, Program, Reply, Sandbox, Session};
 
-use crate::Bot;
 use crate::wire_player::your_turn;
+use crate::{Bot, TRIES};
 
 pub struct JavaScriptPlayer<G> {
     sandbox: Sandbox,
@@ -54,14 +54,64 @@ impl<G: Scripted> JavaScriptPlayer<G> {
     }
 
     fn send(&mut self, batch: &[&Turn<G>]) -> Result<(), Abort> {
-        let (words, text) = match G::words(&batch[0].view) {
-            Some(words) => (words, String::new()),
-            None => (Vec::new(), json::to_string(&Notice::YourTurn(your_turn(batch[0], self.deadline())))),
+        let input = match G::words(&batch[0].view) {
+            Some(words) => Input { words, text: String::new() },
+            None => text_input(&Notice::YourTurn(your_turn(batch[0], self.deadline()))),
         };
+        self.ask(batch, input)
+    }
+
+    fn ask(&mut self, batch: &[&Turn<G>], input: Input) -> Result<(), Abort> {
         let seats = batch.iter().filter_map(|turn| self.seats.iter().position(|&seat| seat == turn.seat));
-        self.session.as_mut().ok_or_else(not_joined)?.ask(seats, Input { words, text });
+        self.session.as_mut().ok_or_else(not_joined)?.ask(seats, input);
         Ok(())
     }
+
+    /// The answer to a turn of a bot that is given `your_turn`. As for any agent, the turn stays open after an illegal
+    /// move: the bot is called again with the error, and its tries share the deadline.
+    fn answer_with_tries(&mut self, turn: &Turn<G>, notes: &mut Notes) -> Result<Option<G::Action>, Abort> {
+        let (deadline, failure) = (self.deadline(), self.failure());
+        let (mut total, mut refused, mut action) = (None, Vec::new(), None);
+        while let Some((_, reply)) = self.next_reply(failure)? {
+            total = reply.used.map(|used| used + total.unwrap_or_default()).or(total);
+            let left = deadline.saturating_sub(total.unwrap_or_default());
+            let why = match note(turn.seat, Reply { used: None, ..reply }, notes).map(|answer| read(turn, answer)) {
+                Some(Ok(_)) if left.is_zero() && !refused.is_empty() => {
+                    let millis = deadline.as_millis();
+                    let message = format!("{} mended its move after the deadline of {millis} ms", self.bot.file_name);
+                    notes.fault(turn.seat, FaultKind::Timeout, message);
+                    break;
+                }
+                Some(Err(why)) => why,
+                settled => {
+                    action = settled.and_then(Result::ok);
+                    break;
+                }
+            };
+            // A bot that does not read the error repeats itself, and that is one mistake.
+            if !refused.contains(&why.0) {
+                note_illegal(&self.bot, turn.seat, &why, notes);
+            }
+            refused.push(why.0.clone());
+            if refused.len() == TRIES as usize || left.is_zero() {
+                break;
+            }
+            let error = Refusal { code: Code::IllegalMove, message: why.0, turn_id: Some(turn.id) };
+            let mut again = serde_json::json!(Notice::YourTurn(your_turn(turn, left)));
+            again["error"] = serde_json::json!(error);
+            self.ask(&[turn], text_input(&again))?;
+        }
+        total.into_iter().for_each(|total| notes.time(turn.seat, total));
+        Ok(action)
+    }
+
+    fn next_reply(&mut self, failure: impl Fn(sandbox::Error) -> Abort) -> Result<Option<(usize, Reply)>, Abort> {
+        Ok(self.session.as_mut().ok_or_else(not_joined)?.replies().map_err(failure)?.next())
+    }
+}
+
+fn text_input(message: &impl serde::Serialize) -> Input {
+    Input { words: Vec::new(), text: json::to_string(message) }
 }
 
 impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
@@ -98,22 +148,20 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
 
     fn answer(&mut self, turns: &[&Turn<G>], notes: &mut Notes) -> Result<Vec<Option<G::Action>>, Abort> {
         let (mut actions, failure) = (vec![None; turns.len()], self.failure());
-        for batch in Self::batches(turns) {
+        for (number, batch) in Self::batches(turns).enumerate() {
             if !std::mem::take(&mut self.is_prompted) {
                 self.send(batch)?;
+            }
+            if let ([turn], true) = (batch, G::TURN_STAYS_OPEN) {
+                actions[number] = self.answer_with_tries(turn, notes)?;
+                continue;
             }
             for (index, reply) in self.session.as_mut().ok_or_else(not_joined)?.replies().map_err(failure)? {
                 let seat = self.seats[index];
                 let Some(at) = turns.iter().position(|turn| turn.seat == seat) else { continue };
                 match note(seat, reply, notes).map(|answer| read(turns[at], answer)).transpose() {
                     Ok(action) => actions[at] = action,
-                    Err(why) => {
-                        notes.fault(
-                            seat,
-                            FaultKind::Invalid,
-                            format!("{} made an illegal move: {why}", self.bot.file_name),
-                        );
-                    }
+                    Err(why) => note_illegal(&self.bot, seat, &why, notes),
                 }
             }
         }
@@ -139,6 +187,10 @@ fn note(seat: Seat, Reply { answer, faults, log, used }: Reply, notes: &mut Note
         notes.fault(seat, kind, fault.message);
     }
     answer
+}
+
+fn note_illegal(bot: &Bot, seat: Seat, why: &Illegal, notes: &mut Notes) {
+    notes.fault(seat, FaultKind::Invalid, format!("{} made an illegal move: {why}", bot.file_name));
 }
 
 fn read<G: Scripted>(turn: &Turn<G>, answer: Answer) -> Result<G::Action, Illegal> {

@@ -60,9 +60,11 @@ pub(super) async fn check(
     Query(bot): Query<Named>,
     Source(source): Source,
 ) -> ApiResult<Json<Value>> {
-    let check = arena.bots.check_pasted(&game, &bot.name, source, &who).await?;
+    let (check, code) = arena.bots.check_pasted(&game, &bot.name, source, &who).await?;
     let report = check.to_string();
-    Ok(Json(json!({"passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report})))
+    Ok(Json(json!({
+        "passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report, "code": code,
+    })))
 }
 
 fn game(name: &str) -> ApiResult<&'static dyn GameKind> {

@@ -38,6 +38,7 @@ export interface Fault {
 export interface ModelCall {
   step: number;
   model: string;
+  answered_by?: string;
   system?: string;
   prompt: string;
   reasoning?: string;

@@ -78,8 +78,13 @@ impl Report {
             let voided = counted(self.voided, "void game");
             notes.push(format!("The ratings leave out {voided}, which the same command plays again."));
         }
-        notes.extend(self.fault_lines());
+        notes.extend(self.model_lines().chain(self.fault_lines()));
         notes
+    }
+
+    /// Who each language model was, and how it was set up.
+    pub fn model_lines(&self) -> impl Iterator<Item = String> {
+        self.models.iter().filter_map(|model| model.description.clone())
     }
 
     /// What went wrong first, for each entrant that lost a turn to a fault.

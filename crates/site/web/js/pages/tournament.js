@@ -14,7 +14,7 @@ import { accessNote, tournamentFacts } from './tournaments.js';
 /** @import { Tally } from '../lists/matrix.js' */
 /** @import { Placing } from '../lists/results.js' */
 /** @import { Tournament } from './tournaments.js' */
-/** @typedef {{tournament: Tournament, games: number, repeats: number, invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
+/** @typedef {{tournament: Tournament, games: number, repeats: number, models: {description: string | null}[], invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
 /** @typedef {{id: number, position: number, seed: number | string, reason: string, void: unknown, sides: (Placing & {faults: number, forfeit: boolean})[]}} GameRow */
 
 const PAGE = 20;
@@ -65,6 +65,7 @@ export async function tournamentPage(main, id) {
           `Only ${whole(report.games - repeats)} of the ${count(report.games, 'game')} differ, and the ratings count each of those once.`,
           'gold',
         ),
+      report.models.map(({ description }) => description && h('p', { class: 'small muted' }, description)),
       invalid.map(({ name, reason }) => notice([h('strong', {}, name), ` was not ranked: ${reason}`], 'gold')),
     ),
     names.length > 1 &&

@@ -7,7 +7,7 @@ import { dropZone } from '../ui/drop.js';
 import { field, messageOf, notice } from '../ui/parts.js';
 
 /** @import { Pasted } from './bench.js' */
-/** @typedef {{passed: boolean, loaded: boolean, problem: string | null, report: string}} Check */
+/** @typedef {{passed: boolean, loaded: boolean, problem: string | null, report: string, code: string | null}} Check */
 
 const MAX_BYTES = 512 << 10;
 const NAME_CHARS = 40;
@@ -29,7 +29,7 @@ export function pastePanel(game, example, places) {
     const bot = { name: name.value, source: source.value };
     fill(outcome, h('p', { class: 'muted', role: 'status' }, 'Checking…'));
     const shown = await asOperator(withQuery(`/api/site/check/${game}`, { name: bot.name }), { body: bot.source }).then(
-      (result) => verdict(bot, result, places),
+      (result) => verdict({ ...bot, source: result.code ?? bot.source }, result, places),
       (error) => notice(messageOf(error)),
     );
     if (attempt === latest) fill(outcome, shown);
@@ -58,7 +58,7 @@ export function pastePanel(game, example, places) {
     { class: 'panel padded stack' },
     h('h2', {}, 'Bring your own bot'),
     dropZone('Drop a bot’s .js file here', '.js,.cjs,.mjs', take),
-    field('Or paste its source', source),
+    field('Or paste its source, or a model’s whole reply', source),
     h(
       'div',
       { class: 'row bottom' },
@@ -74,13 +74,14 @@ export function pastePanel(game, example, places) {
  * @param {Check} check
  * @param {[string, (bot: Pasted) => void][]} places
  */
-function verdict(bot, { passed, loaded, problem, report }, places) {
+function verdict(bot, { passed, loaded, problem, report, code }, places) {
   const failure = `${bot.name} ${loaded ? 'plays, but has a fault' : 'does not load'}: ${problem}`;
   const buttons = places.map(([label, seat]) =>
     h('button', { type: 'button', class: 'button compact', onclick: () => seat(bot) }, label),
   );
   return [
     passed ? notice(`${bot.name} passed its check.`, 'good') : notice(failure, loaded ? 'gold' : 'bad'),
+    code !== null && h('p', { class: 'small muted' }, 'The bot was taken from the code in this reply.'),
     loaded && h('div', { class: 'row' }, buttons),
     h('details', {}, h('summary', { class: 'small' }, 'The whole check'), h('pre', {}, report)),
   ];

@@ -146,10 +146,11 @@ function logBlock(lines) {
  */
 function callBlock(call, system) {
   const usage = `${whole(call.input_tokens)} tokens in, ${whole(call.output_tokens)} out, ${duration(call.millis)}`;
+  const answeredBy = call.answered_by && !call.model.endsWith(`/${call.answered_by}`) && `, answered by ${call.answered_by}`;
   return h(
     'div',
     { class: 'call' },
-    h('p', { class: 'small' }, h('strong', {}, call.model), h('br'), h('span', { class: 'muted' }, usage)),
+    h('p', { class: 'small' }, h('strong', {}, call.model), answeredBy, h('br'), h('span', { class: 'muted' }, usage)),
     system && fold('System prompt', () => h('pre', {}, system)),
     fold('Prompt', () => h('pre', {}, call.prompt)),
     call.reasoning && fold('Reasoning', () => h('pre', {}, call.reasoning)),
