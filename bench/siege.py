@@ -124,9 +124,9 @@ class Siege:
                     for number in range(start, start + 500):
                         players = draw.sample(range(500), sides)
                         order = sorted(players, key=lambda player: -strengths[player] - draw.gauss(0, 1.5))
-                        store.execute("INSERT INTO games VALUES (?1, NULL, ?1, '', 0, ?1, NULL, 0)", [number])
+                        store.execute("INSERT INTO games VALUES (?1, NULL, ?1, '', 0, ?1, NULL, 0, 1)", [number])
                         store.executemany(
-                            "INSERT INTO seats VALUES (?1, ?2, ?3, ?2, ?4, 0, 0, 0, NULL, NULL)",
+                            "INSERT INTO seats VALUES (?1, ?2, ?3, ?2, ?4, 0, 0, 0, NULL, NULL, '[1,2,1]')",
                             [(number, seat, versions[p], 1 + order.index(p)) for seat, p in enumerate(players)],
                         )
                         store.execute(

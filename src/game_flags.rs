@@ -1,18 +1,15 @@
 //! The flags that set up a game, shared by every command that plays one. They are made from its descriptor.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand, value_parser};
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Descriptor, GameOption, Json, OptionValue, SetupError, files};
+use tiltyard_game::{Descriptor, Json};
 use tiltyard_sandbox::{Clock, RuntimeChoice, Settings};
 
 use crate::model_flags::ModelFlags;
+use crate::option_flags::{chosen_options, flag, option_flag, rules_flag};
 
-const MAX_FILE_BYTES: u64 = 1 << 20;
 /// A day.
 const MAX_DEADLINE_MS: u64 = 86_400_000;
 
@@ -77,23 +74,8 @@ pub struct PerGame<Own> {
 impl<Own> PerGame<Own> {
     /// The game's own options. Reads any file that one of them names.
     pub fn options(&self) -> anyhow::Result<Map<String, Json>> {
-        let rules = self.matches.get_one::<String>(Descriptor::RULES_OPTION);
-        let mut options = Map::from_iter(rules.map(|rules| (Descriptor::RULES_OPTION.into(), rules.as_str().into())));
-        for GameOption { name, value, .. } in self.game.about().options {
-            let chosen = match value {
-                OptionValue::Number { .. } => self.matches.get_one::<u64>(name).map(|&number| number.into()),
-                OptionValue::File { read, .. } => {
-                    self.matches.get_one::<PathBuf>(name).map(|path| read_file(path, read)).transpose()?
-                }
-            };
-            options.extend(chosen.map(|chosen| ((*name).into(), chosen)));
-        }
-        Ok(options)
+        chosen_options(self.game, &self.matches)
     }
-}
-
-pub fn read_file<T>(path: &Path, read: impl Fn(&str) -> Result<T, SetupError>) -> anyhow::Result<T> {
-    read(&files::read_text(path, MAX_FILE_BYTES)?).with_context(|| path.display().to_string())
 }
 
 impl<Own: ForGame> Subcommand for PerGame<Own> {
@@ -139,32 +121,13 @@ impl<Own: ForGame> FromArgMatches for PerGame<Own> {
 /// The rules judge the values, and say what is wrong with one.
 fn flags(game: &dyn GameKind) -> Vec<Arg> {
     let about = game.about();
-    let flag = |name: &'static str| Arg::new(name).long(name.replace('_', "-"));
     let size = about.teams.iter().map(|teams| {
         let help = format!("How many seats a lone player fills, from 1 to {}", teams.max_size);
         let sizes = value_parser!(u8).range(1..=teams.max_size.into());
         flag("size").value_name("N").value_parser(sizes).default_value(teams.default_size.to_string()).help(help)
     });
-    let options = about.options.iter().map(|GameOption { name, help, value, .. }| match value {
-        OptionValue::Number { default, range, .. } => {
-            let is_worth_saying = *range.end() <= u32::MAX.into();
-            let range =
-                if is_worth_saying { format!(", from {} to {}", range.start(), range.end()) } else { String::new() };
-            flag(name)
-                .value_name("N")
-                .value_parser(value_parser!(u64))
-                .default_value(default.to_string())
-                .help(format!("{help}{range}"))
-        }
-        OptionValue::File { default, .. } => flag(name)
-            .value_name("FILE")
-            .value_parser(value_parser!(PathBuf))
-            .help(format!("{help} [default: {default}]")),
-    });
-    let rules = flag(Descriptor::RULES_OPTION)
-        .value_name("VERSION")
-        .value_parser(PossibleValuesParser::new(about.rules_versions));
-    let rules = rules.default_value(about.rules_versions[0]).help("The version of the rules");
+    let options = about.options.iter().map(option_flag);
+    let rules = rules_flag(about.rules_versions.to_vec()).default_value(about.rules_versions[0]);
     let deadline = flag("deadline_ms").value_name("MS").value_parser(value_parser!(u64).range(1..=MAX_DEADLINE_MS));
     size.chain(options).chain([rules, deadline.help(deadline_help(game))]).collect()
 }

@@ -13,6 +13,7 @@ mod failure;
 mod game_flags;
 mod input;
 mod model_flags;
+mod option_flags;
 
 use std::process::ExitCode;
 

@@ -12,6 +12,7 @@ use super::{bot_add, bot_check, bot_generate};
 use crate::context::Context;
 use crate::failure::fail_if;
 use crate::game_flags::game_name;
+use crate::option_flags::OptionFlags;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -47,9 +48,11 @@ enum Action {
     Prompt {
         #[arg(long, default_value = "ctf", value_parser = game_name())]
         game: &'static dyn GameKind,
+        #[command(flatten)]
+        options: OptionFlags,
     },
     /// Have models write bots, and put them in the roster
-    Generate(bot_generate::Args),
+    Generate(Box<bot_generate::Args>),
 }
 
 impl Args {
@@ -64,11 +67,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         Action::Check(args) => bot_check::run(args, context),
         Action::Add(args) => bot_add::run(args, context),
         Action::List { game, json } => list(game, json, context),
-        Action::Prompt { game } => {
-            say!("{}", (game.about().bot_prompt)().trim_end());
+        Action::Prompt { game, options } => {
+            say!("{}", (game.about().bot_prompt)(&options.of(game)?)?.trim_end());
             Ok(())
         }
-        Action::Generate(args) => bot_generate::run(args, context),
+        Action::Generate(args) => bot_generate::run(*args, context),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
 use crate::game_flags::{SandboxFlags, game_name};
 use crate::input::Input;
+use crate::option_flags::OptionFlags;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +23,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
     sandbox: SandboxFlags,
 }
 
@@ -29,12 +32,13 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<()> {
     if args.bots.is_empty() {
         args.bots.push("-".into());
     }
+    let options = args.options.of(args.game)?;
     // All are read first, so that a slip in the last name does not wait for the others' checks.
     let bots = args.bots.iter().map(|spelling| read(spelling, args.game, context)).collect::<Result<Vec<_>, _>>()?;
     let host = context.host(&args.sandbox, None);
     let mut failed = false;
     for (index, bot) in bots.iter().enumerate() {
-        let check = host.check(args.game, bot)?;
+        let check = host.check_with(args.game, bot, &options)?;
         failed |= !check.passed();
         match (args.json, index) {
             (true, _) => say!("{}", json::to_string(&check)),

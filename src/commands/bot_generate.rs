@@ -9,7 +9,7 @@ use anyhow::anyhow;
 use clap::value_parser;
 use serde_json::json;
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{ModelUsage, files, text};
+use tiltyard_game::{Json, ModelUsage, files, text};
 use tiltyard_llm::{Commission, Draft, Model, Profile, Work};
 use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste, resolve_model};
 
@@ -17,6 +17,7 @@ use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
 use crate::game_flags::{SandboxFlags, game_name};
 use crate::model_flags::{ModelFlags, usage};
+use crate::option_flags::OptionFlags;
 use crate::output;
 
 const TRANSCRIPT_VERSION: u32 = 1;
@@ -42,6 +43,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    options: OptionFlags,
+    #[command(flatten)]
     sandbox: SandboxFlags,
     #[command(flatten)]
     models: ModelFlags,
@@ -58,10 +61,13 @@ struct Author {
 struct Written {
     work: Work,
     is_added: bool,
+    /// The model that the server says wrote it, if that is not the one that was asked for.
+    other_author: Option<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, Some(&args.models.without_schema()));
+    let options = args.options.of(args.game)?;
     let named =
         args.model.iter().map(|spelling| resolve_model(spelling)).collect::<Result<Vec<_>, _>>().map_err(wrong_call)?;
     host.models().check_settings(&Vec::from_iter(named.iter().map(|(_, profile)| profile))).map_err(wrong_call)?;
@@ -70,8 +76,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 
     let mut failed = false;
     thread::scope(|scope| {
-        let writing: Vec<_> =
-            authors.iter().map(|author| scope.spawn(|| write(author, &args, &host, context.roster_path()))).collect();
+        let writing: Vec<_> = authors
+            .iter()
+            .map(|author| scope.spawn(|| write(author, &args, &options, &host, context.roster_path())))
+            .collect();
         for (author, thread) in authors.iter().zip(writing) {
             let written = thread.join().unwrap_or_else(|_| Err(anyhow!("its thread failed")));
             failed |= !written.as_ref().is_ok_and(|written| written.is_added);
@@ -130,10 +138,10 @@ fn ids(name: &str, model: &Model, game: &str) -> impl Iterator<Item = String> {
     names.into_iter().chain(numbered).map(|name| RosterEntry::id_from(&name))
 }
 
-fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Result<Written> {
+fn write(author: &Author, args: &Args, options: &Json, host: &Host, roster: &Path) -> anyhow::Result<Written> {
     let Author { name, profile: profile @ Profile { model, .. }, id } = author;
     tracing::info!("Asking {model} for a bot.");
-    let (brief, time) = ((args.game.about().bot_prompt)(), Duration::from_millis(args.deadline_ms));
+    let (brief, time) = ((args.game.about().bot_prompt)(options)?, Duration::from_millis(args.deadline_ms));
     let models = host.models().for_game(&format!("bot generate {model} {id}"));
     let mut loads = false;
     let work = Commission { brief: &brief, repairs: args.repairs, time }.place(&models, profile, |reply| {
@@ -141,12 +149,15 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
             Ok(code) => code,
             Err(problem) => return anyhow::Ok(Draft { code: None, problem: Some(problem) }),
         };
-        let check = host.check(args.game, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?))?;
+        let check =
+            host.check_with(args.game, &Arc::new(Bot::from_bytes(&format!("{id}.js"), code.as_bytes())?), options)?;
         loads = check.loaded();
         Ok(Draft { code: Some(code), problem: faults(&check) })
     })?;
 
     let settings = models.describe(name, profile)?.settings;
+    let answered_by = settings.as_ref().and_then(|settings| settings.answered_by.clone());
+    let other_author = answered_by.filter(|said| !model.may_be_called(said));
     let transcript =
         format!("{:#}\n", json!({"version": TRANSCRIPT_VERSION, "settings": settings, "calls": work.calls}));
     let (folder, code) = (roster.with_file_name("bots"), work.draft.code.as_ref().filter(|_| loads));
@@ -162,7 +173,8 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
         let entry = RosterEntry {
             id: id.clone(),
             name: Some(name.clone()),
-            lab: Some(model.lab().to_owned()),
+            lab: other_author.is_none().then(|| model.lab().to_owned()),
+            note: other_author.as_ref().map(|said| format!("Its server says that {said} wrote it.")),
             game: Some(args.game.about().name.to_owned()),
             model: Some(model.to_string()),
             repairs: Some(work.repairs),
@@ -171,7 +183,7 @@ fn write(author: &Author, args: &Args, host: &Host, roster: &Path) -> anyhow::Re
         Roster::add(roster, entry, code, args.replace)?;
     }
     models.game_over();
-    Ok(Written { work, is_added: loads })
+    Ok(Written { work, is_added: loads, other_author })
 }
 
 /// Each different fault, so that one repair can mend them all.
@@ -188,7 +200,7 @@ fn faults(check: &Check) -> Option<String> {
 
 fn report(
     Author { profile: Profile { model, .. }, id, .. }: &Author,
-    Written { work, is_added }: &Written,
+    Written { work, is_added, other_author }: &Written,
     args: &Args,
     host: &Host,
 ) {
@@ -197,7 +209,7 @@ fn report(
         let ModelUsage { input_tokens, output_tokens, .. } = ModelUsage::of(calls);
         let line = json!({
             "id": id, "model": model, "lab": model.lab(), "added": is_added, "repairs": repairs, "problem": problem,
-            "input_tokens": input_tokens, "output_tokens": output_tokens,
+            "answered_by": calls.last().and_then(|call| call.answered_by.as_ref()), "input_tokens": input_tokens, "output_tokens": output_tokens,
             "cost": host.models().cost(&model.to_string(), input_tokens, output_tokens),
         });
         return say!("{line}");
@@ -209,5 +221,6 @@ fn report(
     };
     let usage = usage(calls, host.models()).unwrap_or_default();
     say!("{verdict} {id}, by {model} after {} ({usage}).", text::counted(*repairs, "repair"));
+    other_author.iter().for_each(|said| say!("  Its server says that {said} answered."));
     problem.iter().flat_map(|problem| problem.lines()).for_each(|line| say!("  {}", text::printable(line)));
 }

@@ -10,19 +10,23 @@ use tiltyard_diplomacy::{Holdings, Map, Orders, Power, RULES, Region, adjudicate
 use tiltyard_game::{Json, text};
 
 use crate::context::Context;
-use crate::game_flags::read_file;
 use crate::input::Input;
+use crate::option_flags::read_document;
 
 #[derive(clap::Args)]
 struct MapFlag {
-    /// Another five-power map, as JSON [default: The Ring]
-    #[arg(long, value_name = "FILE")]
+    /// The map: ring, wheel, old-ring, or a JSON file [default: ring]
+    #[arg(long, value_name = "NAME|FILE")]
     map: Option<PathBuf>,
 }
 
 impl MapFlag {
     fn load(&self) -> anyhow::Result<Arc<Map>> {
-        self.map.as_ref().map_or_else(|| Ok(Map::ring()), |path| read_file(path, Map::read).map(Arc::new))
+        let Some(path) = &self.map else { return Ok(Map::ring()) };
+        Ok(match read_document("map", path, Map::BUILT_IN, |text| Map::read(text).map(|map| json!(map)))? {
+            Json::String(name) => Map::named(&name)?,
+            whole => serde_json::from_value(whole)?,
+        })
     }
 }
 

@@ -197,3 +197,14 @@ test('a server with an operator’s key asks for it before it starts a game', as
   await button(page, 'Continue').click();
   await untilTick(page, 1);
 });
+
+test('a game under ctf-2 shows the square without tags, and the pickups', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=rusher&east=still&seed=1&speed=instant');
+  await page.getByText('ctf-2', { exact: true }).click();
+  await page.reload();
+  await page.getByText('Sitting on the flag does not pay').waitFor();
+  await button(page, 'Start').click();
+  await page.getByText('No tagging from here').waitFor();
+  assert.match(await page.locator('.scoreboard').textContent(), /ctf-2.*0 pickups/);
+  await audit(page);
+});

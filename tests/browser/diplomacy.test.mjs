@@ -142,3 +142,16 @@ test('two territories share a border exactly when an army can cross it', async (
     assert.deepEqual(touching.sort(), crossings.sort());
   }
 });
+
+test('The Wheel is previewed, kept in the address and played', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy?seats=still,still,still,still,still&speed=instant&years=3');
+  await page.locator('.town', { hasText: 'Rhodes' }).waitFor();
+  assert.equal(await page.locator('.town', { hasText: 'Hub' }).count(), 0);
+  await page.getByText('The Wheel').click();
+  await page.reload();
+  await page.locator('.town', { hasText: 'Hub' }).waitFor();
+  await button(page, 'Start').click();
+  await page.waitForURL(/matches/);
+  await page.locator('.town', { hasText: 'Hub' }).waitFor();
+  await audit(page);
+});

@@ -4,7 +4,8 @@ use crate::common::{Yard, assert_says, vectors};
 
 #[test]
 fn the_conformance_vectors_pass() {
-    let answers = Yard::new().run("diplomacy adjudicate @/vectors/diplomacy-adjudication.jsonl").json_lines();
+    let answers =
+        Yard::new().run("diplomacy adjudicate --map old-ring @/vectors/diplomacy-adjudication.jsonl").json_lines();
     let cases = vectors("diplomacy-adjudication");
     assert_eq!(answers.len(), cases.len());
     for (answer, case) in answers.iter().zip(cases) {

@@ -104,3 +104,22 @@ fn another_map_is_played_and_a_broken_one_is_refused_by_name() {
     // The replay carries its own map.
     assert_says(&yard.run("replay show game.json").ok(), &["The Moon", "TYC"]);
 }
+
+#[test]
+fn a_map_is_built_in_or_a_file_and_a_file_wins() {
+    let yard = Yard::new();
+    let title = |flags: &str| {
+        yard.run(&format!("match diplomacy still still still still still --years 1 {flags} --replay game.json")).ok();
+        yard.read("game.json").parse::<serde_json::Value>().unwrap()["config"]["map"]["name"].take()
+    };
+    assert_eq!([title(""), title("--map wheel")], ["The Ring", "The Wheel"]);
+    assert_says(
+        &yard.run("bot prompt --game diplomacy --map wheel --years 4").ok(),
+        &["HUB", "The last year is year 4."],
+    );
+    yard.write("wheel", yard.run("diplomacy map --map old-ring").ok().replace("The Ring", "Mine"));
+    assert_eq!(title("--map wheel"), "Mine");
+    yard.run("tournament diplomacy greedy random --map weel").fails(2, &["no map weel", "ring, wheel"]);
+    yard.run("bot prompt --map ring").fails(2, &["Capture the Flag has no --map"]);
+    yard.run("bot check --game diplomacy --rules ctf-2 x.js").fails(2, &["diplomacy-0.2"]);
+}

@@ -48,8 +48,8 @@ fn two_servers_meet_and_only_new_or_changed_games_are_played() {
     run(&yard, "history replay 1 game.json").ok();
     assert_says(&yard.run("replay show game.json").ok(), &[&said]);
     let replay: Value = yard.read("game.json").parse().unwrap();
-    let seat = replay["seats"].as_array().unwrap().iter().find(|seat| seat["player"]["name"] == "cool").unwrap();
-    assert_eq!(seat["player"]["settings"]["temperature"], 0.2);
+    let seat = replay["seats"].as_array().unwrap().iter().find(|seat| seat["name"] == "cool").unwrap();
+    assert_eq!(seat["settings"]["temperature"], 0.2);
 }
 
 #[test]
@@ -87,4 +87,13 @@ fn two_files_of_one_model_each_write_a_bot() {
     let mut systems: Vec<String> = server.requests().into_iter().map(|request| request.system).collect();
     systems.sort();
     assert_eq!(systems, ["", "Be brief."]);
+}
+
+#[test]
+fn a_bot_is_not_credited_to_a_model_that_did_not_write_it() {
+    let server = StandIn::raw(|_| Reply::completion(GOOD, json!({"/model": "tiny.gguf"})));
+    let (yard, command) = (Yard::new(), format!("bot generate --model openai/gpt-4o --llm-base-url {}", server.url));
+    assert_says(&run(&yard, &command).ok(), &["tiny.gguf answered"]);
+    let entry = yard.read("bots.json").parse::<Value>().unwrap()["bots"][0].take();
+    assert_eq!((&entry["lab"], &entry["note"]), (&json!(""), &json!("Its server says that tiny.gguf wrote it.")));
 }

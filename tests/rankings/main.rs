@@ -1,11 +1,13 @@
 //! Tournaments, comparisons and workers, through the real binary.
 
+mod adaptive;
 mod backups;
 mod bad_input;
 mod cluster;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
+mod explained;
 mod models;
 mod output;
 mod queue_failures;

@@ -17,6 +17,25 @@ fn warden_beats_a_raider_and_a_defender_and_concedes_no_capture() {
 }
 
 #[test]
+fn under_the_second_rules_warden_beats_every_camper() {
+    let campers = ["hedge", "fence", "wall", "pouncer", "sentry"].map(|name| format!("@/bots/campers/{name}.js"));
+    for (camper, size) in
+        campers.iter().map(String::as_str).chain(["still"]).flat_map(|camper| [(camper, 2), (camper, 4)])
+    {
+        let game = Yard::new()
+            .run(&format!("match ctf --west warden --east {camper} --size {size} --seed 1 --rules ctf-2 --json"))
+            .json();
+        assert!(
+            game["result"]["winner"] == "west" && game["faults"] == serde_json::json!([]),
+            "{camper}: {}",
+            game["result"]
+        );
+    }
+}
+
+#[test]
 fn warden_passes_the_compatibility_check() {
-    Yard::new().run(&format!("bot check {}/crates/ctf/bots/warden.js", env!("CARGO_MANIFEST_DIR"))).ok();
+    for rules in ["ctf-1", "ctf-2"] {
+        Yard::new().run(&format!("bot check warden --rules {rules}")).ok();
+    }
 }

@@ -229,3 +229,17 @@ async fn what_the_first_release_left_in_progress_goes_on() {
     assert_eq!(server.verify_replay("m1").await["steps"], json!(["ud", "ls", "ss"]));
     assert_eq!(server.api.with_key("key-3").post("/api/leave", json!({})).await.1["balance"], 50);
 }
+
+#[tokio::test]
+async fn a_table_that_was_stored_without_its_map_goes_on_with_the_old_ring() {
+    let mut server = Server::start(&[]);
+    let table = json!({"game": "diplomacy", "options": {"map": "old-ring", "years": 2, "negotiation_rounds": 0}});
+    let (mut agents, id) = seat(server.agents(5, 0).await, table).await;
+    server.kill();
+    let changed = server.database().execute("UPDATE match_records SET setup = json_remove(setup, '$.options.map')", []);
+    assert_eq!(changed.unwrap(), 1);
+    server.launch();
+    finish(&mut agents, passive).await;
+    let bern = &server.verify_replay(&id).await["config"]["map"]["regions"][3];
+    assert_eq!(bern["adj"], json!(["GEN", "BRE", "NAN"]));
+}

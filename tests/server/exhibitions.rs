@@ -182,3 +182,24 @@ async fn a_wrong_set_up_is_refused_with_its_cause() {
     }
     assert_refused(&server.api.post("/api/exhibitions", series).await.1, "rate_limited");
 }
+
+#[tokio::test]
+async fn rules_and_maps_are_chosen_by_name() {
+    let server = Server::start(&[]);
+    let exhibition = |game: &str, seats: usize, options: Value| json!({"game": game, "seats": vec![json!({"player": "still"}); seats], "pace_ms": 0, "options": options});
+    start(&server, exhibition("ctf", 2, json!({"rules": "ctf-2", "max_ticks": 5}))).await;
+    start(&server, exhibition("diplomacy", 5, json!({"map": "wheel", "years": 1}))).await;
+    for id in ["m1", "m2"] {
+        server.api.ended(id).await;
+    }
+    assert_eq!(server.verify_replay("m1").await["rules_version"], "ctf-2");
+    assert_eq!(server.verify_replay("m2").await["config"]["map"]["name"], "The Wheel");
+    for (wrong, known) in [
+        (exhibition("ctf", 2, json!({"rules": "ctf-3"})), "ctf-2"),
+        (exhibition("diplomacy", 5, json!({"map": "/etc/hostname"})), "ring, wheel"),
+        (exhibition("diplomacy", 5, json!({"map": {"regions": []}})), "ring, wheel"),
+    ] {
+        let (status, reply) = server.api.post("/api/exhibitions", wrong).await;
+        assert!(status == 400 && reply.to_string().contains(known), "{reply}");
+    }
+}

@@ -168,7 +168,7 @@ async fn a_slow_upload_is_cut_short_and_holds_up_no_other() {
     };
     tokio::select! {
         (status, reply) = quick => assert_eq!(status, 200, "{reply}"),
-        _ = &mut slow => panic!("the slow upload was answered first"),
+        (_, reply) = &mut slow => panic!("the slow upload was answered first: {reply}"),
     }
     let (status, reply) = slow.await;
     assert_eq!((status, &reply["check"]["cut_short"]), (200, &json!(true)), "{reply}");

@@ -128,7 +128,7 @@ impl Game for Nim {
 impl Scripted for Nim {
     const DEADLINE: Duration = Duration::from_secs(5);
 
-    fn rehearsal() -> (Heap, usize) {
+    fn rehearsal(_: &Heap) -> (Heap, usize) {
         (Heap::default(), 2)
     }
 }
@@ -162,7 +162,9 @@ impl Described for Nim {
         default_house: "timid",
         rules: "# Nim",
         starter_bot: TIMID,
-        bot_prompt: || "Write a bot for Nim.".into(),
+        bot_prompt: |_| Ok("Write a bot for Nim.".into()),
+        baseline: None,
+        figures: tiltyard_game::Figures::NONE,
         json_line: |_, outcome| outcome.result.clone(),
     };
 }

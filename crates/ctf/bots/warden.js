@@ -3,6 +3,8 @@
 // 1. Tags come before pickups, so a keeper who is never farther from the stand than any enemy cannot lose the flag.
 // 2. With no capture conceded, tags decide. So raiders keep a way out that nobody can cut, unless a tag can be spared.
 // 3. An intruder is caught from behind. So the others let it in, and then shrink the ground that it can reach first.
+//
+// Under ctf-2 only the third holds. There the keeper waits where it may still tag, and the others raid for pickups.
 
 /** @type {[Move, number, number][]} */
 const MOVES = [
@@ -21,11 +23,17 @@ const CELLS_KEPT = 1e7;
 const MOST_GROUND = 400;
 /** Careful raiders take turns of this length at probing, and at waiting on the wings to let a wary enemy in. */
 const PHASE_TICKS = 120;
+/** Under ctf-2, a defender this near its stand along both axes cannot tag. */
+const NO_TAG_REACH = 2;
+/** An enemy that has not moved for this long is taken to stay where it is. */
+const STILL_TICKS = 6;
+/** What a raider's route pays for a cell on which it could be tagged now, in one tick, or in two. */
+const RISKS = [40, 8, 2];
 
 /** The field as numbered cells, with distances worked out on demand. */
 class Field {
   /** @param {State} state */
-  constructor({ width, height, grid, border, team, flags, zones }) {
+  constructor({ width, height, grid, border, team, flags, zones, rules }) {
     this.width = width;
     this.size = width * height;
     /** Negative in our half, positive in theirs. */
@@ -43,8 +51,17 @@ class Field {
     const column = (x) => grid.flatMap((row, y) => (row[x] === '.' ? [y * width + x] : []));
     this.stand = this.cell(flags[team].home);
     this.theirStand = this.cell(flags[team === 'west' ? 'east' : 'west'].home);
+    const stands = [flags.west.home, flags.east.home];
+    /** @type {(cell: number, stand: Cell) => number} */
+    const reach = (cell, { x, y }) => Math.max(Math.abs((cell % width) - x), Math.abs(Math.floor(cell / width) - y));
+    this.mayTag = Array.from(this.depth, (_, cell) => !rules || stands.every((at) => reach(cell, at) > NO_TAG_REACH));
+    /** The cells just outside our own square. */
+    this.posts = this.exits.flatMap((_, cell) =>
+      reach(cell, flags[team].home) === NO_TAG_REACH + 1 && this.depth[cell] < 0 ? [cell] : [],
+    );
     this.toJail = this.flood(zones[team].jail.map((cell) => this.cell(cell)));
-    this.toOurHalf = this.flood(column(team === 'west' ? border - 1 : border + 1));
+    this.homeLine = column(team === 'west' ? border - 1 : border + 1);
+    this.toOurHalf = this.flood(this.homeLine);
     const gates = column(border);
     this.toWings = [gates[0], gates[gates.length - 1]].map((cell) => this.flood([cell]));
   }
@@ -82,11 +99,35 @@ class Field {
     const maps = { walk: this.flood([cell]), tag: new Int16Array(this.size).fill(FAR) };
     for (let target = 0; target < this.size; target++) {
       for (const post of exits[target]) {
+        if (!this.mayTag[post]) continue;
         if (depth[post] * depth[target] > 0 && maps.walk[post] < maps.tag[target]) maps.tag[target] = maps.walk[post];
       }
     }
     this.maps.set(cell, maps);
     return maps;
+  }
+
+  /**
+   * The least cost of a route from each cell to any of `goals`, with `RISKS` for their half.
+   * @param {number[]} goals
+   * @param {Int16Array} danger
+   */
+  route(goals, danger) {
+    const costs = new Int16Array(this.size).fill(FAR);
+    const waiting = [[...goals]];
+    for (let cost = 0; cost < Math.min(waiting.length, FAR); cost++) {
+      for (const cell of waiting[cost] ?? []) {
+        if (costs[cell] !== FAR) continue;
+        costs[cell] = cost;
+        for (const next of this.exits[cell]) {
+          if (costs[next] !== FAR) continue;
+          const total = cost + 1 + (this.depth[next] > 0 ? (RISKS[danger[next]] ?? 0) : 0);
+          waiting[total] ??= [];
+          waiting[total].push(next);
+        }
+      }
+    }
+    return costs;
   }
 
   /** The first tick at which any of `pieces` could tag on each cell. @param {Piece[]} pieces */
@@ -270,6 +311,127 @@ class Turn {
   }
 }
 
+/** The same, under ctf-2. */
+class RaidingTurn extends Turn {
+  decide() {
+    const { field, me, state } = this;
+    const options = this.safe(field.exits[me.cell]);
+    if (me.carrying) return this.raid(field.homeLine, field.toOurHalf);
+    const carrier = this.intruders.find(({ carrying }) => carrying);
+    const isHome = field.depth[me.cell] <= 0;
+    if (carrier && isHome) return this.hunt(carrier, options);
+    const isCalm = state.tick - memory.lastThreat > PHASE_TICKS / 2;
+    if (!isCalm && this.keepers().includes(me))
+      return isHome ? this.keep(options) : this.raid(field.homeLine, field.toOurHalf);
+    const prey = isHome ? this.prey() : undefined;
+    return prey ? this.hunt(prey, options) : this.raid([field.theirStand], this.toFlag);
+  }
+
+  /** @param {number[]} options */
+  safe(options) {
+    return preferring(options, (cell) => this.field.depth[cell] <= 0 || this.danger[cell] > 1);
+  }
+
+  /** More of the team stays at home while it is ahead. */
+  keepers() {
+    const { score, team, you, teammates, enemies } = this.state;
+    /** @param {Agent[]} agents */
+    const pickups = (agents) => agents.reduce((sum, agent) => sum + agent.flagPickups, 0);
+    const lead =
+      score[team] - score[team === 'west' ? 'east' : 'west'] || pickups([you, ...teammates]) - pickups(enemies);
+    const size = teammates.length + 1;
+    const count = lead > 0 ? size : lead === 0 ? Math.ceil(size / 2) : Math.floor(size / 2);
+    return [...this.team].sort((a, b) => this.toStand[a.cell] - this.toStand[b.cell]).slice(0, count);
+  }
+
+  /** Each keeper faces one enemy, from the post that it would pass. @param {number[]} options */
+  keep(options) {
+    const { field, me, toStand } = this;
+    let free = this.keepers();
+    const threats = [...this.enemies].sort((a, b) => toStand[a.cell] + a.delay - toStand[b.cell] - b.delay);
+    let mark = threats[0];
+    for (const threat of threats) {
+      const keeper = cheapest(free, ({ cell }) => field.from(cell).walk[threat.cell]);
+      free = free.filter((other) => other !== keeper);
+      if (keeper !== me) continue;
+      mark = threat;
+      break;
+    }
+    const theirs = field.from(mark.cell).walk;
+    /** How many ticks we would be late at the worst way in. @param {number} cell */
+    const lateness = (cell) => {
+      const { tag } = field.from(cell);
+      return Math.max(
+        ...field.posts.map((post) => (theirs[post] < FAR ? tag[post] + 1 - theirs[post] - mark.delay : -FAR)),
+      );
+    };
+    const best = Math.max(0, Math.min(...options.map(lateness)));
+    const inTime = options.filter((cell) => lateness(cell) <= best && field.depth[cell] < 0);
+    if (inTime.length === 0) return cheapest(options, (cell) => toStand[cell]);
+    return field.depth[mark.cell] < 0
+      ? this.hunt(mark, inTime)
+      : cheapest(inTime, (cell) => Math.abs(toStand[cell] - 6));
+  }
+
+  /**
+   * A step along the safest route to any of `goals`. A raider that gets no nearer takes a risk.
+   * @param {number[]} goals
+   * @param {Int16Array} steps From each cell to them.
+   */
+  raid(goals, steps) {
+    const { field, me, state } = this;
+    const danger = field.cover(this.enemies.filter(({ id }) => !memory.isStill(id, state.tick)));
+    for (const { id, cell } of this.enemies) {
+      if (!memory.isStill(id, state.tick) || !field.mayTag[cell] || field.depth[cell] <= 0) continue;
+      for (const near of field.exits[cell]) danger[near] = 0;
+    }
+    const route = field.route(goals, danger);
+    const isStuck = memory.isStuck(steps, me.cell, state.tick);
+    const options = preferring(
+      field.exits[me.cell],
+      (cell) => field.depth[cell] <= 0 || danger[cell] > (isStuck ? 0 : 1),
+    );
+    return cheapest(options, (cell) => {
+      const { walk } = field.from(cell);
+      const crowding = this.mates.reduce((sum, mate) => sum + Math.max(0, 6 - walk[mate.cell]), 0);
+      return route[cell] + (steps[cell] > 4 && !me.carrying ? crowding / 2 : 0) + 2 * Math.random();
+    });
+  }
+}
+
+/** What one agent remembers from tick to tick. */
+class Memory {
+  lastThreat = 0;
+  /** Where each enemy stands, and since when. @type {Map<string, [number, number]>} */
+  stops = new Map();
+  /** The goal of the last raid, and the fewest steps that it has been away. @type {Int16Array | undefined} */
+  goal;
+  nearest = FAR;
+  nearestAt = 0;
+
+  /** @param {Turn} turn */
+  note({ state, field, enemies }) {
+    for (const { id, cell, delay } of enemies) {
+      if (delay > 0 || this.stops.get(id)?.[0] !== cell) this.stops.set(id, [cell, state.tick]);
+      if (field.depth[cell] <= 0) this.lastThreat = state.tick;
+    }
+  }
+
+  /** @type {(id: string, tick: number) => boolean} */
+  isStill(id, tick) {
+    return tick - (this.stops.get(id)?.[1] ?? tick) >= STILL_TICKS;
+  }
+
+  /** @type {(steps: Int16Array, cell: number, tick: number) => boolean} */
+  isStuck(steps, cell, tick) {
+    const isAfresh = steps !== this.goal || steps[cell] > this.nearest + 12;
+    if (isAfresh || steps[cell] < this.nearest) [this.goal, this.nearest, this.nearestAt] = [steps, steps[cell], tick];
+    return tick - this.nearestAt > PHASE_TICKS / 2;
+  }
+}
+
+const memory = new Memory();
+
 /**
  * The options that pass `test`, or all of them if none does.
  * @param {number[]} options
@@ -287,6 +449,8 @@ let known;
 module.exports = function move(state) {
   if (!isActive(state.you)) return 'stay';
   known ??= new Field(state);
-  const step = new Turn(state, known).decide() - known.cell(state.you);
+  const turn = state.rules ? new RaidingTurn(state, known) : new Turn(state, known);
+  if (state.rules) memory.note(turn);
+  const step = turn.decide() - known.cell(state.you);
   return MOVES.find(([, dx, dy]) => dy * state.width + dx === step)?.[0];
 };

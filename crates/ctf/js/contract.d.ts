@@ -53,6 +53,8 @@ interface State {
   flags: ByTeam<Flag>;
   zones: Zones;
   score: ByTeam<number>;
+  /** Absent under ctf-1. */
+  rules?: 'ctf-2';
 }
 
 interface SeatSpec {
@@ -63,6 +65,7 @@ interface SeatSpec {
 
 interface GameOptions {
   seed?: unknown;
+  rules?: 'ctf-1' | 'ctf-2';
   width?: number;
   height?: number;
   maxTicks?: number;

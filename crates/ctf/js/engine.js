@@ -6,6 +6,8 @@
 })(() => {
   const JAIL_STEPS = 40;
   const RETURN_STEPS = 3;
+  /** In ctf-2, a defender this near its stand along both axes cannot tag. */
+  const NO_TAG_REACH = 2;
   const WALL_SHARE = 0.12;
   const BORDER_CHANCE = 0.12;
   /** @type {Team[]} */
@@ -157,6 +159,8 @@
     for (const [name, limit] of Object.entries({ maxTicks, capturesToWin })) {
       if (!Number.isSafeInteger(limit) || limit < 1) throw new RangeError(`${name} must be a positive safe integer`);
     }
+    const rules = options?.rules ?? 'ctf-1';
+    if (rules !== 'ctf-1' && rules !== 'ctf-2') throw new RangeError(`rules must be ctf-1 or ctf-2, not ${rules}`);
     const { border, sides } = layOut(width, height);
     const grid = generateField(options?.seed, width, height);
     const seated = { west: 0, east: 0 };
@@ -178,6 +182,10 @@
     const isActive = (agent) => !agent.jailed && agent.respawnIn === 0;
     /** @type {(team: Team, cell: Cell) => boolean} */
     const inHalf = (team, { x }) => (team === 'west' ? x < border : x > border);
+    /** @param {PlacedAgent} defender */
+    const mayTag = ({ team, x, y }) =>
+      rules === 'ctf-1' ||
+      Math.max(Math.abs(x - sides[team].stand.x), Math.abs(y - sides[team].stand.y)) > NO_TAG_REACH;
     /** @param {Team} owner */
     const carrierOf = (owner) => agents.find((agent) => agent.carrying && agent.team !== owner);
     const reachedTarget = () => Math.max(score.west, score.east) >= capturesToWin;
@@ -212,7 +220,7 @@
       for (const victim of acting) {
         const team = other(victim.team);
         if (!inHalf(team, victim)) continue;
-        const tagger = acting.find((a) => a.team === team && inHalf(team, a) && distance(a, victim) <= 1);
+        const tagger = acting.find((a) => a.team === team && inHalf(team, a) && distance(a, victim) <= 1 && mayTag(a));
         if (!tagger) continue;
         if (victim.carrying) events.push({ type: 'drop', id: victim.id, flag: team, returned: true });
         Object.assign(victim, jailCells.get(victim), { carrying: false, jailed: true });
@@ -311,14 +319,18 @@
         flags: flags(),
         zones: zones(),
         score: { ...score },
+        ...(rules !== 'ctf-1' && { rules }),
       };
     }
 
     /** @type {HeadlessGame['result']} */
     function result() {
       if (!finished()) return null;
-      const teamTags = byTeam((team) => agents.reduce((sum, agent) => sum + (agent.team === team ? agent.tags : 0), 0));
-      const winner = leader(score) ?? (reachedTarget() ? null : leader(teamTags));
+      /** @param {'tags' | 'flagPickups'} count */
+      const leaderIn = (count) =>
+        leader(byTeam((team) => agents.reduce((sum, a) => sum + (a.team === team ? a[count] : 0), 0)));
+      const tieBreak = (rules === 'ctf-1' ? null : leaderIn('flagPickups')) ?? leaderIn('tags');
+      const winner = leader(score) ?? (reachedTarget() ? null : tieBreak);
       const decided = reachedTarget() ? 'captures' : 'time';
       return {
         winner,

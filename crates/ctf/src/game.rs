@@ -172,6 +172,7 @@ impl Game for Ctf {
         json!({
             "width": size.width(), "height": size.height(), "grid": setup.grid, "border": size.border(),
             "zones": Zones::new(size), "maxTicks": setup.max_ticks, "capturesToWin": setup.captures_to_win,
+            "rules": setup.rules,
             "names": setup.agent_of_seat.iter().map(|&agent| &*setup.members[agent].name).collect::<Json>(),
         })
     }

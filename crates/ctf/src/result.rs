@@ -3,7 +3,7 @@
 use serde_json::json;
 use tiltyard_game::{Outcome, Placing};
 
-use crate::{Position, Setup, Team};
+use crate::{ByTeam, Position, Setup, Team};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Verdict {
@@ -17,9 +17,20 @@ impl Position {
         if u64::from(self.score.west.max(self.score.east)) >= setup.captures_to_win {
             Some(Verdict { winner: self.score.leader(), reached_target: true })
         } else if self.tick >= setup.max_ticks {
-            Some(Verdict { winner: self.score.leader().or_else(|| self.team_tags().leader()), reached_target: false })
+            let winner = self.score.leader().or_else(|| self.tie_break(setup).1.leader());
+            Some(Verdict { winner, reached_target: false })
         } else {
             None
+        }
+    }
+
+    /// What decides when time runs out with the captures level, and each team's count of it.
+    fn tie_break(&self, setup: &Setup) -> (&'static str, ByTeam<u32>) {
+        let of_team = |team| self.agents().iter().filter(move |agent| agent.team == team);
+        let pickups = ByTeam::from_fn(|team| of_team(team).map(|agent| agent.flag_pickups).sum());
+        match pickups.leader() {
+            Some(_) if setup.rules.counts_pickups() => ("pickups", pickups),
+            _ => ("tags", self.team_tags()),
         }
     }
 }
@@ -50,24 +61,26 @@ impl Verdict {
     }
 
     pub fn headline(self, position: &Position, setup: &Setup) -> String {
-        let (tick, tags) = (position.tick, position.team_tags());
+        let (tick, (decider, counts)) = (position.tick, position.tie_break(setup));
         let first = self.winner.unwrap_or(Team::West);
         let (side, rivals) = (side_name(setup, first), side_name(setup, first.other()));
         let score = format!("{}-{}", position.score[first], position.score[first.other()]);
-        let tags = format!("{}-{}", tags[first], tags[first.other()]);
+        let counts = format!("{}-{}", counts[first], counts[first.other()]);
         match (self.winner, self.reached_target, position.score.leader()) {
             (Some(_), true, _) => format!("{side} beats {rivals} {score}, reaching the capture target at tick {tick}."),
             (Some(_), false, Some(_)) => {
                 format!("{side} beats {rivals} {score} on captures as time runs out at tick {tick}.")
             }
             (Some(_), false, None) => {
-                format!("{side} beats {rivals} {tags} on tags, with captures level at {score} after tick {tick}.")
+                format!(
+                    "{side} beats {rivals} {counts} on {decider}, with captures level at {score} after tick {tick}."
+                )
             }
             (None, true, _) => {
                 format!("{side} and {rivals} draw {score}: both reach the capture target at tick {tick}.")
             }
             (None, false, _) => {
-                format!("{side} and {rivals} draw {score}, with tags level at {tags} after tick {tick}.")
+                format!("{side} and {rivals} draw {score}, with tags level at {counts} after tick {tick}.")
             }
         }
     }

@@ -7,7 +7,9 @@ use serde_json::json;
 use tiltyard_game::script::{Scripted, Trial};
 use tiltyard_game::{Illegal, Json};
 
-use crate::{AgentId, Config, Ctf, Direction, ENGINE_JS, Options, Position, SeatSpec, Setup, Team, View, Whereabouts};
+use crate::{
+    AgentId, Config, Ctf, Direction, ENGINE_JS, Options, Position, Rules, SeatSpec, Setup, Team, View, Whereabouts,
+};
 
 const NULL: i32 = -1;
 
@@ -46,14 +48,14 @@ impl Scripted for Ctf {
         Direction::ALL.get(index).copied().ok_or_else(|| Illegal(format!("there is no move number {index}")))
     }
 
-    fn rehearsal() -> (Options, usize) {
-        (Options { max_ticks: 200, ..Options::default() }, 4)
+    fn rehearsal(options: &Options) -> (Options, usize) {
+        (Options { max_ticks: 200, ..options.clone() }, 4)
     }
 
-    fn trials() -> Vec<Trial<Self>> {
+    fn trials(options: &Options) -> Vec<Trial<Self>> {
         let trial = |name, runs: &[Option<Vec<View>>]| Trial { name, runs: runs.iter().flatten().cloned().collect() };
         let opening = |table: Table| table.run(|_, _| {});
-        let pairs = Table::default();
+        let pairs = Table { rules: options.rules, ..Table::default() };
         let on_both_teams = |edit: fn(&Setup, &mut Position)| Team::BOTH.map(|team| Table { team, ..pairs }.run(edit));
         vec![
             trial("both teams", &on_both_teams(|_, _| {})),
@@ -79,6 +81,7 @@ fn stamp([carrying, jailed, jail_ticks, respawn_in]: [u8; 4], counts: [u32; 4]) 
 /// A game to try a bot in. The bot is the first agent of its team.
 #[derive(Clone, Copy)]
 struct Table {
+    rules: Rules,
     team: Team,
     sizes: (usize, usize),
     field: (u64, u64),
@@ -87,15 +90,15 @@ struct Table {
 
 impl Default for Table {
     fn default() -> Self {
-        let Options { width, height, .. } = Options::default();
-        Self { team: Team::West, sizes: (2, 2), field: (width, height), has_integer_ids: false }
+        let Options { rules, width, height, .. } = Options::default();
+        Self { rules, team: Team::West, sizes: (2, 2), field: (width, height), has_integer_ids: false }
     }
 }
 
 impl Table {
     /// The opening, from which many bots set themselves up, and then a later position that `edit` makes of it.
     fn run(self, edit: impl Fn(&Setup, &mut Position)) -> Option<Vec<View>> {
-        let options = Options { width: self.field.0, height: self.field.1, ..Options::default() };
+        let options = Options { rules: self.rules, width: self.field.0, height: self.field.1, ..Options::default() };
         let setup = Arc::new(Setup::new(&Config::new(self.seats(), &options, 1).ok()?).ok()?);
         let you = setup.members.iter().position(|member| member.team == self.team)?;
         let opening = Position::opening(&setup);
@@ -162,7 +165,7 @@ mod tests {
 
     #[test]
     fn every_trial_is_set_up_and_asks_only_an_active_agent() {
-        let trials = Ctf::trials();
+        let trials = Ctf::trials(&Options::default());
         assert_eq!(trials.iter().map(|trial| trial.runs.len()).collect::<Vec<_>>(), [2, 4, 2, 2, 2, 2, 2, 1, 2]);
         let mut views = trials.iter().flat_map(|trial| trial.runs.iter().flatten());
         assert!(views.all(|view| view.position.agents()[view.you].is_active()));

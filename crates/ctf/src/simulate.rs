@@ -9,7 +9,7 @@ use tiltyard_game::{Game, Json, Seat, SetupError, Status, text};
 
 use crate::id::safe_integer;
 use crate::seed::seed_from_json;
-use crate::{Config, Ctf, Options, SeatSpec};
+use crate::{Config, Ctf, Options, Rules, SeatSpec};
 
 /// The input of `ctf simulate`.
 #[derive(Deserialize)]
@@ -28,7 +28,7 @@ pub struct Script {
 impl Script {
     /// Refuses a field that was meant to change the game.
     fn check_others(&self) -> Result<(), SetupError> {
-        const OPTIONS: [&str; 5] = ["seed", "width", "height", "maxTicks", "capturesToWin"];
+        const OPTIONS: [&str; 6] = ["seed", "rules", "width", "height", "maxTicks", "capturesToWin"];
         for name in self.others.keys() {
             if let Some(option) = text::nearest(name, OPTIONS) {
                 let spelling = if name == option { String::new() } else { format!(", as `{option}`") };
@@ -46,6 +46,7 @@ impl Script {
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 struct EngineOptions {
     seed: Json,
+    rules: Option<Rules>,
     width: Option<Count>,
     height: Option<Count>,
     max_ticks: Option<Count>,
@@ -68,6 +69,7 @@ pub fn simulate(script: Script) -> Result<Json, SetupError> {
     let (given, defaults) = (script.options.unwrap_or_default(), Options::default());
     let or_default = |count: Option<Count>, default| count.map_or(default, |count| count.0);
     let options = Options {
+        rules: given.rules.unwrap_or_default(),
         width: or_default(given.width, defaults.width),
         height: or_default(given.height, defaults.height),
         max_ticks: or_default(given.max_ticks, defaults.max_ticks),

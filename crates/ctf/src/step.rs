@@ -130,6 +130,7 @@ impl<'a> Step<'a> {
                 self.team(defender) == defenders
                     && self.cells[defender].distance(self.cells[victim]) <= 1
                     && self.setup.field.size().is_in_half(defenders, self.cells[defender])
+                    && self.setup.rules.may_tag(self.cells[defender], self.setup.stands[defenders])
             };
             let Some(tagger) = self.acting.without(self.intruding).find(can_tag) else { continue };
             if self.position.is_carrying(victim) {

@@ -7,7 +7,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tiltyard_game::SetupError;
 
-use crate::{Agent, AgentId, ByTeam, Cell, Config, Position, SeatSpec, Setup, Size, Team, Whereabouts};
+use crate::{Agent, AgentId, ByTeam, Cell, Config, Position, Rules, SeatSpec, Setup, Size, Team, Whereabouts};
 
 /// Nothing is hidden in this game, so a view is the whole position and whose eyes it is seen through.
 #[derive(Clone, Debug)]
@@ -35,6 +35,9 @@ struct State<'a> {
     flags: ByTeam<FlagState>,
     zones: Zones,
     score: ByTeam<u32>,
+    /// Under `ctf-1` the state is the contract's, which has no such field.
+    #[serde(default, skip_serializing_if = "Rules::is_first")]
+    rules: Rules,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,6 +158,7 @@ impl Serialize for View {
             flags: FlagState::both(setup, position),
             zones: Zones::new(size),
             score: position.score,
+            rules: setup.rules,
         };
         state.serialize(serializer)
     }
@@ -177,7 +181,7 @@ impl State<'_> {
             name: agent.name.as_deref().map(String::from),
         };
         let setup = Setup::new(&Config {
-            rules: crate::Rules::First,
+            rules: self.rules,
             seats: agents.iter().map(seat).collect(),
             max_ticks: self.max_ticks,
             captures_to_win: self.captures_to_win,

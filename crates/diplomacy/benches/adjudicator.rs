@@ -19,7 +19,7 @@ const ROUNDS: usize = 7;
 const ROUND_TIME: Duration = Duration::from_millis(400);
 
 fn main() {
-    let map = Map::ring();
+    let map = Map::named("old-ring").expect("the boards are on this map");
     let boards: Vec<_> = vectors::cases().iter().map(|case| vectors::board(&map, case)).collect();
     let their_map = their_map(&map);
     let submit = |(units, orders): &_| Submission::with_inferred_state(&their_map, their_orders(&map, units, orders));

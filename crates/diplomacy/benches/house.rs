@@ -1,4 +1,4 @@
-//! How strong and how fast the house players are, and how even The Ring is.
+//! How strong and how fast the house players are, and how even the maps are.
 //!
 //!     cargo bench -p tiltyard-diplomacy --bench house [-- GAMES]
 
@@ -6,10 +6,10 @@
 mod tables;
 
 use rustix::time::{ClockId, clock_gettime};
-use tiltyard_diplomacy::{Power, house};
+use tiltyard_diplomacy::{Map, Options, Power, house};
 
 fn main() {
-    let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1_000);
+    let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2_000);
 
     println!("One player among four of another, {games} games with seats rotated (even is 20%)");
     let pairings = [("greedy", "random"), ("tactician", "greedy"), ("diplomat", "tactician")];
@@ -17,16 +17,23 @@ fn main() {
         println!("  {player:9} among {field:9} {:5.1}%", 100.0 * tables::share_among(player, field, games));
     }
 
-    println!("Five equal players, {games} games: each power's share of the wins, and whole games a second of CPU time");
-    for name in house::names() {
-        let started = cpu_seconds();
-        let wins: Vec<_> = (0..games).map(|seed| tables::wins([name; 5], seed)).collect();
+    println!(
+        "Five equal players, {games} games: each power's share of the wins, wins outright, and whole games a second of CPU time"
+    );
+    for (map, name) in ["ring", "wheel"].into_iter().flat_map(|map| house::names().map(move |name| (map, name))) {
+        let (options, started) = (Options { map: Map::named(map).unwrap(), ..Options::default() }, cpu_seconds());
+        let play = |seed| {
+            let replay = tables::play([name; 5], &options, seed);
+            (tables::wins(&replay), replay.outcome().unwrap().reason != "years")
+        };
+        let results: Vec<_> = (0..games).map(play).collect();
         let rate = games as f64 / (cpu_seconds() - started);
         let shares = Power::ALL.map(|power| {
-            let won: f64 = wins.iter().map(|game| game[power.seat()]).sum();
+            let won: f64 = results.iter().map(|(wins, _)| wins[power.seat()]).sum();
             format!("{power} {:4.1}%", 100.0 * won / games as f64)
         });
-        println!("  {name:9} {}  {rate:.0} games/s", shares.join("  "));
+        let outright = 100.0 * results.iter().filter(|(_, is_outright)| *is_outright).count() as f64 / games as f64;
+        println!("  {map:5} {name:9} {}  {outright:4.1}% outright  {rate:.0} games/s", shares.join("  "));
     }
 }
 

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use serde_json::json;
 use tiltyard_game::prompt::Prompter;
-use tiltyard_game::{Described, Descriptor, Game, GameOption, Json, OptionValue, Outcome, Player, Replay};
+use tiltyard_game::{
+    Described, Descriptor, Figures, Game, GameOption, Json, Measure, OptionValue, Outcome, Player, Replay, SetupError,
+    Summary, UnequalSeats, json,
+};
 
-use crate::prompt::Prompts;
+use crate::prompt::{Prompts, this_game};
 use crate::{Diplomacy, Map, Options, Power, RULES, house, split_pot};
 
 /// Each turn's state holds every message so far, so a game's traffic grows with the square of this.
@@ -29,9 +32,11 @@ impl Described for Diplomacy {
         split_pot: Some(split_pot),
         house_players: &house::PLAYERS,
         default_house: "diplomat",
+        baseline: Some("still"),
         rules: RULES,
         starter_bot: include_str!("../assets/starter.js"),
         bot_prompt,
+        figures: FIGURES,
         json_line,
     };
     const PROMPTER: Option<&'static dyn Prompter<Self>> = Some(&Prompts);
@@ -57,10 +62,37 @@ const OPTIONS: &[GameOption] = &[
     GameOption {
         name: "map",
         aliases: &[],
-        help: "Another five-power map, as JSON",
-        value: OptionValue::File { default: "The Ring", read: |text| Map::read(text).map(|map| json!(map)) },
+        help: "The map",
+        value: OptionValue::Document {
+            built_in: Map::BUILT_IN,
+            when_unrecorded: "old-ring",
+            read: |text| Map::read(text).map(|map| json!(map)),
+        },
     },
 ];
+
+const FIGURES: Figures = Figures {
+    measures: &[
+        Measure {
+            name: "centres",
+            heading: "Centres",
+            meaning: "the mean at the end",
+            summary: Summary::Mean,
+            of: |replay, seat| {
+                replay.outcome().and_then(|end| end.placings.get(seat.index())).map_or(0, |own| own.score)
+            },
+        },
+        Measure {
+            name: "clock",
+            heading: "Clock",
+            meaning: "the share of games that nobody won outright",
+            summary: Summary::Share,
+            of: |replay, _| replay.outcome().is_some_and(|end| end.reason == "years").into(),
+        },
+    ],
+    unequal_seats: Some(UnequalSeats { names: &Power::NAMES, board: |replay| replay.config["map"].to_string() }),
+    ..Figures::NONE
+};
 
 const fn number(default: u32, range: RangeInclusive<u32>) -> OptionValue {
     let range = *range.start() as u64..=*range.end() as u64;
@@ -75,9 +107,15 @@ fn check_for_server(options: &Json) -> Result<(), String> {
     }
 }
 
-fn bot_prompt() -> String {
-    let (task, ring) = (include_str!("../assets/bot-prompt.md"), include_str!("../assets/ring.json"));
-    format!("{task}\n{RULES}\n## The Ring in full\n\n```json\n{ring}\n```\n")
+fn bot_prompt(options: &Json) -> Result<String, SetupError> {
+    let Options { years, negotiation_rounds, map, .. } =
+        json::from_value(options).map_err(|error| SetupError(error.to_string()))?;
+    let (task, game) = (include_str!("../assets/bot-prompt.md"), this_game(&map, years, negotiation_rounds));
+    let regions: Vec<String> = json!(map)["regions"].as_array().into_iter().flatten().map(Json::to_string).collect();
+    Ok(format!(
+        "{task}\n{RULES}\n## Your bot's games\n\n{game} Its regions are:\n\n```json\n[\n{}\n]\n```\n",
+        regions.join(",\n")
+    ))
 }
 
 fn json_line(replay: &Replay, Outcome { result, .. }: &Outcome) -> Json {

@@ -19,6 +19,7 @@ pub enum Power {
 impl Power {
     pub const COUNT: usize = 5;
     pub const ALL: [Power; Power::COUNT] = [Power::Red, Power::Blue, Power::Green, Power::Yellow, Power::Violet];
+    pub(crate) const NAMES: [&str; Power::COUNT] = ["Red", "Blue", "Green", "Yellow", "Violet"];
 
     pub fn from_seat(seat: usize) -> Option<Power> {
         Power::ALL.get(seat).copied()
@@ -29,7 +30,7 @@ impl Power {
     }
 
     pub fn name(self) -> &'static str {
-        ["Red", "Blue", "Green", "Yellow", "Violet"][self.seat()]
+        Self::NAMES[self.seat()]
     }
 
     pub(crate) fn others(self) -> impl Iterator<Item = Power> {

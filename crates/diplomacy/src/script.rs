@@ -17,19 +17,19 @@ use crate::view::View;
 impl Scripted for Diplomacy {
     const DEADLINE: Duration = Duration::from_secs(10);
 
-    fn rehearsal() -> (Options, usize) {
-        (Options { years: 3, ..Options::default() }, Power::COUNT)
+    fn rehearsal(options: &Options) -> (Options, usize) {
+        (Options { years: 3, ..options.clone() }, Power::COUNT)
     }
 
-    fn trials() -> Vec<Trial<Diplomacy>> {
+    fn trials(options: &Options) -> Vec<Trial<Diplomacy>> {
         let setup = Setup {
-            rules: Options::default().rules,
+            rules: options.rules,
             names: Power::ALL.map(|power| power.name().to_lowercase()),
             years: 1,
             negotiation_rounds: 1,
             turn_deadline_ms: Self::DEADLINE.as_millis() as u64,
             seat_deadlines_ms: None,
-            map: Options::default().map,
+            map: options.map.clone(),
         };
         let opening = Position::opening(&setup.map);
         let mut conquest = opening;

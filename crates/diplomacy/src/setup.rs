@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use tiltyard_game::{Lineup, SetupError, text};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use tiltyard_game::{Json, Lineup, SetupError, text};
 
 use crate::map::Map;
 use crate::power::Power;
@@ -20,7 +21,15 @@ pub struct Options {
     pub years: u32,
     /// How many negotiation turns each power gets in a year.
     pub negotiation_rounds: u32,
+    #[serde(deserialize_with = "named_or_whole")]
     pub map: Arc<Map>,
+}
+
+fn named_or_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Map>, D::Error> {
+    match Json::deserialize(deserializer)? {
+        Json::String(name) => Map::named(&name).map_err(D::Error::custom),
+        whole => serde_json::from_value(whole).map_err(D::Error::custom),
+    }
 }
 
 impl Options {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::prompt::Prompter;
 use crate::script::Scripted;
-use crate::{Json, Outcome, Placing, Player, Replay, SetupError};
+use crate::{Figures, Json, Outcome, Placing, Player, Replay, SetupError};
 
 /// A game that can be listed in the catalog.
 pub trait Described: Scripted {
@@ -46,13 +46,16 @@ pub struct Descriptor {
     pub house_players: &'static [HousePlayer],
     /// The house player that fills an empty seat.
     pub default_house: &'static str,
+    /// The house player that does nothing.
+    pub baseline: Option<&'static str>,
 
     /// The rules, in Markdown.
     pub rules: &'static str,
     /// The file that `bot new` writes.
     pub starter_bot: &'static str,
     /// The task, rules and interface, ready to hand to a model that is to write a bot.
-    pub bot_prompt: fn() -> String,
+    pub bot_prompt: fn(options: &Json) -> Result<String, SetupError>,
+    pub figures: Figures,
     /// What `match --json` prints for a finished game.
     pub json_line: fn(&Replay, &Outcome) -> Json,
 }
@@ -87,8 +90,14 @@ pub enum OptionValue {
         /// For one that decides how large a match can grow.
         most_on_a_server: Option<u64>,
     },
-    /// A file on the user's own machine, which no client of a server can choose.
-    File { default: &'static str, read: fn(text: &str) -> Result<Json, SetupError> },
+    /// One that is built in, by its name, or a file on the user's own machine, which no client of a server can choose.
+    Document {
+        /// The default comes first. A name never changes its meaning, since stored matches hold it.
+        built_in: &'static [&'static str],
+        /// What a match was played with if it was stored without this option.
+        when_unrecorded: &'static str,
+        read: fn(text: &str) -> Result<Json, SetupError>,
+    },
 }
 
 #[derive(Debug)]

@@ -25,6 +25,9 @@ pub struct ModelCall {
     /// Why nothing could be played, or `None` if the reply was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// Whether a move was asked for in words alone, with no JSON schema.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub without_schema: bool,
     /// Whether the deadline came before any reply.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,

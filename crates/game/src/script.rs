@@ -45,11 +45,11 @@ pub trait Scripted: Game {
         Self::parse(view, &json!({"action": Self::CHOICES.get(index)}))
     }
 
-    /// The options and the number of seats of a short game, which a bot under check plays against itself.
-    fn rehearsal() -> (Self::Options, usize);
+    /// The options and the number of seats of a short game like one with `options`, which a bot under check plays against itself.
+    fn rehearsal(options: &Self::Options) -> (Self::Options, usize);
 
     /// Situations that bots tend to get wrong, and that one short game may not reach.
-    fn trials() -> Vec<Trial<Self>> {
+    fn trials(_options: &Self::Options) -> Vec<Trial<Self>> {
         Vec::new()
     }
 }

@@ -22,6 +22,11 @@ pub enum Error {
     Outage { model: Model, detail: String },
     #[error("{model}: the server cut a prompt to {tokens} tokens, so the model did not see all of it; {mend}")]
     PromptCut { model: Model, tokens: u64, mend: &'static str },
+    #[error(
+        "{0}: its replies use tokens but have no content, so the server files the answer somewhere else; turn off its \
+         reasoning parser (in vLLM leave out --reasoning-parser, and in llama.cpp add --reasoning-format none)"
+    )]
+    NoContent(Model),
     #[error("{model}: the server answered as {before} when the run began, and now as {now}")]
     ModelChanged { model: Model, before: String, now: String },
     #[error("--max-tokens-total {0} is spent")]

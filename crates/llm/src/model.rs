@@ -72,6 +72,10 @@ impl Provider {
         url.parse().expect("each is an address")
     }
 
+    pub(crate) fn is_openai_compatible(self) -> bool {
+        !matches!(self, Self::Anthropic | Self::Gemini)
+    }
+
     /// Whether users run it themselves, as a rule without a key.
     pub(crate) fn is_self_hosted(self) -> bool {
         matches!(self, Self::Ollama | Self::LlamaCpp | Self::Vllm)
@@ -135,6 +139,12 @@ impl Model {
     /// Whether it picks another model for each call, as `openrouter/openrouter/auto` does.
     pub(crate) fn is_router(&self) -> bool {
         self.provider == Provider::OpenRouter && (self.name.starts_with("openrouter/") || self.name.starts_with('@'))
+    }
+
+    /// Whether a server that names `said` can mean this model, as it does with a dated or a quantised one.
+    pub fn may_be_called(&self, said: &str) -> bool {
+        let own = self.name_to_send().rsplit('/').next().unwrap_or_default().trim_end_matches("-latest");
+        said.to_lowercase().contains(&own.to_lowercase())
     }
 
     /// Who made the model, as far as its name tells: the `LAB` of `LAB/NAME`, or else the provider.

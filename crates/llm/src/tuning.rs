@@ -101,9 +101,12 @@ impl Extra {
 }
 
 fn hide_secrets(value: &mut Value) {
+    const ENDINGS: [&str; 7] =
+        ["key", "secret", "password", "authorization", "access_token", "auth_token", "api_token"];
+    value.as_array_mut().into_iter().flatten().for_each(hide_secrets);
     for (name, value) in value.as_object_mut().into_iter().flatten() {
         let name = name.to_ascii_lowercase();
-        let is_secret = ["key", "token", "secret", "password", "authorization"].iter().any(|end| name.ends_with(end));
+        let is_secret = name == "token" || ENDINGS.iter().any(|ending| name.ends_with(ending));
         if is_secret && value.is_string() { *value = "[key]".into() } else { hide_secrets(value) }
     }
 }

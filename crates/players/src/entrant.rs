@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tiltyard_game::{Descriptor, HouseCode, PlayerKind, text};
 use tiltyard_llm::Profile;
@@ -13,6 +14,21 @@ use crate::Bot;
 pub struct Entrant {
     pub name: String,
     pub source: Source,
+    /// It has no part in a game.
+    #[serde(skip)]
+    pub credit: Option<Arc<Credit>>,
+}
+
+/// What a roster says of a bot.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Credit {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lab: Option<String>,
+    /// A colour's name or its `#` digits, and so safe in a style.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,9 +48,13 @@ pub enum Source {
 }
 
 impl Entrant {
+    pub fn new(name: String, source: Source) -> Self {
+        Self { name, source, credit: None }
+    }
+
     /// A user's bot, named after its file.
     pub fn from_bot(bot: Bot) -> Self {
-        Self { name: text::composed(bot.stem()), source: Source::Bot(Arc::new(bot)) }
+        Self::new(text::composed(bot.stem()), Source::Bot(Arc::new(bot)))
     }
 
     pub fn house(game: &Descriptor, id: &str) -> Option<Self> {
@@ -42,7 +62,7 @@ impl Entrant {
             HouseCode::Script(text) => Source::HouseBot(Arc::new(Bot::new(format!("{id}.js"), text))),
             HouseCode::BuiltIn { version } => Source::House { id: id.into(), version },
         };
-        Some(Self { name: id.into(), source })
+        Some(Self::new(id.into(), source))
     }
 
     /// The house player that fills an empty seat.

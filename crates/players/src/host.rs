@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Abort, PlayerInfo, PlayerKind, Replay, Seat, json};
+use tiltyard_game::{Abort, Json, PlayerInfo, PlayerKind, Replay, Seat, json};
 use tiltyard_llm::{Models, Profile};
 use tiltyard_sandbox::{Sandbox, memory};
 use tokio_util::sync::CancellationToken;
@@ -83,7 +83,12 @@ impl Host {
 
     /// Loads `bot`, tries it in the positions that trip bots up, and times it.
     pub fn check(&self, game: &dyn GameKind, bot: &Arc<Bot>) -> Result<Check, Abort> {
-        seating::of(game)?.check(self, bot)
+        self.check_with(game, bot, &Json::Null)
+    }
+
+    /// As [`check`](Self::check), under other rules or on another map.
+    pub fn check_with(&self, game: &dyn GameKind, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort> {
+        seating::of(game)?.check(self, bot, options)
     }
 
     /// Players for some seats of a match whose clock the caller keeps. `deadline` is as in [`GameSpec::deadline_ms`].

@@ -16,7 +16,7 @@ mod spelling;
 mod wire_player;
 
 pub use bot::Bot;
-pub use entrant::{Entrant, Source};
+pub use entrant::{Credit, Entrant, Source};
 pub use host::Host;
 pub use javascript::Check;
 pub use local_players::LocalPlayers;

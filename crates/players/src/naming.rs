@@ -76,7 +76,7 @@ fn with_file_hint(error: NameError, id: &str) -> NameError {
 
 fn program(command: &str) -> Result<Entrant, NameError> {
     match Spelling::program_name(command) {
-        Ok(name) if !name.is_empty() => Ok(Entrant { name, source: Source::Exec(command.into()) }),
+        Ok(name) if !name.is_empty() => Ok(Entrant::new(name, Source::Exec(command.into()))),
         Ok(_) => Err(NameError::Player("`exec:` needs a command, as in \"exec:python3 agent.py\"".into())),
         Err(error) => Err(NameError::Player(format!("cannot read the command {command:?}: {error}"))),
     }
@@ -107,5 +107,5 @@ fn language_model(
         let mend = format!("have it write a bot with `tiltyard bot generate --model {spelling}`");
         return Err(NameError::Player(format!("a model cannot play {} itself: {mend}", game.about().title)));
     }
-    Ok(Entrant { name, source: Source::Llm(Arc::new(profile)) })
+    Ok(Entrant::new(name, Source::Llm(Arc::new(profile))))
 }

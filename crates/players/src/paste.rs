@@ -2,15 +2,19 @@
 //!
 //! Models do not keep to Markdown: they open a fence in mid-sentence, and close it on a line of code.
 
+use std::cmp::Ordering;
+
 /// Words before a block that show it to be something other than the file.
 #[rustfmt::skip]
 const ASIDES: [&str; 14] = [
-    "example", "usage", "to try", "to test", "to use", "to run", "optional", "alternative", "if you", "tweak",
-    "snippet", "draft", "starter", "sketch",
+    "example", "usage", "to try", "to test", "test it", "dummy", "to run", "optional", "alternative", "if you",
+    "snippet", "earlier draft", "first draft", "for reference",
 ];
+/// A later block that is under a quarter of a file this long is a fragment.
+const LONG_FILE_BYTES: usize = 600;
 
 struct Block<'a> {
-    /// The line of prose before it.
+    /// The prose since the block before.
     lead: &'a str,
     language: String,
     code: String,
@@ -19,13 +23,23 @@ struct Block<'a> {
 /// The final file in `reply`, and not a draft of it or an example of its use.
 pub fn bot_in(reply: &str) -> Result<String, String> {
     let answer = tiltyard_llm::without_reasoning(reply)?;
-    let blocks = blocks(&answer);
-    let best = blocks.iter().max_by_key(|block| block.likeness());
-    match best {
-        Some(block) if exports_a_bot(&block.code) || !exports_a_bot(&answer) => Ok(block.code.clone()),
-        _ if exports_a_bot(&answer) => Ok(answer + "\n"),
-        _ => Err("it holds no JavaScript in a code block".to_owned()),
+    let (mut blocks, rest) = blocks(&answer);
+    // Code without a fence starts after the line that introduces it.
+    let code_start = rest
+        .find(":\n")
+        .filter(|&end| !exports_a_bot(&rest[..end]) && !rest[..end].contains(['{', ';']))
+        .map_or(0, |end| end + 2);
+    if rest[code_start..].lines().any(|line| line.starts_with("module.exports"))
+        || (blocks.is_empty() && exports_a_bot(rest))
+    {
+        blocks.push(Block {
+            lead: &rest[..code_start],
+            language: String::new(),
+            code: format!("{}\n", rest[code_start..].trim()),
+        });
     }
+    let best = blocks.into_iter().reduce(|earlier, later| if later.replaces(&earlier) { later } else { earlier });
+    best.map(|block| block.code).ok_or_else(|| "it holds no JavaScript in a code block".to_owned())
 }
 
 /// The bot in `text`, if that is a reply and not the bare file. Ask only once `text` has failed to load, since a
@@ -35,28 +49,29 @@ pub fn bot_within(text: &str) -> Option<String> {
 }
 
 impl Block<'_> {
-    /// Of blocks that are alike, the last is the file. Among those that export nothing, the longest is.
-    fn likeness(&self) -> impl Ord {
-        let language = match self.language.as_str() {
-            "js" | "javascript" | "cjs" | "mjs" | "node" | "jsx" | "" => 2,
-            "ts" | "typescript" => 1,
-            _ => 0,
-        };
-        let uses_another_file = ["require(", "from "].iter().any(|verb| {
-            self.code.split(verb).skip(1).any(|path| ["'.", "\".", "`."].iter().any(|start| path.starts_with(start)))
-        });
-        let lead = self.lead.to_lowercase();
-        let is_aside = ASIDES.iter().any(|words| lead.contains(words))
-            && !["final", "full", "complete", "whole", "fixed", "corrected"].iter().any(|word| lead.contains(word));
-        let is_bot = exports_a_bot(&self.code);
-        (
-            language > 0,
-            !uses_another_file,
-            is_bot,
-            !(is_bot && is_aside),
-            language,
-            if is_bot { 0 } else { self.code.len() },
-        )
+    /// Whether it is more likely to be the file than an `earlier` block. Of two whole bots, the later one is.
+    fn replaces(&self, earlier: &Self) -> bool {
+        let (length, other_length) = (self.code.len(), earlier.code.len());
+        match self.likeness().cmp(&earlier.likeness()) {
+            Ordering::Equal if !exports_a_bot(&self.code) => length > other_length,
+            Ordering::Equal => {
+                let lead = self.lead.trim_end().rsplit('\n').take(3).collect::<Vec<_>>().join(" ").to_lowercase();
+                let is_aside = length <= other_length + 40
+                    && ASIDES.iter().any(|words| lead.replace("for example", "").contains(words));
+                let is_fragment = other_length > LONG_FILE_BYTES && length < other_length / 4;
+                ["final", "corrected", "improved"].iter().any(|word| lead.contains(word)) || !(is_aside || is_fragment)
+            }
+            unequal => unequal.is_gt(),
+        }
+    }
+
+    fn likeness(&self) -> impl Ord + use<> {
+        let is_script = ["js", "javascript", "cjs", "mjs", "node", "jsx", ""].contains(&&*self.language);
+        let is_typescript = ["ts", "typescript"].contains(&&*self.language);
+        let is_path =
+            |quoted: &str| quoted.get(1..).is_some_and(|path| path.starts_with("./") || path.starts_with("../"));
+        let uses_another_file = ["require(", " from "].iter().any(|verb| self.code.split(verb).skip(1).any(is_path));
+        (is_script || is_typescript, !uses_another_file, exports_a_bot(&self.code), is_script)
     }
 }
 
@@ -64,14 +79,15 @@ fn exports_a_bot(code: &str) -> bool {
     ["module.exports", "exports.", "export default", "function move("].iter().any(|sign| code.contains(sign))
 }
 
-fn blocks(reply: &str) -> Vec<Block<'_>> {
+/// The fenced blocks, and what follows the last.
+fn blocks(reply: &str) -> (Vec<Block<'_>>, &str) {
     let (mut blocks, mut prose_start, mut at) = (Vec::new(), 0, 0);
     while let Some(line) = reply[at..].split_inclusive('\n').next() {
         let Some(Opening { start, fence, language, code_start }) = opening(line) else {
             at += line.len();
             continue;
         };
-        let lead = reply[prose_start..at + start].trim_end().rsplit('\n').next().unwrap_or_default();
+        let lead = &reply[prose_start..at + start];
         let indent = &line[..line.len() - line.trim_start().len()];
         let body = &reply[at + code_start..];
         let length = closing(body, fence).unwrap_or(body.len());
@@ -81,7 +97,7 @@ fn blocks(reply: &str) -> Vec<Block<'_>> {
         at = reply.len() - body[length..].trim_start_matches(['`', '~']).len();
         prose_start = at;
     }
-    blocks
+    (blocks, &reply[prose_start..])
 }
 
 struct Opening<'a> {
@@ -101,9 +117,10 @@ fn opening(line: &str) -> Option<Opening<'_>> {
     let (language, rest) = named.split_at(named.find(|c: char| !c.is_alphanumeric()).unwrap_or(named.len()));
     let language = language.to_lowercase();
     let (language, code) = match language.as_str() {
-        "js" | "javascript" if rest.contains([';', '(']) || rest.contains("//") || rest.contains(" = ") => {
+        "js" | "javascript" if [";", "(", "//", "/*", " = ", "use strict"].iter().any(|sign| rest.contains(sign)) => {
             (language, rest)
         }
+        "js" | "javascript" if !info.contains('`') => (language, ""),
         _ if exports_a_bot(info) => (String::new(), info),
         _ if rest.trim().is_empty() || (line[..start].trim().is_empty() && !info.contains('`')) => (language, ""),
         _ => return None,
@@ -147,6 +164,13 @@ mod tests {
             "Here is the bot:```javascript\nBOT```Good luck, it's strong!",
             "Here: ```js BOT``` Done.",
             "```BOT```",
+            "Here is the bot: ```js title=\"bot.js\"\nBOT\n```",
+            "Here is the file:\nBOT",
+            "```js\nOTHER\n```\nFinal file:\nBOT",
+            "```js\nOTHER\n```\nThat never moves. Here is the version to use:\n```js\nBOT\n```",
+            "```js\nOTHER\n```\nHere is an improved version of the first draft:\n```js\nBOT\n```",
+            "```js\nBOT\n```\nYou can test it against this dummy:\n```js\nOTHER\n```",
+            "```js\nBOT\n```\n## A complete usage example\n\nSave this as idle.js:\n```js\nOTHER\n```",
             "```js\nOTHER```No, this is better:```js\nBOT\n```",
             "<think>\n```js\nOTHER\n```\n</think>\n```js\nBOT",
             "◁think▷```js\nOTHER\n```◁/think▷BOT",
@@ -164,7 +188,9 @@ mod tests {
     fn a_fence_inside_the_code_does_not_end_it() {
         let code =
             format!("/**\n * ```js\n * bot(state)\n * ```\n */\nconst fence = '```'; // as in ``` here\n{BOT}\n");
-        assert_eq!(bot_in(&format!("```js\n{code}```")), Ok(code));
+        assert_eq!(bot_in(&format!("Here:```js{code}```")), Ok(code));
+        let code = format!("// walls differ from '.' cells\n{BOT}\n");
+        assert_eq!(bot_in(&format!("```js\n{OTHER}```\n```js\n{code}```")), Ok(code));
     }
 
     #[test]

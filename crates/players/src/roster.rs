@@ -9,7 +9,7 @@ use serde_json::json;
 use tiltyard_game::files::{self, FileError};
 use tiltyard_game::{Json, json, text};
 
-use crate::{Bot, Entrant, Source};
+use crate::{Bot, Credit, Entrant, Source};
 
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 << 20;
@@ -61,6 +61,20 @@ impl RosterEntry {
 
     pub fn game(&self) -> &str {
         self.game.as_deref().unwrap_or(Self::DEFAULT_GAME)
+    }
+
+    pub fn credit(&self) -> Credit {
+        let shown = |text: &Option<String>| {
+            let text = text.as_deref().map(str::trim).filter(|text| !text.is_empty());
+            text.map(|text| text::shorten(text, text::NAME_CHARS).into_owned())
+        };
+        let is_plain =
+            |color: &String| color.strip_prefix('#').unwrap_or(color).bytes().all(|byte| byte.is_ascii_alphanumeric());
+        Credit {
+            display_name: shown(&self.name).filter(|name| *name != self.id),
+            lab: shown(&self.lab),
+            color: shown(&self.color).filter(is_plain),
+        }
     }
 
     fn expected_file(&self) -> String {
@@ -150,7 +164,7 @@ impl Roster {
                  If you changed it, run `tiltyard bot add {file} --replace`, or set `bytes` to 0"
             )));
         }
-        Ok(Entrant { name: id.clone(), source: Source::Bot(Arc::new(bot)) })
+        Ok(Entrant { name: id.clone(), source: Source::Bot(Arc::new(bot)), credit: Some(entry.credit().into()) })
     }
 
     /// Saves `source` as `bots/<id>.js` and lists it. With `replace`, an old entry keeps what `entry` leaves out.

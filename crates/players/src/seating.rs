@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use tiltyard_catalog::{GameKind, Registry};
-use tiltyard_game::{Abort, Assignment, Described, Match, Player, Replay, Seat, SeatSet};
+use tiltyard_game::{Abort, Assignment, Described, Json, Match, Player, Replay, Seat, SeatSet, json};
 use tiltyard_llm::ModelPlayer;
 
 use crate::cores::Elsewhere;
@@ -20,7 +20,7 @@ use crate::{Bot, Check, Entrant, GameSpec, Host, LocalPlayers, Source, WirePlaye
 /// The methods are those of [`Host`].
 pub(crate) trait Seating: Sync {
     fn play(&self, host: &Host, game: &dyn GameKind, spec: &GameSpec) -> Result<Replay, Abort>;
-    fn check(&self, host: &Host, bot: &Arc<Bot>) -> Result<Check, Abort>;
+    fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort>;
     fn local_players(
         &self,
         host: &Host,
@@ -78,8 +78,9 @@ impl<G: Described> Seating for SeatingOf<G> {
         host.cores.with_one(|| tiltyard_game::run(opened, players, || host.is_stopped()))
     }
 
-    fn check(&self, host: &Host, bot: &Arc<Bot>) -> Result<Check, Abort> {
-        javascript::check::<G>(host.sandbox(), bot)
+    fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort> {
+        let options: Option<G::Options> = json::from_value(options).map_err(|error| Abort::Stop(error.to_string()))?;
+        javascript::check::<G>(host.sandbox(), bot, &options.unwrap_or_default())
     }
 
     fn local_players(

@@ -9,6 +9,7 @@
 use std::collections::BTreeMap;
 
 use crate::fit::Peak;
+use crate::layout::Layout;
 use crate::likelihood::{for_each_choice, odds, total};
 use crate::matrix::{Matrix, dot};
 use crate::results::Unit;
@@ -47,30 +48,30 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>, index_of: impl Fn(usize) -> usize) -> Self {
-        let entrants = peak.strengths.len();
+    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>) -> Self {
+        let (layout, unknowns) = (&peak.likelihood.layout, peak.strengths.len());
         let odds = odds(&peak.strengths);
-        let mut scatter = Matrix::zeros(entrants);
-        let mut played = vec![0.0; entrants];
+        let mut scatter = Matrix::zeros(unknowns);
+        let mut played = vec![0.0; unknowns];
         let mut comparisons = 0.0;
         for (unit, &count) in units {
-            let (surprises, count) = (surprises(unit, &odds, &index_of), f64::from(count));
-            comparisons += count * (surprises.len() - 1) as f64;
+            let (surprises, count) = (surprises(unit, &odds, layout), f64::from(count));
+            comparisons += count * (surprises.range(..layout.entrants.len()).count() - 1) as f64;
             for (&a, surprise) in &surprises {
                 played[a] += count;
                 surprises.iter().for_each(|(&b, other)| scatter[a][b] += count * surprise * other);
             }
         }
-        let (_, if_even) = peak.likelihood.derivatives(&vec![0.0; entrants]);
+        let (_, if_even) = peak.likelihood.derivatives(&vec![0.0; unknowns]);
         Self {
             scatter,
-            telling_units: (0..entrants).map(|i| played[i] * peak.information[i][i] / if_even[i][i]).collect(),
-            residual_share: (1.0 - (entrants as f64 - 1.0) / comparisons).max(0.0),
+            telling_units: (0..unknowns).map(|i| played[i] * peak.information[i][i] / if_even[i][i]).collect(),
+            residual_share: (1.0 - (layout.entrants.len() as f64 - 1.0) / comparisons).max(0.0),
         }
     }
 
     /// Estimates a weighted sum of strengths that is mainly about the entrants in `about`.
-    pub(crate) fn estimate(&self, peak: &Peak, contrast: &[f64], about: &[usize]) -> Estimate {
+    pub(crate) fn estimate(&self, peak: &Peak, contrast: &[f64], about: &[usize], widening: f64) -> Estimate {
         let influence = peak.curvature.solve(contrast);
         let variance = dot(contrast, &influence);
 
@@ -81,7 +82,7 @@ impl Spread {
         let ratio = (units * observed_ratio + IMAGINED_UNITS) / freedom;
         // The part of the variance that only the prior bounds, as between groups that never met, stays as it is.
         let ratio = ratio.max(1.0 - expected / variance);
-        let deviations = student_t_975(freedom + IMAGINED_UNITS) * ratio.sqrt();
+        let deviations = student_t_975(freedom + IMAGINED_UNITS) * ratio.sqrt() * widening;
 
         // One step this way adds one to the sum, and moves all other strengths to where they then fit best.
         let direction: Vec<f64> = influence.iter().map(|influence| influence / variance).collect();
@@ -94,16 +95,19 @@ impl Spread {
     }
 }
 
-/// For each entrant in a unit: how often it was chosen, less how often the fit expects it to be.
-fn surprises(unit: &Unit, odds: &[f64], index_of: impl Fn(usize) -> usize) -> BTreeMap<usize, f64> {
-    let mut surprises = BTreeMap::new();
+/// For each entrant and fitted seat in a unit: how often it was chosen, less how often the fit expects it to be.
+fn surprises(unit: &Unit, odds: &[f64], layout: &Layout) -> BTreeMap<usize, f64> {
+    let (mut surprises, mut sides) = (BTreeMap::new(), Vec::new());
     for game in unit {
         for_each_choice(game, |field, tied, weight| {
-            let field = field.iter().map(|&entrant| index_of(entrant));
-            let total = total(odds, field.clone());
-            for (place, entrant) in field.enumerate() {
+            sides.clear();
+            sides.extend(field.iter().map(|&seated| layout.side(seated)));
+            let total = total(odds, &sides);
+            for (place, side) in sides.iter().enumerate() {
                 let chosen = if place < tied { 1.0 / tied as f64 } else { 0.0 };
-                *surprises.entry(entrant).or_default() += weight * (chosen - odds[entrant] / total);
+                for unknown in [side.entrant, side.seat].into_iter().take(1 + usize::from(layout.has_seats())) {
+                    *surprises.entry(unknown as usize).or_default() += weight * (chosen - side.odds(odds) / total);
+                }
             }
         });
     }

@@ -3,7 +3,8 @@
 //! ```
 //! use tiltyard_rating::{Finish, Results};
 //!
-//! let beats = |winner, loser| vec![Finish { entrant: winner, rank: 1 }, Finish { entrant: loser, rank: 2 }];
+//! let finish = |entrant, rank| Finish { entrant, rank, seat: 0 };
+//! let beats = |winner, loser| vec![finish(winner, 1), finish(loser, 2)];
 //! let mut results = Results::default();
 //! for _ in 0..10 {
 //!     results.add_unit(vec![beats(0, 1), beats(0, 1)]);
@@ -14,13 +15,14 @@
 
 mod fit;
 mod interval;
+mod layout;
 mod likelihood;
 mod matrix;
 mod results;
 mod slope;
 mod sprt;
 
-pub use fit::{AVERAGE_RATING, Fit, Strengths, UNRATED};
+pub use fit::{AVERAGE_RATING, Fit, Leads, Strengths, UNRATED};
 pub use interval::Estimate;
 pub use results::{Finish, Results};
 pub use sprt::{Hypotheses, Sprt, Verdict};

@@ -34,13 +34,14 @@ impl Matrix {
         (0..self.size).map(|row| v[row] * dot(&self[row], v)).sum()
     }
 
-    /// Factors `M + ridge · I`, which must be symmetric and positive definite.
-    pub(crate) fn cholesky(&self, ridge: f64) -> Cholesky {
+    /// Factors `M` with `ridge` added along its diagonal, which must be symmetric and positive definite.
+    pub(crate) fn cholesky(&self, ridge: &[f64]) -> Cholesky {
         let mut lower = Self::zeros(self.size);
         for row in 0..self.size {
             for column in 0..=row {
                 let rest = self[row][column] - dot(&lower[row][..column], &lower[column][..column]);
-                lower[row][column] = if row == column { (rest + ridge).sqrt() } else { rest / lower[column][column] };
+                lower[row][column] =
+                    if row == column { (rest + ridge[row]).sqrt() } else { rest / lower[column][column] };
             }
         }
         Cholesky(lower)

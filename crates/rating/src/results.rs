@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::likelihood::Sums;
 use crate::{Fit, Strengths};
@@ -8,6 +8,8 @@ use crate::{Fit, Strengths};
 pub struct Finish {
     pub rank: u32,
     pub entrant: usize,
+    /// Seats that may have different advantages have different numbers, which should be small.
+    pub seat: usize,
 }
 
 /// The games of one unit, each sorted from first to last.
@@ -21,6 +23,8 @@ pub(crate) type Unit = Vec<Vec<Finish>>;
 pub struct Results {
     pub(crate) units: BTreeMap<Unit, u32>,
     pub(crate) sums: Sums,
+    /// How often each entrant has had each seat.
+    seatings: BTreeMap<usize, BTreeMap<usize, u64>>,
 }
 
 impl Results {
@@ -33,9 +37,19 @@ impl Results {
         games.iter_mut().for_each(|game| game.sort_unstable());
         games.sort_unstable();
         games.iter().for_each(|game| self.sums.add(game));
+        for finish in games.iter().flatten() {
+            *self.seatings.entry(finish.entrant).or_default().entry(finish.seat).or_default() += 1;
+        }
         if !games.is_empty() {
             *self.units.entry(games).or_default() += 1;
         }
+    }
+
+    /// The seats whose advantages have to be fitted. There are none if every entrant has had every seat equally often.
+    pub(crate) fn uneven_seats(&self) -> BTreeSet<usize> {
+        let seats: BTreeSet<usize> = self.seatings.values().flat_map(BTreeMap::keys).copied().collect();
+        let is_even = |own: &BTreeMap<usize, u64>| own.len() == seats.len() && own.values().min() == own.values().max();
+        if self.seatings.values().all(is_even) { BTreeSet::new() } else { seats }
     }
 
     /// Fits all games at once. The time grows with the cube of the number of entrants.

@@ -46,8 +46,8 @@ impl Offer {
     fn new(kind: &'static dyn GameKind) -> Self {
         let about = kind.about();
         let default = |option: &GameOption| match option.value {
-            OptionValue::Number { default, .. } => Some((option.name.to_owned(), default.into())),
-            OptionValue::File { .. } => None,
+            OptionValue::Number { default, .. } => (option.name.to_owned(), default.into()),
+            OptionValue::Document { built_in, .. } => (option.name.to_owned(), built_in[0].into()),
         };
         let rules = (Descriptor::RULES_OPTION.to_owned(), about.rules_versions[0].into());
         Self {
@@ -55,7 +55,7 @@ impl Offer {
             kind,
             about,
             deadline_ms: if about.real_time { about.default_deadline.as_millis() as u64 } else { TURN_DEADLINE_MS },
-            defaults: about.options.iter().filter_map(default).chain([rules]).collect(),
+            defaults: about.options.iter().map(default).chain([rules]).collect(),
         }
     }
 
@@ -91,15 +91,26 @@ impl Offer {
 
     /// The JSON schema of each option that a client may set.
     pub fn options_schema(&self) -> Options {
-        let number = |option: &GameOption| {
-            let OptionValue::Number { default, range, most_on_a_server } = &option.value else { return None };
-            let (least, most) = (range.start(), most_on_a_server.unwrap_or(*range.end()));
-            let schema = json!({"type": "integer", "description": option.help, "minimum": least, "maximum": most, "default": default});
-            Some((option.name.to_owned(), schema))
+        let choice = |help: &str, names: &[&str]| json!({"type": "string", "description": help, "enum": names, "default": names[0]});
+        let schema = |option: &GameOption| match &option.value {
+            OptionValue::Number { default, range, most_on_a_server } => {
+                let (least, most) = (range.start(), most_on_a_server.unwrap_or(*range.end()));
+                json!({"type": "integer", "description": option.help, "minimum": least, "maximum": most, "default": default})
+            }
+            OptionValue::Document { built_in, .. } => choice(option.help, built_in),
         };
-        let versions = self.about.rules_versions;
-        let rules = json!({"type": "string", "description": "The version of the rules", "enum": versions, "default": versions[0]});
-        self.about.options.iter().filter_map(number).chain([(Descriptor::RULES_OPTION.to_owned(), rules)]).collect()
+        let rules =
+            (Descriptor::RULES_OPTION.to_owned(), choice("The version of the rules", self.about.rules_versions));
+        self.about.options.iter().map(|option| (option.name.to_owned(), schema(option))).chain([rules]).collect()
+    }
+
+    /// The options of a stored match, with those that it was stored without.
+    pub fn as_played(&self, stored: &Options) -> Options {
+        let unrecorded = |option: &GameOption| match option.value {
+            OptionValue::Document { when_unrecorded, .. } => Some((option.name.to_owned(), when_unrecorded.into())),
+            OptionValue::Number { .. } => None,
+        };
+        self.about.options.iter().filter_map(unrecorded).chain(stored.clone()).collect()
     }
 
     /// Checks options that a client chose.
@@ -116,6 +127,11 @@ impl Offer {
                 && options[*name].as_u64() > Some(*most)
             {
                 return Err(ApiError::bad(format!("on this server `{name}` is at most {most}")));
+            }
+            if let OptionValue::Document { built_in, .. } = value
+                && !built_in.iter().any(|known| options[*name] == *known)
+            {
+                return Err(ApiError::bad(format!("`{name}` is one of {}", built_in.join(", "))));
             }
         }
         (self.about.check_for_server)(&options.clone().into())

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tiltyard_game::Figures;
 use tiltyard_store::arena::MatchSummary;
 use tiltyard_store::{PlayerId, Store, StoredGame};
-use tiltyard_tournament::{Leaderboard, Standing};
+use tiltyard_tournament::{Leaderboard, SeatAdvantage, Standing};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -51,6 +52,7 @@ impl Latest {
 pub(crate) struct Board {
     games: u32,
     standings: Vec<(PlayerId, Standing)>,
+    seat_advantages: Vec<SeatAdvantage>,
 }
 
 impl Board {
@@ -76,6 +78,8 @@ pub(crate) struct Page {
     games: u32,
     total: usize,
     standings: Vec<Standing>,
+    /// Empty in a game whose seats are alike.
+    seat_advantages: Vec<SeatAdvantage>,
 }
 
 impl Leaderboards {
@@ -104,6 +108,7 @@ impl Leaderboards {
             sizes: self.rated_sizes(game).await?.into_iter().flatten().collect(),
             games: board.games,
             total: board.standings.len(),
+            seat_advantages: board.seat_advantages.clone(),
             standings: board
                 .standings
                 .iter()
@@ -165,7 +170,8 @@ impl Leaderboards {
 
     async fn fit(&self, key: GameAndSize, mut sums: Sums) -> ApiResult<(Board, Sums)> {
         let mut sums = self.db.read(move |store| sums.catch_up(store, key).map(|()| sums)).await?;
-        in_background(move || (sums.board(), sums)).await
+        let figures = &games::named(key.0)?.about.figures;
+        in_background(move || (sums.board(figures), sums)).await
     }
 }
 
@@ -207,8 +213,9 @@ impl Sums {
         }
     }
 
-    fn board(&mut self) -> Board {
-        Board { games: self.games, standings: self.leaderboard.standings(|player| &self.rated[&player]) }
+    fn board(&mut self, figures: &Figures) -> Board {
+        let (standings, seat_advantages) = self.leaderboard.standings(figures, |player| &self.rated[&player]);
+        Board { games: self.games, standings, seat_advantages }
     }
 }
 

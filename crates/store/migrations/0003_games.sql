@@ -47,7 +47,8 @@ CREATE TABLE games (
     void        INTEGER NOT NULL,
     fingerprint INTEGER,          -- equal for identical games, which ratings count once
     replay_id   INTEGER REFERENCES replays,
-    played_at   INTEGER NOT NULL DEFAULT (unixepoch())
+    played_at   INTEGER NOT NULL DEFAULT (unixepoch()),
+    board       INTEGER           -- equal where the seats have the same advantages, as on one map
 ) STRICT;
 
 CREATE TABLE seats (
@@ -61,6 +62,7 @@ CREATE TABLE seats (
     forfeit     INTEGER NOT NULL, -- whether its side lost more than half of its turns
     first_fault TEXT,             -- the message, on the seat that had its side's first
     usage       TEXT,             -- JSON: a model's calls and tokens
+    measures    TEXT,             -- JSON: its side's value of each of the game's measures
     PRIMARY KEY (game_id, seat)
 ) STRICT, WITHOUT ROWID;
 

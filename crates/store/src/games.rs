@@ -62,8 +62,9 @@ impl Batch<'_> {
         result: &GameResult,
         replay: Option<i64>,
     ) -> Result<i64> {
-        let GameResult { seed, reason, void, fingerprint, .. } = result;
-        let sql = "INSERT INTO games (id, key, seed, reason, void, fingerprint, replay_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
+        let GameResult { seed, reason, void, fingerprint, board, .. } = result;
+        let sql = "INSERT INTO games (id, key, seed, reason, void, fingerprint, replay_id, board)
+                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
         Ok(self.connection.prepare_cached(sql)?.insert(params![
             id,
             key,
@@ -71,7 +72,8 @@ impl Batch<'_> {
             reason,
             void,
             fingerprint,
-            replay
+            replay,
+            board
         ])?)
     }
 
@@ -82,12 +84,24 @@ impl Batch<'_> {
         versions: impl Iterator<Item = (PlayerId, &'a str)>,
     ) -> Result<()> {
         for ((index, seat), (player, digest)) in (0u8..).zip(&result.seats).zip(versions) {
-            let SeatResult { side, rank, score, lost_turns, forfeit, first_fault, usage } = seat;
+            let SeatResult { side, rank, score, lost_turns, forfeit, first_fault, usage, measures } = seat;
             let (version, usage) = (self.version(player, digest)?, (usage.calls > 0).then(|| json::to_string(usage)));
             let (score, lost_turns) = (score.cast_signed(), lost_turns.cast_signed());
             self.execute(
-                "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
-                params![game, index, version, side, rank, score, lost_turns, forfeit, first_fault, usage],
+                "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+                params![
+                    game,
+                    index,
+                    version,
+                    side,
+                    rank,
+                    score,
+                    lost_turns,
+                    forfeit,
+                    first_fault,
+                    usage,
+                    json::to_string(measures)
+                ],
             )?;
         }
         Ok(())
@@ -111,15 +125,21 @@ pub(crate) fn game(connection: &Connection, id: i64) -> Result<StoredGame> {
             forfeit: row.get(5)?,
             first_fault: row.get(6)?,
             usage: read_json::<Option<_>>(row, 7)?.unwrap_or_default(),
+            measures: read_json::<Option<_>>(row, 8)?.unwrap_or_default(),
         };
         Ok((row.get::<_, PlayerId>(0)?, seat))
     };
-    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage
+    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures
                FROM seats JOIN versions ON id = version_id WHERE game_id = ?1 ORDER BY seat";
     let (players, seats) = select(connection, sql, [id], seat)?.into_iter().unzip();
-    let mut select = connection.prepare_cached("SELECT seed, reason, void, fingerprint FROM games WHERE id = ?1")?;
-    let (seed, reason, void, fingerprint): (i64, _, _, _) = select.query_row([id], |row| row.try_into())?;
-    Ok(StoredGame { id, players, result: GameResult { seed: seed.cast_unsigned(), reason, void, fingerprint, seats } })
+    let mut select =
+        connection.prepare_cached("SELECT seed, reason, void, fingerprint, board FROM games WHERE id = ?1")?;
+    let (seed, reason, void, fingerprint, board): (i64, _, _, _, _) = select.query_row([id], |row| row.try_into())?;
+    Ok(StoredGame {
+        id,
+        players,
+        result: GameResult { seed: seed.cast_unsigned(), reason, void, fingerprint, board, seats },
+    })
 }
 
 /// A game's replay and logs, as they are stored.

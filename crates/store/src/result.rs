@@ -1,6 +1,7 @@
 //! What standings need from a game, so that they never have to read its replay.
 
-use tiltyard_game::{Ending, ModelUsage, Replay, Seat};
+use sha2::{Digest, Sha256};
+use tiltyard_game::{Ending, Figures, ModelUsage, Replay, Seat};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameResult {
@@ -10,6 +11,8 @@ pub struct GameResult {
     pub void: bool,
     /// See [`Replay::fingerprint`].
     pub fingerprint: Option<i64>,
+    /// Equal for games whose seats have the same advantages. `None` where no seat has one.
+    pub board: Option<u32>,
     pub seats: Vec<SeatResult>,
 }
 
@@ -26,6 +29,8 @@ pub struct SeatResult {
     /// The message, if it had its side's first fault.
     pub first_fault: Option<String>,
     pub usage: ModelUsage,
+    /// Its side's value of each of the game's [measures](tiltyard_game::Figures::measures). A void game has none.
+    pub measures: Vec<u64>,
 }
 
 impl SeatResult {
@@ -37,6 +42,8 @@ impl SeatResult {
 
 impl GameResult {
     pub fn of(replay: &Replay, side_of: impl Fn(Seat) -> u8) -> Self {
+        let figures = tiltyard_catalog::game(&replay.game).map_or(&Figures::NONE, |game| &game.about().figures);
+        let measures = if replay.outcome().is_some() { figures.measures } else { &[] };
         let seat = |seat: Seat| {
             let placing = replay.outcome().and_then(|outcome| outcome.placings.get(seat.index()));
             let attendance = replay.attendance.get(seat.index()).copied().unwrap_or_default();
@@ -50,6 +57,7 @@ impl GameResult {
                 forfeit: attendance.forfeit,
                 first_fault: first_fault.filter(|fault| fault.seat == seat).map(|fault| fault.message.clone()),
                 usage: ModelUsage::of(annex.into_iter().flat_map(|annex| &annex.calls).map(|recorded| &recorded.call)),
+                measures: measures.iter().map(|measure| (measure.of)(replay, seat)).collect(),
             }
         };
         let (Ending::Voided(reason) | Ending::Outcome(tiltyard_game::Outcome { reason, .. })) = &replay.ending;
@@ -58,6 +66,7 @@ impl GameResult {
             reason: reason.clone(),
             void: replay.outcome().is_none(),
             fingerprint: Some(replay.fingerprint()),
+            board: figures.unequal_seats.as_ref().map(|seats| short_hash(&(seats.board)(replay))),
             seats: Seat::all(replay.seats.len()).map(seat).collect(),
         }
     }
@@ -76,4 +85,9 @@ impl GameResult {
     pub fn is_drawn(&self) -> bool {
         self.seats.iter().all(|seat| self.is_first(seat))
     }
+}
+
+fn short_hash(text: &str) -> u32 {
+    let digest = Sha256::digest(text);
+    u32::from_le_bytes(std::array::from_fn(|byte| digest[byte]))
 }

@@ -111,7 +111,8 @@ fn move_tournament_games(batch: &Batch) -> Result<()> {
             usage,
             ..SeatResult::default()
         };
-        let result = GameResult { seed, reason, void, fingerprint: None, seats: (0..).zip(&sides).map(seat).collect() };
+        let result =
+            GameResult { seed, reason, void, seats: (0..).zip(&sides).map(seat).collect(), ..GameResult::default() };
         batch.add_result(Some(id), Some(&key), &result, replay)?;
         batch.add_seats(id, &result, std::iter::repeat((batch.player(Origin::Local, "unknown")?, "")))?;
     }
@@ -132,7 +133,7 @@ fn move_matches(batch: &Batch) -> Result<()> {
             (Some(replay), Some(game)) => add(batch, None, &game, &players, replay)?,
             (None, _) if !is_finished => continue,
             _ => {
-                let result = GameResult { seed: 0, reason, void: !is_finished, fingerprint: None, seats };
+                let result = GameResult { reason, void: !is_finished, seats, ..GameResult::default() };
                 let game = batch.add_result(None, None, &result, replay)?;
                 batch.add_seats(game, &result, players.into_iter().map(|player| (player, "")))?;
                 game

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_game::{Json, ModelSettings, PlayerInfo};
+use tiltyard_players::Credit;
 
 /// A new field needs a default, so that stored tournaments still load.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,8 +17,11 @@ pub(crate) struct Definition {
     pub(crate) options: Json,
     pub(crate) entrants: Vec<Entry>,
     pub(crate) invalid: Vec<Invalid>,
-    /// A comparison's answer.
+    /// A comparison's answer, or why an adaptive schedule ended.
     pub(crate) conclusion: Option<String>,
+    /// The factor on the width of its intervals, where games were chosen by earlier results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) widening: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +33,8 @@ pub enum Format {
     Gauntlet,
     /// Entrants rotate through the seats of a table.
     Tables,
+    /// Games go where the order is in doubt.
+    Adaptive,
     /// Two versions play until one is known to be better.
     Comparison,
 }
@@ -39,6 +45,7 @@ impl fmt::Display for Format {
             Self::RoundRobin => "round robin",
             Self::Gauntlet => "gauntlet",
             Self::Tables => "balanced tables",
+            Self::Adaptive => "adaptive schedule",
             Self::Comparison => "comparison",
         })
     }
@@ -51,7 +58,9 @@ pub(crate) struct Entry {
     /// The player's, which cannot be read back through `flatten`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) settings: Option<Box<ModelSettings>>,
-    /// A house player that only fills short tables. It is rated, since others' ratings depend on it, but not ranked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) credit: Option<Credit>,
+    /// A house player that only fills short tables or is the baseline. It is rated, but not ranked.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) filler: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]

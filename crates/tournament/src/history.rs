@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
-use tiltyard_game::text::composed;
-use tiltyard_game::{Json, ModelSettings, Replay};
+use tiltyard_game::text::{composed, printable};
+use tiltyard_game::{Figures, Json, ModelSettings, Replay};
 use tiltyard_store::{
     Audience, Error, GameResult, PackedGame, Result, SeatResult, Store, StoredGame, StoredTournament,
 };
 
+use crate::circle;
 use crate::definition::{Definition, Entry, Format, Invalid};
-use crate::standings::{Candidate, Record, Standing, Tally};
+use crate::standings::{Candidate, Record, SeatAdvantage, Standing, Tally};
 
 /// The matrix grows with the square of its entrants, and nobody reads a larger one.
 const MOST_HEAD_TO_HEAD: usize = 100;
@@ -36,7 +37,7 @@ pub struct Summary {
     pub published: bool,
     /// Seconds since the Unix epoch.
     pub started_at: i64,
-    /// A comparison's answer, in a sentence.
+    /// A comparison's answer, or why an adaptive schedule ended, in a sentence.
     pub conclusion: Option<String>,
 }
 
@@ -56,7 +57,11 @@ pub struct Report {
     pub first_faults: Vec<FirstFault>,
     /// How each language model was set up.
     pub models: Vec<ModelEntrant>,
-    /// House players that filled short tables.
+    /// Empty where the seats are alike or were fully rotated.
+    pub seat_advantages: Vec<SeatAdvantage>,
+    /// What the ratings do not show, in sentences: games without a score, and results that go round in a circle.
+    pub remarks: Vec<String>,
+    /// The baseline, and the house player that filled short tables.
     pub fillers: Vec<Standing>,
     /// `head_to_head[a][b]` is how `standings[a]` did against `standings[b]`, for the first hundred.
     pub head_to_head: Vec<Vec<Record>>,
@@ -132,10 +137,17 @@ pub fn tournaments(store: &Store, audience: Audience, before: Option<i64>, limit
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let Reading { mut tally, games, voided, mut faults } = read(store, tournament)?;
-    let fit = tally.fit();
+    let Definition { game, rules_version, widening, .. } = &stored.definition;
+    let (figures, fit) = (figures_of(game), tally.fit().widened(widening.unwrap_or(1.0)));
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
-        tally.rank(&fit, entries.map(|(id, entry)| Candidate { id, name: &entry.player.name, price: entry.price }))
+        let candidates = entries.map(|(id, Entry { player, price, credit, .. })| Candidate {
+            id,
+            name: &player.name,
+            price: *price,
+            credit: credit.as_ref(),
+        });
+        tally.rank(&fit, figures, candidates)
     };
     let (ids, standings): (Vec<usize>, Vec<Standing>) = ranked(false).into_iter().unzip();
     let first_fault = |(id, row): (&usize, &Standing)| {
@@ -143,7 +155,16 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     };
     let first_faults = ids.iter().zip(&standings).filter_map(first_fault).collect();
     let leaders = &ids[..ids.len().min(MOST_HEAD_TO_HEAD)];
+    let head_to_head: Vec<Vec<Record>> =
+        leaders.iter().map(|&a| leaders.iter().map(|&b| tally.meetings(a, b)).collect()).collect();
+    let scoreless = (figures.when_scoreless)(rules_version).filter(|_| tally.scoreless > games / 2).map(str::to_owned);
+    let circle = circle::clearest(&head_to_head).map(|circle| {
+        let [a, b, c] = circle.map(|place| printable(&standings[place].name));
+        format!("Results go round in a circle: {a} beats {b}, {b} beats {c}, and {c} beats {a}. Their order depends on who else plays.")
+    });
     Ok(Some(Report {
+        seat_advantages: tally.advantages(&fit, figures),
+        remarks: scoreless.into_iter().chain(circle).collect(),
         tournament: summary(&stored),
         games,
         repeats: tally.repeats,
@@ -153,7 +174,7 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
         first_faults,
         models: stored.definition.entrants.iter().filter_map(model_entrant).collect(),
         fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
-        head_to_head: leaders.iter().map(|&a| leaders.iter().map(|&b| tally.meetings(a, b)).collect()).collect(),
+        head_to_head,
     }))
 }
 
@@ -220,6 +241,10 @@ fn read(store: &Store, tournament: i64) -> Result<Reading> {
     })?;
     reading.tally.close_unit();
     Ok(reading)
+}
+
+pub(crate) fn figures_of(game: &str) -> &'static Figures {
+    tiltyard_catalog::game(game).map_or(&Figures::NONE, |game| &game.about().figures)
 }
 
 fn model_entrant(Entry { player, settings, .. }: &Entry) -> Option<ModelEntrant> {

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use tiltyard_game::Figures;
 use tiltyard_store::{GameResult, PlayerId};
 
-use crate::Standing;
 use crate::standings::{Candidate, Tally};
+use crate::{SeatAdvantage, Standing};
 
 /// Keeps its sums, so that a new game costs only the fit.
 #[derive(Default)]
@@ -31,11 +32,21 @@ impl Leaderboard {
     }
 
     /// The time grows with the cube of the number of players.
-    pub fn standings<'a>(&mut self, name_of: impl Fn(PlayerId) -> &'a str) -> Vec<(PlayerId, Standing)> {
-        let rows = self.numbers.iter().map(|(&player, &id)| Candidate { id, name: name_of(player), price: None });
+    pub fn standings<'a>(
+        &mut self,
+        figures: &Figures,
+        name_of: impl Fn(PlayerId) -> &'a str,
+    ) -> (Vec<(PlayerId, Standing)>, Vec<SeatAdvantage>) {
+        let rows = self.numbers.iter().map(|(&player, &id)| Candidate {
+            id,
+            name: name_of(player),
+            price: None,
+            credit: None,
+        });
         let players: HashMap<_, _> = self.numbers.iter().map(|(&player, &id)| (id, player)).collect();
         let fit = self.tally.fit();
-        self.tally.rank(&fit, rows).into_iter().map(|(id, standing)| (players[&id], standing)).collect()
+        let rows = self.tally.rank(&fit, figures, rows).into_iter().map(|(id, standing)| (players[&id], standing));
+        (rows.collect(), self.tally.advantages(&fit, figures))
     }
 }
 
@@ -61,7 +72,7 @@ mod tests {
         let result = GameResult { seats: (0..).zip(game).map(seat).collect(), fingerprint, ..GameResult::default() };
         let mut board = Leaderboard::default();
         (0..times).for_each(|_| board.add(&game.iter().map(player).collect::<Vec<_>>(), &result));
-        board.standings(|id| NAMES[id.0 as usize]).into_iter().map(|(_, row)| row).collect()
+        board.standings(&Figures::NONE, |id| NAMES[id.0 as usize]).0.into_iter().map(|(_, row)| row).collect()
     }
 
     fn summary(rows: &[Standing]) -> Vec<(&str, usize, [u64; 4], bool)> {

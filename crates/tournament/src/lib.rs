@@ -4,7 +4,9 @@
 //! are stored first. The run takes from the store each game that it has, and hands the others to an executor: this
 //! machine's threads, or workers behind [`nats`]. Standings are then read from the store, by [`history`].
 
+mod adaptive;
 mod admission;
+mod circle;
 mod compare;
 mod definition;
 mod error;
@@ -12,6 +14,7 @@ mod executor;
 pub mod history;
 mod leaderboard;
 mod local;
+mod measures;
 pub mod nats;
 mod output;
 mod run;
@@ -30,5 +33,5 @@ pub use output::Grid;
 pub use run::{Played, Progress, Run, RunContext, SetAside};
 pub use series::play_series;
 pub use spec::Terms;
-pub use standings::{ModelFigures, Record, Standing};
-pub use tournament::Tournament;
+pub use standings::{ModelFigures, Record, SeatAdvantage, Standing};
+pub use tournament::{Pairing, Tournament};

@@ -60,6 +60,9 @@ pub struct Run {
     /// Why it ended early, if it did.
     pub stopped: Option<String>,
     pub set_aside: Vec<SetAside>,
+    /// Whether an adaptive schedule has the answer that it was asked for.
+    #[serde(skip)]
+    pub settled: Option<bool>,
     /// Whether the same command would start afresh, unless it is told to resume.
     #[serde(skip)]
     pub has_programs: bool,

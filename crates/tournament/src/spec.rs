@@ -1,7 +1,5 @@
 //! A tournament made concrete: for each fixture, the game to play and the key that it is stored under.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -73,7 +71,7 @@ impl Terms {
 /// Who takes part. The schedule numbers them in this order.
 pub(crate) struct Field {
     pub(crate) entrants: Vec<Entrant>,
-    /// How many of them are ranked. Any other is a filler.
+    /// How many of them are ranked. Any other is the baseline or a filler.
     pub(crate) ranked: usize,
     pub(crate) invalid: Vec<Invalid>,
 }
@@ -86,12 +84,23 @@ impl Field {
     /// Adds a house player for the seats that the entrants cannot fill.
     pub(crate) fn fill_tables(&mut self, terms: &Terms) {
         if self.entrants.len() < terms.sides() {
-            let mut filler = terms.house_player();
-            while self.entrants.iter().any(|entrant| entrant.name == filler.name) {
-                filler.name += " (filler)";
-            }
-            self.entrants.push(filler);
+            self.add_unranked(terms.house_player(), "filler");
         }
+    }
+
+    /// Adds the house player that does nothing.
+    pub(crate) fn add_baseline(&mut self, terms: &Terms) -> Result<(), Error> {
+        let about = terms.game.about();
+        let still = about.baseline.and_then(|id| Entrant::house(about, id));
+        self.add_unranked(still.ok_or_else(|| Error::Usage(format!("{} has no baseline", about.title)))?, "baseline");
+        Ok(())
+    }
+
+    fn add_unranked(&mut self, mut house: Entrant, role: &str) {
+        while self.entrants.iter().any(|entrant| entrant.name == house.name) {
+            house.name += &format!(" ({role})");
+        }
+        self.entrants.push(house);
     }
 }
 
@@ -115,13 +124,14 @@ impl TournamentSpec {
         (format, variant): (Format, Json),
         rounds: u32,
         games: u32,
-    ) -> Result<Arc<Self>, Error> {
+    ) -> Result<Self, Error> {
         let about = terms.game.about();
         let rules_version = about.rules_version(&terms.options);
         let Field { entrants, ranked, invalid } = field;
         let entry = |(index, entrant): (usize, &Entrant)| {
             let mut player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
-            Ok(Entry { settings: player.settings.take(), player, filler: index >= ranked, price: price(host, entrant) })
+            let (settings, credit) = (player.settings.take(), entrant.credit.as_deref().cloned());
+            Ok(Entry { settings, credit, player, filler: index >= ranked, price: price(host, entrant) })
         };
         let entries: Vec<Entry> = entrants.iter().enumerate().map(entry).collect::<Result<_, Error>>()?;
 
@@ -142,8 +152,9 @@ impl TournamentSpec {
             entrants: entries,
             invalid,
             conclusion: None,
+            widening: None,
         };
-        Ok(Arc::new(Self { entrants, definition, key, games, terms, terms_key, entrant_keys }))
+        Ok(Self { entrants, definition, key, games, terms, terms_key, entrant_keys })
     }
 
     pub(crate) fn game(&self) -> &'static dyn GameKind {

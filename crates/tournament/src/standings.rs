@@ -5,11 +5,13 @@ use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tiltyard_game::ModelUsage;
-use tiltyard_rating::{Finish, Fit, Results, Strengths, UNRATED};
+use tiltyard_game::{Figures, Json, ModelUsage, SeatSet};
+use tiltyard_players::Credit;
+use tiltyard_rating::{Estimate, Finish, Fit, Results, Strengths, UNRATED};
 use tiltyard_store::{GameResult, SeatResult};
 
 use crate::definition::Price;
+use crate::measures::MeasureSums;
 
 /// One row of a ranking.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -38,6 +40,24 @@ pub struct Standing {
     /// Only for language models.
     #[serde(flatten)]
     pub model: Option<ModelFigures>,
+    /// Only for bots from a roster.
+    #[serde(flatten)]
+    pub credit: Option<Credit>,
+    /// The game's own measures of play, such as `captures_for` or `mean_centres`.
+    #[serde(flatten)]
+    #[schemars(with = "HashMap<String, Json>")]
+    pub measures: serde_json::Map<String, Json>,
+}
+
+/// What a seat adds to its player's rating, against the mean seat. The ratings have it taken out.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SeatAdvantage {
+    pub seat: &'static str,
+    pub advantage: f64,
+    /// The ends of its 95% interval.
+    pub low: f64,
+    pub high: f64,
 }
 
 /// Void games count here, since their tokens were spent.
@@ -89,15 +109,17 @@ pub(crate) struct Candidate<'a> {
     pub(crate) id: usize,
     pub(crate) name: &'a str,
     pub(crate) price: Option<Price>,
+    pub(crate) credit: Option<&'a Credit>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Totals {
     record: Record,
     void_games: u64,
     faults: u64,
     forfeits: u64,
     usage: ModelUsage,
+    measures: MeasureSums,
 }
 
 /// Running totals. Each game adds only its fingerprint to their size.
@@ -109,6 +131,11 @@ pub(crate) struct Tally {
     results: Results,
     last_fit: Strengths,
     seen: HashSet<i64>,
+    /// Each board that has been played on, in the order that they came, and the place of the latest among them.
+    boards: Vec<u32>,
+    latest_board: usize,
+    /// The games in which nobody scored.
+    pub(crate) scoreless: u32,
     /// How many games were identical to an earlier one. They are in the records, but are no evidence for the ratings.
     pub(crate) repeats: u32,
 }
@@ -132,21 +159,29 @@ impl Tally {
                 totals.void_games += 1;
             } else {
                 totals.record.add_game(game, seat);
+                totals.measures.add(game, seat);
                 totals.forfeits += u64::from(seat.forfeit);
             }
         }
         if !game.void {
-            self.add_evidence(&parts, game.fingerprint);
+            self.scoreless += u32::from(game.seats.iter().all(|seat| seat.score == 0));
+            self.add_evidence(&parts, game);
         }
     }
 
-    fn add_evidence(&mut self, parts: &[(usize, &SeatResult)], fingerprint: Option<i64>) {
+    fn add_evidence(&mut self, parts: &[(usize, &SeatResult)], game: &GameResult) {
+        let first_seat = game.board.map(|board| self.first_seat_on(board));
+        let finish = |(entrant, seat): (usize, &SeatResult)| Finish {
+            entrant,
+            rank: seat.place().into(),
+            seat: first_seat.map_or(0, |first| first + usize::from(seat.side)),
+        };
         let pairs = || parts.iter().enumerate().flat_map(|(index, a)| parts[..index].iter().map(move |b| (*a, *b)));
         let opponents = || pairs().filter(|((_, a), (_, b))| a.side != b.side);
         for (a, b) in opponents().filter(|((a, _), (b, _))| a != b).flat_map(|(a, b)| [(a, b), (b, a)]) {
             self.meetings.entry((a.0, b.0)).or_default().add(a.1.place(), b.1.place());
         }
-        if fingerprint.is_some_and(|fingerprint| !self.seen.insert(fingerprint)) {
+        if game.fingerprint.is_some_and(|fingerprint| !self.seen.insert(fingerprint)) {
             self.repeats += 1;
         } else if opponents().count() == pairs().count() {
             self.open_unit.push(parts.iter().copied().map(finish).collect());
@@ -154,6 +189,32 @@ impl Tally {
             // Between mixed teams, it counts as a game between each two opponents.
             self.open_unit.extend(opponents().map(|(a, b)| vec![finish(a), finish(b)]));
         }
+    }
+
+    /// Each board's seats have numbers of their own. Seat 0 is for games whose board is not known.
+    fn first_seat_on(&mut self, board: u32) -> usize {
+        self.latest_board = self.boards.iter().position(|&known| known == board).unwrap_or_else(|| {
+            self.boards.push(board);
+            self.boards.len() - 1
+        });
+        1 + self.latest_board * SeatSet::CAPACITY
+    }
+
+    /// Those of the latest game's board. There are none where the seats were fully rotated.
+    pub(crate) fn advantages(&self, fit: &Fit, figures: &Figures) -> Vec<SeatAdvantage> {
+        let names = figures.unequal_seats.as_ref().map_or(&[][..], |seats| seats.names);
+        let first = 1 + self.latest_board * SeatSet::CAPACITY;
+        let seats = first..first + names.len();
+        let advantage = |(&seat, number)| {
+            let Estimate { value, low, high } = fit.advantage(number, seats.clone())?;
+            Some(SeatAdvantage { seat, advantage: to_tenths(value), low: to_tenths(low), high: to_tenths(high) })
+        };
+        names.iter().zip(seats.clone()).filter_map(advantage).collect()
+    }
+
+    /// Unlike [`fit`](Self::fit), it does not depend on when earlier fits were made, even in its last bits.
+    pub(crate) fn fit_afresh(&self) -> Fit {
+        self.results.fit()
     }
 
     pub(crate) fn close_unit(&mut self) {
@@ -175,9 +236,10 @@ impl Tally {
     pub(crate) fn rank<'a>(
         &self,
         fit: &Fit,
+        figures: &Figures,
         candidates: impl Iterator<Item = Candidate<'a>>,
     ) -> Vec<(usize, Standing)> {
-        let mut rows: Vec<_> = candidates.map(|candidate| (candidate.id, self.row(fit, &candidate))).collect();
+        let mut rows: Vec<_> = candidates.map(|candidate| (candidate.id, self.row(fit, figures, &candidate))).collect();
         rows.sort_by(|(_, a), (_, b)| b.rating.total_cmp(&a.rating).then_with(|| a.name.cmp(&b.name)));
         for index in 0..rows.len() {
             let equal_above = rows[..index].last().filter(|(_, above)| above.rating == rows[index].1.rating);
@@ -189,9 +251,9 @@ impl Tally {
         rows
     }
 
-    fn row(&self, fit: &Fit, candidate: &Candidate) -> Standing {
-        let Totals { record, void_games, faults, forfeits, usage } =
-            self.totals.get(&candidate.id).copied().unwrap_or_default();
+    fn row(&self, fit: &Fit, figures: &Figures, candidate: &Candidate) -> Standing {
+        let Totals { record, void_games, faults, forfeits, usage, measures } =
+            self.totals.get(&candidate.id).cloned().unwrap_or_default();
         let rating = fit.rating(candidate.id).unwrap_or(UNRATED);
         let cost =
             |price: Price| (usage.input_tokens as f64 * price.input + usage.output_tokens as f64 * price.output) / 1e6;
@@ -214,12 +276,10 @@ impl Tally {
             forfeits,
             level_with_next: false,
             model,
+            credit: candidate.credit.cloned(),
+            measures: measures.fields(figures.measures),
         }
     }
-}
-
-fn finish((entrant, seat): (usize, &SeatResult)) -> Finish {
-    Finish { entrant, rank: seat.place().into() }
 }
 
 pub(crate) fn to_tenths(figure: f64) -> f64 {

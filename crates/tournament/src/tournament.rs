@@ -1,8 +1,13 @@
 //! Ranks many entrants.
 
+use std::sync::Arc;
+
 use serde_json::json;
+use tiltyard_game::text::counted;
 use tiltyard_players::Entrant;
 
+use crate::adaptive::Adaptive;
+use crate::definition::Definition;
 use crate::history::{self, Report};
 use crate::schedule::Schedule;
 use crate::scheduler::FixedSchedule;
@@ -17,54 +22,126 @@ pub struct Tournament {
     pub entrants: Vec<Entrant>,
     /// Entrants already known to be out, such as files that could not be read.
     pub invalid: Vec<Invalid>,
-    /// With any names here, a game of two sides is a gauntlet: only pairings with one of them are played.
-    pub challengers: Vec<String>,
+    pub pairing: Pairing,
     pub rounds: u32,
+    /// Whether to add an unranked house player that does nothing.
+    pub baseline: bool,
+}
+
+/// Who plays whom.
+#[derive(Clone, Debug, Default)]
+pub enum Pairing {
+    #[default]
+    Everyone,
+    /// In a game of two sides, only the pairings with one of these names.
+    Gauntlet(Vec<String>),
+    /// Games go where the order is in doubt, or with `top` where it is in doubt who the best are. By default there are
+    /// at most as many as [`Everyone`](Self::Everyone) would play.
+    Adaptive { top: Option<usize>, max_games: Option<u32> },
 }
 
 impl Tournament {
     /// Plays whichever games the store lacks, and reports on all that it then has.
     pub fn run(self, mut context: RunContext) -> Result<(Report, Run), Error> {
-        let Self { terms, mut entrants, invalid, challengers, rounds } = self;
+        let Self { terms, mut entrants, invalid, pairing, rounds, baseline } = self;
         let terms = terms.completed()?;
-        if entrants.len() + invalid.len() < 2 {
+        if entrants.len() + invalid.len() + usize::from(baseline) < 2 {
             return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
         }
         terms.put_in_order(&mut entrants);
         let mut field = admission::admit(&context, &terms, entrants, invalid)?;
-        if field.ranked < 2 {
+        if baseline {
+            field.add_baseline(&terms)?;
+        }
+        let playing = field.entrants.len();
+        if playing < 2 {
             return Err(admission::refusal("a tournament needs at least two entrants that can play", &field.invalid));
         }
         field.fill_tables(&terms);
-
-        let is_challenger: Vec<bool> =
-            field.entrants.iter().map(|entrant| challengers.contains(&entrant.name)).collect();
-        if !challengers.is_empty() && !is_challenger.contains(&true) {
-            return Err(admission::refusal("a gauntlet needs a challenger that can play", &field.invalid));
-        }
-        let (format, schedule) = schedule(&terms, &field, &is_challenger, rounds);
-        let games = count_games(&schedule)?;
-        let spec = TournamentSpec::new(&context.host, terms, field, (format, json!(is_challenger)), rounds, games)?;
-        let mut scheduler = FixedSchedule::new(schedule, games);
-        let (id, run) = run::run(&spec, &mut scheduler, &mut context)?;
-        if scheduler.rated == games {
-            context.writer.write(move |batch| batch.finish_tournament(id, &spec.definition, games))?;
-        }
+        let (id, run) = match pairing {
+            Pairing::Everyone => fixed(&mut context, terms, field, playing, &[], rounds),
+            Pairing::Gauntlet(challengers) => fixed(&mut context, terms, field, playing, &challengers, rounds),
+            Pairing::Adaptive { top, max_games } => {
+                let (_, whole) = schedule(&terms, &field, playing, &[], rounds);
+                let games = max_games.map_or(whole.games().min(MOST_GAMES.into()), u64::from);
+                adaptive(&mut context, terms, field, playing, top, games)
+            }
+        }?;
         Ok((history::just_run(context.store, id)?, run))
     }
 }
 
-fn count_games(schedule: &Schedule) -> Result<u32, Error> {
-    let games = schedule.games();
+/// The first `playing` of the field take turns at the tables.
+fn fixed(
+    context: &mut RunContext,
+    terms: Terms,
+    field: Field,
+    playing: usize,
+    challengers: &[String],
+    rounds: u32,
+) -> Result<(i64, Run), Error> {
+    let is_challenger: Vec<bool> = field.entrants.iter().map(|entrant| challengers.contains(&entrant.name)).collect();
+    if !challengers.is_empty() && !is_challenger.contains(&true) {
+        return Err(admission::refusal("a gauntlet needs a challenger that can play", &field.invalid));
+    }
+    let (format, schedule) = schedule(&terms, &field, playing, &is_challenger, rounds);
+    let games = count_games(schedule.games())?;
+    // `still` as the baseline and as an entrant are two tournaments.
+    let variant = if playing > field.ranked { json!([is_challenger, "baseline"]) } else { json!(is_challenger) };
+    let spec = Arc::new(TournamentSpec::new(&context.host, terms, field, (format, variant), rounds, games)?);
+    let mut scheduler = FixedSchedule::new(schedule, games);
+    let (id, run) = run::run(&spec, &mut scheduler, context)?;
+    if scheduler.rated == games {
+        context.writer.write(move |batch| batch.finish_tournament(id, &spec.definition, games))?;
+    }
+    Ok((id, run))
+}
+
+fn adaptive(
+    context: &mut RunContext,
+    terms: Terms,
+    field: Field,
+    playing: usize,
+    top: Option<usize>,
+    games: u64,
+) -> Result<(i64, Run), Error> {
+    let (sides, ranked) = (terms.sides(), field.ranked);
+    if top.unwrap_or(1) >= ranked {
+        let asked = top.map_or("an adaptive schedule".to_owned(), |top| format!("--top {top}"));
+        return Err(Error::Usage(format!(
+            "{asked} needs more than {} that can play",
+            counted(top.unwrap_or(1), "entrant")
+        )));
+    }
+    let least = (playing.div_ceil(sides) * sides) as u64;
+    if games < least {
+        return Err(Error::Usage(format!("--max-games {games} is too few for everyone to play; the least is {least}")));
+    }
+    let games = count_games(games - games % sides as u64)?;
+    let mut scheduler = Adaptive::new(field.names(), terms.seed, sides, [ranked, playing], top, games);
+    let mut spec =
+        TournamentSpec::new(&context.host, terms, field, (Format::Adaptive, json!([top, ranked])), 0, games)?;
+    spec.definition.widening = Some(scheduler.widening());
+    let spec = Arc::new(spec);
+    let (id, mut run) = run::run(&spec, &mut scheduler, context)?;
+    run.settled = Some(scheduler.is_settled());
+    if run.stopped.is_none() && scheduler.rated == scheduler.heard {
+        let definition = Definition { conclusion: Some(scheduler.conclusion()), ..spec.definition.clone() };
+        context.writer.write(move |batch| batch.finish_tournament(id, &definition, scheduler.heard))?;
+    }
+    Ok((id, run))
+}
+
+fn count_games(games: u64) -> Result<u32, Error> {
     let too_many = || Error::Usage(format!("that is {games} games; a tournament has from 1 to {MOST_GAMES}"));
     u32::try_from(games).ok().filter(|games| (1..=MOST_GAMES).contains(games)).ok_or_else(too_many)
 }
 
-fn schedule(terms: &Terms, field: &Field, is_challenger: &[bool], rounds: u32) -> (Format, Schedule) {
+fn schedule(terms: &Terms, field: &Field, playing: usize, is_challenger: &[bool], rounds: u32) -> (Format, Schedule) {
     let (names, seed) = (field.names(), terms.seed);
     match (terms.sides(), is_challenger.contains(&true)) {
         (2, false) => (Format::RoundRobin, Schedule::pairs(names, seed, rounds, |_| true)),
         (2, true) => (Format::Gauntlet, Schedule::pairs(names, seed, rounds, |entrant| is_challenger[entrant])),
-        (seats, _) => (Format::Tables, Schedule::rotations(names, seed, rounds, field.ranked, seats)),
+        (seats, _) => (Format::Tables, Schedule::rotations(names, seed, rounds, playing, seats)),
     }
 }

@@ -38,7 +38,14 @@ impl<'a> Report<'a> {
         // The result is printed even when its replay cannot be saved.
         let saved = self.replays.as_ref().map(|replays| replays.save(self.reported, replay)).transpose();
         match (&replay.ending, self.flags.json) {
-            (Ending::Outcome(outcome), true) => say!("{}", (self.game.json_line)(replay, outcome)),
+            (Ending::Outcome(outcome), true) => {
+                let mut line = (self.game.json_line)(replay, outcome);
+                let models = replay.seats.iter().filter(|seat| seat.player.settings.is_some());
+                if models.clone().next().is_some() {
+                    line["models"] = json!(Vec::from_iter(models.map(|seat| &seat.player)));
+                }
+                say!("{line}");
+            }
             (Ending::Voided(reason), true) => {
                 say!("{}", json!({"seed": replay.seed, "voided": reason, "faults": replay.fault_report()}));
             }

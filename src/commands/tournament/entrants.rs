@@ -1,5 +1,6 @@
 //! From players, folders and rosters to a list of entrants.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,7 +8,7 @@ use std::{fs, io};
 use tiltyard_catalog::GameKind;
 use tiltyard_game::files::FileError;
 use tiltyard_game::text;
-use tiltyard_players::{Bot, Entrant, Roster, Spelling};
+use tiltyard_players::{Bot, Entrant, Roster, RosterEntry, Spelling};
 use tiltyard_tournament::Invalid;
 
 use crate::context::Context;
@@ -30,7 +31,7 @@ impl Entrants {
                 (None, Spelling::Path(_) | Spelling::Id(_)) if has_extension(Path::new(word), &["json"]) => {
                     entrants.add_roster(game, Path::new(word))?;
                 }
-                (name, Spelling::Path(file)) if file.is_file() => entrants.add_file(name, file),
+                (name, Spelling::Path(file)) if file.is_file() => entrants.add_file(name, file, None),
                 _ => entrants.players.push(context.entrant(game, word)?),
             }
         }
@@ -53,12 +54,22 @@ impl Entrants {
     fn add_folder(&mut self, game: &dyn GameKind, folder: &Path) -> anyhow::Result<()> {
         let mut scripts =
             scripts_in(folder).map_err(|cause| wrong_call(FileError::Read { path: folder.into(), cause }))?;
-        leave_out_other_games(game, folder, &mut scripts);
+        let listed = listed_beside(folder);
+        let entry_of = |script: &Path| listed.get(&script.canonicalize().ok()?);
+        scripts.retain(|script| {
+            match entry_of(script).map(RosterEntry::game).filter(|&other| other != game.about().name) {
+                Some(other) => {
+                    output::tell(&format!("Leaving out {}, which the roster lists for {other}.", script.display()));
+                    false
+                }
+                None => true,
+            }
+        });
         let roster = folder.join("bots.json");
         match (scripts.is_empty(), roster.is_file()) {
             (true, true) => return self.add_roster(game, &roster),
             (true, false) => return Err(wrong_call(format!("there are no bots (.js files) in {}", folder.display()))),
-            (false, _) => scripts.iter().for_each(|file| self.add_file(None, file)),
+            (false, _) => scripts.iter().for_each(|file| self.add_file(None, file, entry_of(file))),
         }
         Ok(())
     }
@@ -74,10 +85,11 @@ impl Entrants {
         Ok(())
     }
 
-    fn add_file(&mut self, name: Option<&str>, file: &Path) {
+    fn add_file(&mut self, name: Option<&str>, file: &Path, entry: Option<&RosterEntry>) {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.unwrap_or(&stem);
-        self.add(name, Bot::read(file).map(|bot| Entrant::from_bot(bot).named(name)));
+        let credit = entry.map(|entry| entry.credit().into());
+        self.add(name, Bot::read(file).map(|bot| Entrant { credit, ..Entrant::from_bot(bot).named(name) }));
     }
 
     fn add(&mut self, name: &str, entrant: Result<Entrant, impl Display>) {
@@ -89,16 +101,13 @@ impl Entrants {
 }
 
 /// `bot add` keeps every game's bots in one folder, beside the roster that says which is which.
-fn leave_out_other_games(game: &dyn GameKind, folder: &Path, scripts: &mut Vec<PathBuf>) {
-    let Ok(roster) = Roster::load(&folder.join("../bots.json")) else { return };
-    for entry in roster.entries().iter().filter(|entry| entry.game() != game.about().name) {
-        let Ok(file) = roster.file_of(entry).canonicalize() else { continue };
-        if let Some(index) = scripts.iter().position(|script| script.canonicalize().is_ok_and(|script| script == file))
-        {
-            let script = scripts.remove(index);
-            output::tell(&format!("Leaving out {}, which the roster lists for {}.", script.display(), entry.game()));
-        }
-    }
+fn listed_beside(folder: &Path) -> HashMap<PathBuf, RosterEntry> {
+    let Ok(roster) = Roster::load(&folder.join("../bots.json")) else { return HashMap::new() };
+    roster
+        .entries()
+        .iter()
+        .filter_map(|entry| Some((roster.file_of(entry).canonicalize().ok()?, entry.clone())))
+        .collect()
 }
 
 /// Hidden files are passed over: editors and macOS leave them beside the real ones.

@@ -13,6 +13,7 @@
  * @property {number} border
  * @property {string[]} grid
  * @property {string} team
+ * @property {string} [rules]
  * @property {Member} you
  * @property {Member[]} teammates
  * @property {Member[]} enemies
@@ -123,7 +124,7 @@ function flagBuilder({ x, y }, at, ids) {
 
 /** @param {{opening: Opening, ids: (string | number)[]}} setup */
 module.exports = function createAdapter({ opening, ids }) {
-  const { maxTicks, capturesToWin, width, height, border, team } = opening;
+  const { maxTicks, capturesToWin, width, height, border, team, rules } = opening;
   const builder = (/** @type {Member} */ member) =>
     agentBuilder(member, AGENTS_AT + AGENT_WORDS * ids.indexOf(member.id));
   const grid = Array.prototype.slice.bind(opening.grid);
@@ -135,7 +136,7 @@ module.exports = function createAdapter({ opening, ids }) {
   const westZone = zoneBuilder(opening.zones.west);
   const eastZone = zoneBuilder(opening.zones.east);
 
-  return (/** @type {Int32Array} */ words) => {
+  const state = (/** @type {Int32Array} */ words) => {
     const flags = { west: westFlag(words), east: eastFlag(words) };
     const zones = { west: westZone(), east: eastZone(), border };
     const score = { west: words[WEST_AT], east: words[EAST_AT] };
@@ -156,4 +157,5 @@ module.exports = function createAdapter({ opening, ids }) {
       score,
     };
   };
+  return rules ? (/** @type {Int32Array} */ words) => ({ ...state(words), rules }) : state;
 };

@@ -7,7 +7,7 @@ use std::process::Command;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use serde_json::json;
-use tiltyard_ctf::{Config, Ctf, ENGINE_JS, Options};
+use tiltyard_ctf::{Config, Ctf, ENGINE_JS, Options, Rules};
 use tiltyard_game::playout::ChaCha8Rng;
 use tiltyard_game::{Game, Json, Seat, Status, json};
 
@@ -42,6 +42,7 @@ fn random_script(seed: u64) -> Json {
         height: 2 * rng.random_range(4..=longest) + 1,
         max_ticks: rng.random_range(1..250),
         captures_to_win: rng.random_range(1..=3),
+        rules: if seed.is_multiple_of(3) { Rules::Second } else { Rules::First },
         ..Options::default()
     };
     let field_seed = rng.random::<u32>().into();
@@ -54,16 +55,17 @@ fn random_script(seed: u64) -> Json {
         game.step(&actions);
     }
     moves.push("u".repeat(teams.len()).into());
-    let Options { width, height, max_ticks, captures_to_win, .. } = options;
+    let Options { rules, width, height, max_ticks, captures_to_win, .. } = options;
     let options = json!({
         "seed": field_seed, "width": width, "height": height, "maxTicks": max_ticks, "capturesToWin": captures_to_win,
+        "rules": rules,
     });
     json!({"seats": seats, "options": options, "moves": moves})
 }
 
 #[test]
 fn engine_js_plays_the_same_games() {
-    let scripts: Vec<Json> = (0..300).map(random_script).collect();
+    let scripts: Vec<Json> = (0..450).map(random_script).collect();
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(json::to_string(&scripts).as_bytes()).unwrap();
     input.rewind().unwrap();

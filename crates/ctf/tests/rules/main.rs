@@ -1,3 +1,4 @@
 mod differential;
 mod playouts;
+mod second_rules;
 mod setup;

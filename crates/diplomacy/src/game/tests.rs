@@ -12,7 +12,7 @@ use crate::setup::Options;
 
 /// Regions by seat, as in `"RHO RAV | BRE"`.
 fn holdings(notation: &str) -> Holdings {
-    let map = Map::ring();
+    let map = Map::named("old-ring").unwrap();
     let lists = notation.split('|').zip(Power::ALL);
     lists
         .flat_map(|(ids, power)| ids.split_whitespace().map(move |id| (id, power)))
@@ -30,7 +30,11 @@ struct Bench {
 impl Bench {
     fn new(units: &str, owners: &str, years: u32) -> Bench {
         let lineup = Lineup::new(["a", "b", "c", "d", "e"].map(String::from).into(), 0, 1);
-        let setup = Diplomacy::configure(&Options { years, ..Options::default() }, &lineup).unwrap();
+        let setup = Diplomacy::configure(
+            &Options { years, map: Map::named("old-ring").unwrap(), ..Options::default() },
+            &lineup,
+        )
+        .unwrap();
         let (game, _) = Diplomacy::from_position(&setup, Position { units: holdings(units), owners: holdings(owners) });
         Bench { game, events: Vec::new() }
     }

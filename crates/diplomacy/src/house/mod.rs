@@ -11,13 +11,11 @@ use tiltyard_game::{Abort, HouseCode, HousePlayer, Notes, Place, Player, Turn};
 
 use crate::action::Action;
 use crate::game::Diplomacy;
+use crate::order::Orders;
 use crate::power::ByPower;
 use crate::region::{Region, RegionSet};
 use crate::table::Phase;
 use crate::view::View;
-
-/// Changes whenever a house player would play differently, so that stored results are not mistaken for current ones.
-const VERSION: u32 = 1;
 
 type Dice = ChaCha8Rng;
 
@@ -27,18 +25,21 @@ enum Style {
     Greedy,
     Tactician,
     Diplomat,
+    Still,
 }
 
-pub(crate) const PLAYERS: [HousePlayer; 4] = [
-    described("random", "Gives legal orders at random."),
-    described("greedy", "Heads for the nearest centre that it lacks."),
-    described("tactician", "Searches its orders against the likely replies."),
-    described("diplomat", "A tactician that makes deals, and mostly keeps them."),
+pub(crate) const PLAYERS: [HousePlayer; 5] = [
+    described("random", 1, "Gives legal orders at random."),
+    described("greedy", 1, "Heads for the nearest centre that it lacks."),
+    described("tactician", 1, "Searches its orders against the likely replies."),
+    described("diplomat", 2, "A tactician that makes deals, and mostly keeps them."),
+    described("still", 1, "Says nothing, and holds."),
 ];
-const STYLES: [Style; PLAYERS.len()] = [Style::Random, Style::Greedy, Style::Tactician, Style::Diplomat];
+const STYLES: [Style; PLAYERS.len()] = [Style::Random, Style::Greedy, Style::Tactician, Style::Diplomat, Style::Still];
 
-const fn described(id: &'static str, note: &'static str) -> HousePlayer {
-    HousePlayer { id, note, code: HouseCode::BuiltIn { version: VERSION } }
+/// `version` changes whenever it would play differently, so that stored results are not mistaken for current ones.
+const fn described(id: &'static str, version: u32, note: &'static str) -> HousePlayer {
+    HousePlayer { id, note, code: HouseCode::BuiltIn { version } }
 }
 
 /// The names of the house players.
@@ -84,6 +85,7 @@ impl House {
         match (self.style, view.phase()) {
             (Style::Diplomat, _) => seat.diplomat.act(view, dice),
             (_, Phase::Negotiation | Phase::Over) => Action::Pass,
+            (Style::Still, _) => Action::Orders(Orders::default()),
             (Style::Random, _) => Action::Orders(random::orders(map, view.units(), view.units().of(power), dice)),
             (Style::Tactician, _) => Action::Orders(tactician::orders(view, dice)),
             (Style::Greedy, _) => Action::Orders(greedy::orders(map, position, power, dice)),

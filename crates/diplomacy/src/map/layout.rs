@@ -19,10 +19,13 @@ pub(crate) fn layout(map: &Map) -> Vec<Point> {
     points.into_iter().map(|point| point.map(|axis| ((axis + 0.5) * 1000.0).round() / 1000.0)).collect()
 }
 
-/// Two circles, for a map whose homes form one loop and whose other regions form another.
+/// Two circles, for a map whose homes form one loop and whose other regions form another, around at most
+/// one hub.
 fn two_rings(map: &Map) -> Option<Vec<Point>> {
     let outer = cycle(map, map.homes().all())?;
-    let mut inner = cycle(map, map.regions() - map.homes().all())?;
+    let inside = map.regions() - map.homes().all();
+    let hubs = inside - map.around(map.homes().all());
+    let mut inner = cycle(map, inside).or_else(|| cycle(map, inside - hubs).filter(|_| hubs.len() == 1))?;
     let mut points = vec![[0.0; 2]; map.regions().len()];
 
     let first_power = map.homes().of(Power::Red);

@@ -55,12 +55,28 @@ pub struct UnknownRegion {
 }
 
 impl Map {
+    /// The names of the maps that are built in. `old-ring` is an earlier, lopsided wiring of The Ring.
+    pub const BUILT_IN: &[&str] = &["ring", "wheel", "old-ring"];
+
     /// The Ring, which is played unless another map is given.
     pub fn ring() -> Arc<Map> {
-        static RING: LazyLock<Arc<Map>> = LazyLock::new(|| {
-            Arc::new(serde_json::from_str(include_str!("../../assets/ring.json")).expect("the built-in map is valid"))
+        Self::named(Self::BUILT_IN[0]).expect("it is built in")
+    }
+
+    /// One of [`BUILT_IN`](Self::BUILT_IN).
+    pub fn named(name: &str) -> Result<Arc<Map>, SetupError> {
+        static MAPS: LazyLock<[Arc<Map>; Map::BUILT_IN.len()]> = LazyLock::new(|| {
+            let files = [
+                include_str!("../../assets/ring.json"),
+                include_str!("../../assets/wheel.json"),
+                include_str!("../../assets/old-ring.json"),
+            ];
+            files.map(|file| serde_json::from_str(file).expect("a built-in map is valid"))
         });
-        Arc::clone(&RING)
+        let found = Self::BUILT_IN.iter().position(|known| *known == name).map(|index| MAPS[index].clone());
+        found.ok_or_else(|| {
+            SetupError(format!("there is no map {}; the maps are {}", quote(name), Self::BUILT_IN.join(", ")))
+        })
     }
 
     /// Reads a user's file. It is held to more than the map of a stored game, which must open whatever it is like.

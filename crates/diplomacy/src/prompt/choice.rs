@@ -22,6 +22,7 @@ const DRAFT_KEYS: [&str; 12] = [
 ];
 /// Words under a key that holds one of these may overrule a move beside them.
 const ANSWER_KEYS: [&str; 4] = ["final", "answer", "decision", "choice"];
+const ARGUMENT_KEYS: [&str; 6] = ["arguments", "parameters", "params", "args", "input", "action_input"];
 /// A broken value shorter than this ended before it could show what it was.
 const TELLING_BYTES: usize = 16;
 
@@ -43,8 +44,14 @@ fn chosen_move(map: &Map, parts: &[Found]) -> Result<Fields, String> {
             Found::Broken { .. } | Found::Words(_) => {}
             Found::Value(value) => match as_move(value) {
                 Some(fields) => {
-                    has_rival |= last.is_ok_and(|earlier| earlier != fields);
-                    (last, at) = (Ok(fields), index);
+                    let earlier = last.ok().filter(|earlier| *earlier != fields);
+                    (has_rival, at) = (has_rival || earlier.is_some(), index);
+                    last = match earlier {
+                        Some(earlier) if spelling::order_other_armies(map, &earlier, &fields) => {
+                            Err("the orders are split over several moves; give them all in one list".to_owned())
+                        }
+                        _ => Ok(fields),
+                    };
                 }
                 None if is_about_moving(map, value) && !is_among_orders(value, &last) => {
                     last = Err("the last JSON in the reply is not one whole move, with its \"action\"".to_owned());
@@ -71,7 +78,9 @@ fn looks_like_move(text: &str) -> bool {
     let is_key = |(at, key): (usize, &str)| {
         lower[at + key.len()..].trim_start_matches(['"', '\'', '“', '”', '’', '\\', ' ']).starts_with([':', '：'])
     };
-    text.len() < TELLING_BYTES || MOVE_KEYS.iter().chain(&["notes"]).any(|key| lower.match_indices(key).any(is_key))
+    text.len() < TELLING_BYTES
+        || text.starts_with('<')
+        || MOVE_KEYS.iter().chain(&["notes"]).any(|key| lower.match_indices(key).any(is_key))
 }
 
 /// Whether a value that is no move might still be an afterthought, which puts the move before it in doubt.
@@ -95,7 +104,7 @@ fn as_move(value: &Value) -> Option<Fields> {
         Value::Array(items) => as_move(only(items.iter())?),
         _ => {
             let fields = spelling::tidy(value).filter(|_| !spelling::is_order(value))?;
-            as_call(&fields).or_else(|| if spelling::is_move(&fields) { Some(fields) } else { unwrap(fields) })
+            as_call(&fields).or_else(|| if spelling::is_move(&fields) { flatten(fields) } else { unwrap(fields) })
         }
     }
 }
@@ -103,12 +112,19 @@ fn as_move(value: &Value) -> Option<Fields> {
 /// A call of a tool that is named after an action, as in `{"name": "pass", "arguments": {}}`.
 fn as_call(call: &Fields) -> Option<Fields> {
     let name = call.get("name").filter(|name| spelling::names_an_action(name))?;
-    let arguments = ["arguments", "parameters", "args", "input"].iter().find_map(|key| call.get(*key))?;
+    let arguments = ARGUMENT_KEYS.iter().find_map(|key| call.get(*key))?;
     let inner = arguments.as_str().and_then(|text| serde_json::from_str(text).ok());
     let mut fields = spelling::tidy(inner.as_ref().unwrap_or(arguments))?;
     // Under a second key, so that a name and an action that disagree are refused.
     fields.insert("tool".to_owned(), name.clone());
     Some(fields)
+}
+
+/// A move whose details are one level down, as in `{"action": "send", "parameters": {...}}`.
+fn flatten(mut fields: Fields) -> Option<Fields> {
+    let inner = ARGUMENT_KEYS.iter().find_map(|key| spelling::tidy(fields.get(*key)?)).unwrap_or_default();
+    let agrees = inner.into_iter().all(|(key, value)| *fields.entry(key).or_insert(value.clone()) == value);
+    agrees.then_some(fields)
 }
 
 fn unwrap(mut wrapper: Fields) -> Option<Fields> {

@@ -10,12 +10,24 @@ const WEIGHING: &[&str] = &[
     "how about", "would have", "would be", "next year", "next round", "next turn", "later",
 ];
 /// These settle on it after all.
-const SETTLING: &[&str] = &["final", "so", "therefore", "choose", "chose", "go with", "going with", "best", "better"];
+#[rustfmt::skip]
+const SETTLING: &[&str] = &[
+    "final", "so", "therefore", "choose", "chose", "go with", "going with", "best", "better", "my move", "my orders",
+];
+/// Between two different moves, one of these or of those has to show that the second replaces the first.
+#[rustfmt::skip]
+const REVISING: &[&str] = &[
+    "actually", "wait", "no", "but", "however", "hmm", "oops", "instead", "rather", "reflection", "second thought",
+    "correction", "corrected", "revised", "fixed", "updated", "answer", "decided", "decision", "i will", "i'll",
+];
 /// Right before a move, with at most a verb between, these turn it down.
 const REJECTING: &[&str] =
     &["not", "won't", "don't", "shouldn't", "never", "rejected", "reject", "than", "against", "avoid"];
-const VERBS: &[&str] =
-    &["send", "sending", "play", "playing", "submit", "say", "use", "order", "choose", "to", "going"];
+#[rustfmt::skip]
+const VERBS: &[&str] = &[
+    "send", "sending", "play", "playing", "submit", "say", "use", "order", "choose", "to", "going", "this", "the",
+    "following",
+];
 /// After a move, these take it back when they start a clause.
 #[rustfmt::skip]
 const TURNING: &[&str] = &[
@@ -31,23 +43,16 @@ const CRIES: &[&str] = &["wait", "no", "or not", "sorry", "等等", "不对"];
 const RETRACTING: &[&str] = &[
     "scratch that", "strike that", "changed my mind", "change my mind", "take that back", "take it back", "retract",
     "let me reconsider", "let me rethink", "i reconsider", "decided against", "decide against", "decided not",
-    "better not", "won't send", "not send", "not going to send", "not be sending", "won't submit", "not submit",
+    "better not", "withdraw that", "withdraw it", "withdraw this", "not send it", "not send that", "not send this",
+    "won't send it", "won't send that", "won't send this", "not going to send", "not be sending", "not submit",
     "won't play that", "not play that", "won't do that", "not do that", "that's too risky", "that is too risky", "that's a mistake", "that is a mistake", "that was a mistake",
     "that would be a mistake", "that's a bad idea", "that is a bad idea",
-    "only a draft", "just a draft", "was a draft", "final answer is", "final move is",
+    "only a draft", "just a draft", "was a draft",
 ];
-/// They contradict any move but a pass.
-const PASSING: &[&str] = &[
-    "i pass",
-    "i'll pass",
-    "i will pass",
-    "just pass",
-    "decided to pass",
-    "better to pass",
-    "going to pass",
-    "say nothing",
-    "stay silent",
-];
+/// They contradict any move but a pass, unless one of `REJECTING` comes just before.
+const PASSING: &[&str] = &["pass", "passing", "say nothing", "stay silent", "remain silent"];
+/// These announce the answer, so they must point back at the move.
+const ANNOUNCING: &[&str] = &["final answer", "final move", "final decision"];
 
 pub(super) struct Surroundings<'a> {
     /// Since the value before the move.
@@ -61,38 +66,52 @@ pub(super) struct Surroundings<'a> {
 impl Surroundings<'_> {
     pub fn check(&self) -> Result<(), String> {
         let (before, after) = (without_markup(self.before), without_markup(self.after));
-        let lead =
+        let mend = "write only the move that you choose, at the end";
+        let sentence =
             before.trim_end_matches([':', '.', ' ', '\n']).rsplit(['.', '!', '?', '\n']).next().unwrap_or_default();
-        let leads_in = !before.trim_end().ends_with(['.', '!', '?']);
-        let is_weighed = leads_in && last(lead, WEIGHING) > last(lead, SETTLING);
-        let is_one_of_two = self.has_rival && (is_weighed || plain(lead).ends_with(" or "));
-        let is_turned_down = !before.trim_end_matches(' ').ends_with([':', '\n', '.', ',']) && is_rejected(lead);
-        if is_one_of_two || is_turned_down || (is_weighed && !plain(&after).trim().is_empty()) {
-            return Err(
-                "the words before the last move make it only a possibility; end with the move that you choose".into()
-            );
+        let weighs = |words: &str| last(words, WEIGHING) > last(words, SETTLING);
+        let leads_in = !before.trim_end().ends_with(['.', '!', '?']) || last(sentence, &["draft"]).is_some();
+        let is_conditional = last(sentence, &["if", "or", "unless"]) > last(sentence, &[SETTLING, REVISING].concat());
+        let replaces = last(&before, &[SETTLING, REVISING].concat()).is_some() && !is_conditional && !weighs(sentence);
+        if self.has_rival && !replaces {
+            return Err(format!("the reply holds several moves, and does not say which counts; {mend}"));
+        }
+        let is_weighed = leads_in && weighs(sentence.rsplit(',').next().unwrap_or_default());
+        let is_set_off = before.trim_end_matches(' ').ends_with([':', '\n', '.', ',']);
+        let points_at_it = plain(sentence).ends_with(" this ") || plain(sentence).ends_with(" following ");
+        if (is_rejected(sentence) && (!is_set_off || points_at_it)) || (is_weighed && !plain(&after).trim().is_empty())
+        {
+            return Err(format!("the words before the move make it only a possibility; {mend}"));
         }
         if self.is_taken_back(&after) {
-            return Err("the words after the move put it in doubt; end with the move that you choose".into());
+            return Err(format!("the words after the move put it in doubt; {mend}"));
         }
         Ok(())
     }
 
     fn is_taken_back(&self, after: &str) -> bool {
-        let mut clauses = after.split(['.', '!', '?', ',', ';', ':', '\n', '(', '—', '–', '…', '，', '。']).map(plain);
-        let turns = |clause: String| {
+        let after = after.replace(" - ", ",");
+        let clauses: Vec<String> =
+            after.split(['.', '!', '?', ',', ';', ':', '\n', '(', '—', '–', '…', '，', '。']).map(plain).collect();
+        let turns = |clause: &String| {
             CRIES.contains(&clause.trim()) || TURNING.iter().any(|phrase| clause.starts_with(&format!(" {phrase} ")))
         };
+        let passes = |clause: &String| last(clause, PASSING).is_some_and(|at| !is_rejected(&clause[..at]));
+        let announces = |clause: &String| {
+            let points_back = last(clause, &["that", "that's", "this", "above", "it"]).is_some();
+            last(clause, ANNOUNCING).is_some() && !points_back
+        };
         // "MOVE would be rash."
-        let opening: Vec<String> = plain(after).split_whitespace().take(2).map(str::to_owned).collect();
+        let opening: Vec<String> = plain(&after).split_whitespace().take(2).map(str::to_owned).collect();
         let is_supposed =
             matches!(&opening[..], [verb, next] if ["would", "could", "might"].contains(&&**verb) && next != "you");
-        let names_another = ["final answer:", "final move:", "decision:"].iter().any(|label| after.contains(label));
-        let passes = last(after, PASSING).is_some() || (names_another && last(after, &["pass"]).is_some());
-        match (self.is_pass, passes) {
+        match (self.is_pass, clauses.iter().any(passes)) {
             (false, true) => true,
-            (true, true) => clauses.any(turns),
-            (_, false) => is_supposed || names_another || clauses.any(turns) || last(after, RETRACTING).is_some(),
+            (true, true) => clauses.iter().any(turns),
+            (_, false) => {
+                let overrules = |clause: &String| turns(clause) || announces(clause) || clause.ends_with(" instead ");
+                is_supposed || clauses.iter().any(overrules) || last(&after, RETRACTING).is_some()
+            }
         }
     }
 }

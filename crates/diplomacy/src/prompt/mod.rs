@@ -9,6 +9,7 @@ mod words;
 use tiltyard_game::Json;
 use tiltyard_game::prompt::{Choice, Found, Prompter};
 
+pub(crate) use self::words::this_game;
 use crate::{Diplomacy, View};
 
 pub(crate) struct Prompts;

@@ -84,6 +84,16 @@ pub(super) fn wire(map: &Map, mut fields: Fields) -> Result<Value, String> {
     Ok(parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
 }
 
+/// Whether both moves give orders, and no army has one in each.
+pub(super) fn order_other_armies(map: &Map, first: &Fields, second: &Fields) -> bool {
+    let armies = |fields: &Fields| -> Vec<Value> {
+        let wire = wire(map, fields.clone()).unwrap_or_default();
+        wire["orders"].as_array().into_iter().flatten().map(|order| order["unit"].clone()).collect()
+    };
+    let (first, second) = (armies(first), armies(second));
+    !first.is_empty() && !second.is_empty() && !first.iter().any(|army| second.contains(army))
+}
+
 fn order_wire(map: &Map, order: Value) -> Result<Value, String> {
     let Some(mut fields) = tidy(&order) else { return Ok(order) };
     let region = |value: Value| {
@@ -93,11 +103,16 @@ fn order_wire(map: &Map, order: Value) -> Result<Value, String> {
     let kind = take(&mut fields, ORDER_TYPE, lower_case)?;
     // A move has only one place to name.
     let destination = if kind == Some("move".into()) { &[DESTINATION, &["target"]].concat() } else { DESTINATION };
+    // Beside the supporter, `from` is where the supported army stands.
+    let (unit, target) = match kind == Some("support".into()) && is_order(&order) {
+        true => (&UNIT[..2], &["target", "from"][..]),
+        false => (UNIT, &["target"][..]),
+    };
     let known = [
-        ("unit", take(&mut fields, UNIT, region)?),
+        ("unit", take(&mut fields, unit, region)?),
         ("type", kind),
         ("to", take(&mut fields, destination, region)?),
-        ("target", take(&mut fields, &["target"], region)?),
+        ("target", take(&mut fields, target, region)?),
     ];
     let known = known.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
     Ok(known.chain(fields.into_iter().filter(|(key, _)| !REMARKS.contains(&key.as_str()))).collect())

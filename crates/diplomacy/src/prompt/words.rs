@@ -24,18 +24,20 @@ pub(super) fn rules(view: &View) -> String {
         };
         format!("- {} is {kind}. It borders {}.", named(map, region), ids(map, map.adjacent(region)))
     });
-    format!("{rules}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}", this_game(view), lines(regions))
+    format!(
+        "{rules}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}",
+        this_game(map, view.years_total(), view.negotiation_rounds()),
+        lines(regions)
+    )
 }
 
-fn this_game(view: &View) -> String {
-    let talk = match view.negotiation_rounds() {
+pub(crate) fn this_game(map: &Map, years: u32, negotiation_rounds: u32) -> String {
+    let talk = match negotiation_rounds {
         0 => "There is no negotiation".to_owned(),
         rounds => format!("Each year has {} of negotiation", counted(rounds, "round")),
     };
-    let map = view.map();
     format!(
-        "The last year is year {}. {talk}. The map has {} and {}, so a majority is {}.",
-        view.years_total(),
+        "The last year is year {years}. {talk}. The map has {} and {}, so a majority is {}.",
         counted(map.regions().len(), "region"),
         counted(map.centres().len(), "centre"),
         map.win_centres(),

@@ -10,7 +10,7 @@ use crate::vectors::{armies, board, cases};
 
 #[test]
 fn every_conformance_board_resolves_as_expected() {
-    let (map, cases) = (Map::ring(), cases());
+    let (map, cases) = (Map::named("old-ring").unwrap(), cases());
     assert_eq!(cases.len(), 1_067);
     for case in cases {
         let (units, orders) = board(&map, &case);
@@ -25,7 +25,7 @@ fn every_conformance_board_resolves_as_expected() {
 
 #[test]
 fn the_order_of_the_orders_changes_nothing() {
-    let (map, mut rng) = (Map::ring(), ChaCha8Rng::seed_from_u64(1));
+    let (map, mut rng) = (Map::named("old-ring").unwrap(), ChaCha8Rng::seed_from_u64(1));
     for mut case in cases() {
         let (units, orders) = board(&map, &case);
         case["orders"].as_array_mut().unwrap().shuffle(&mut rng);
@@ -35,7 +35,7 @@ fn the_order_of_the_orders_changes_nothing() {
 
 #[test]
 fn adjudicating_allocates_nothing() {
-    let map = Map::ring();
+    let map = Map::named("old-ring").unwrap();
     let boards: Vec<_> = cases().iter().map(|case| board(&map, case)).collect();
     let counted = allocation_counter::measure(|| {
         for (units, orders) in &boards {
@@ -72,7 +72,7 @@ fn every_kind_of_outcome_gives_its_reason() {
         ("0 RAV s NAP - NAP, 1 NAP", "void: NAP was not ordered to move"),
         ("1 NAP, 0 RHO - NAP, 0 RAV s RHO - NAP", "dislodged: RHO moved in with strength 2"),
     ];
-    let map = Map::ring();
+    let map = Map::named("old-ring").unwrap();
     for (notation, expected) in table {
         let mut case = json!({"units": {}, "orders": []});
         for army in notation.split(", ") {

@@ -75,7 +75,10 @@ fn the_diplomat_answers_plain_sentences() {
         ("Nice to meet you. Can you support my move from Ravenna to Naples?", "No. I have no army free for that."),
         ("Help me into NAP", "No. I have no army free for that."),
         ("please support RAV -> BRE", "No. I have other plans for that region."),
-        ("I'll support your move from Bern to Nantes", "Agreed: I will move from Bern to Nantes with your support."),
+        (
+            "I'll support your move from Bremen to Nantes",
+            "Agreed: I will move from Bremen to Nantes with your support.",
+        ),
         ("¿Qué tal? İstanbul 🕊", "Sorry, I did not follow that."),
     ];
     for (words, expected) in table {

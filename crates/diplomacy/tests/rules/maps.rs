@@ -62,7 +62,12 @@ fn house_players_finish_games_on_other_maps() {
 
 #[test]
 fn layouts_keep_regions_apart_and_borders_uncrossed() {
-    for (options, least_gap) in [(Options::default(), 0.2), (on(grid(8, 8)), 0.08), (on(grid(3, 5)), 0.15)] {
+    for (options, least_gap) in [
+        (Options::default(), 0.2),
+        (on(json!(Map::named("wheel").unwrap())), 0.16),
+        (on(grid(8, 8)), 0.08),
+        (on(grid(3, 5)), 0.15),
+    ] {
         let scene = json!(properties::start(&options).game().scene());
         let regions = scene["map"]["regions"].as_array().unwrap();
         let point = |region: &Json| (region["x"].as_f64().unwrap(), region["y"].as_f64().unwrap());
@@ -79,5 +84,20 @@ fn layouts_keep_regions_apart_and_borders_uncrossed() {
         let side = |[a, b]: [(f64, f64); 2], c: (f64, f64)| (b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0);
         let parts = |line, [c, d]: [(f64, f64); 2]| side(line, c) * side(line, d) < -1e-12;
         assert!(!borders.iter().any(|&a| borders.iter().any(|&b| parts(a, b) && parts(b, a))));
+    }
+}
+
+#[test]
+fn the_wheel_is_the_same_from_every_side() {
+    let wheel = Map::named("wheel").unwrap();
+    let regions: Vec<_> = wheel.regions().iter().collect();
+    // Ten homes, ten inner regions and the hub, each ring in order.
+    let turned = |region| match regions.iter().position(|&known| known == region).unwrap() {
+        20 => region,
+        index => regions[index / 10 * 10 + (index + 2) % 10],
+    };
+    for &region in &regions {
+        assert_eq!(wheel.adjacent(turned(region)), wheel.adjacent(region).iter().map(turned).collect());
+        assert_eq!(wheel.centres().contains(turned(region)), wheel.centres().contains(region));
     }
 }

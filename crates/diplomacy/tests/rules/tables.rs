@@ -12,8 +12,8 @@ pub fn play(names: [&str; 5], options: &Options, seed: u64) -> Replay {
 }
 
 /// Each seat's part of the win, a shared win being split evenly.
-pub fn wins(names: [&str; 5], seed: u64) -> [f64; 5] {
-    let winners = play(names, &Options::default(), seed).outcome().unwrap().winners();
+pub fn wins(replay: &Replay) -> [f64; 5] {
+    let winners = replay.outcome().unwrap().winners();
     [0, 1, 2, 3, 4].map(|seat| f64::from(winners.contains(Seat(seat))) / winners.len() as f64)
 }
 
@@ -22,7 +22,7 @@ pub fn share_among(player: &str, field: &str, games: u64) -> f64 {
     let won = (0..games).map(|seed| {
         let (mut names, seat) = ([field; 5], seed as usize % 5);
         names[seat] = player;
-        wins(names, seed)[seat]
+        wins(&play(names, &Options::default(), seed))[seat]
     });
     won.sum::<f64>() / games as f64
 }

@@ -80,7 +80,7 @@ fn legal_actions_are_those_of_the_rules() {
     ]);
     assert_eq!(legal(start(&Options::default())), talk);
     let units =
-        json!([{"unit": "RHO", "adjacent": ["RAV", "VAL", "NAP"]}, {"unit": "RAV", "adjacent": ["BRE", "RHO", "NAP"]}]);
+        json!([{"unit": "RHO", "adjacent": ["RAV", "VAL", "NAP"]}, {"unit": "RAV", "adjacent": ["RHO", "BRE", "NAP"]}]);
     assert_eq!(legal(at_orders()), json!([{"action": "orders", "units": units, "types": ["hold", "move", "support"]}]));
 }
 

@@ -1,5 +1,6 @@
 //! Getting one answer from one model, through queues, rate limits, server errors and missing features.
 
+use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
@@ -18,6 +19,8 @@ use crate::{Error, Settings};
 const MAX_BACKOFF: Duration = Duration::from_secs(60);
 /// A wrong address should fail in a second or two.
 const PROBE_RETRIES: u32 = 2;
+pub(super) const LEAST_PROBE_TIME: Duration = Duration::from_secs(10);
+const BRIEF_TOKENS: NonZeroU32 = NonZeroU32::new(16).unwrap();
 /// Enough for a server to read the largest open models from a slow disk.
 const LOADING_TIME: Duration = Duration::from_secs(30 * 60);
 
@@ -63,7 +66,13 @@ impl Caller {
         loop {
             let failure = match self.call(question, purpose, features).await? {
                 Ok(answer) => {
-                    self.keep(features, schema_refusal);
+                    // Once the probe has got through with a schema, one vague refusal is no reason to do without for good.
+                    let is_telling = |detail: &String| {
+                        let detail = detail.to_lowercase();
+                        purpose == Purpose::Probe
+                            || ["schema", "format", "grammar"].iter().any(|word| detail.contains(word))
+                    };
+                    self.keep(features, schema_refusal.filter(is_telling));
                     return Ok(answer);
                 }
                 Err(failure) => failure,
@@ -104,14 +113,41 @@ impl Caller {
             patience += question.time.clamp(*self.settings.grace.start(), *self.settings.grace.end());
             self.budget.reserve(reserved)?;
         }
+        let started = Instant::now();
         let result = match timeout(patience, self.link.call(question, features)).await {
+            Ok(Err(failure)) if failure.cause == Cause::Filtered && purpose == Purpose::Play => {
+                Ok(Answer::empty(Ending::Filtered, question, started.elapsed()))
+            }
             Ok(result) => result.map(|answer| self.received(answer, question)),
             Err(_) => Ok(self.unanswered(question, patience)),
         };
+        let is_given_up = started.elapsed() >= patience;
+        if is_given_up && purpose == Purpose::Play {
+            self.wait_until_free(question.time, features).await;
+        }
         let used =
             result.as_ref().map_or_else(|failure| failure.tokens, |answer| answer.input_tokens + answer.output_tokens);
         self.budget.settle(reserved, used);
         Ok(result)
+    }
+
+    /// A server may go on with a call that was given up on, and the next caller must not be charged for that. So the
+    /// slot is kept until a trivial question gets through.
+    async fn wait_until_free(&self, time: Duration, features: Features) {
+        let question = Question { max_tokens: self.brief_limit(), ..Question::trivial(time.max(LEAST_PROBE_TIME)) };
+        if let Ok(Ok(_)) = timeout(question.time, self.link.call(&question, features)).await {
+            self.answers.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// For a call whose words do not matter. Anthropic's and Google's limits must stay above the budget for thinking.
+    pub fn brief_limit(&self) -> Option<NonZeroU32> {
+        self.link.profile.model.provider().is_openai_compatible().then_some(BRIEF_TOKENS)
+    }
+
+    /// How many calls have been answered, late or not.
+    pub fn answers(&self) -> u64 {
+        self.answers.load(Relaxed)
     }
 
     fn received(&self, answer: Answer, question: &Question) -> Answer {

@@ -29,6 +29,11 @@ impl Question {
         Self { system: Arc::default(), prompt, schema: None, max_tokens: None, time, until: None }
     }
 
+    /// A question that any model can answer at once.
+    pub(super) fn trivial(time: Duration) -> Self {
+        Self::plain("Reply with the single word OK.".to_owned(), time)
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.system.len() + self.prompt.len()
     }
@@ -55,6 +60,9 @@ pub(crate) struct Answer {
     #[serde(skip)]
     pub is_input_counted: bool,
     pub output_tokens: u64,
+    /// Whether a move was asked for in words alone.
+    #[serde(default)]
+    pub is_without_schema: bool,
     pub time: Duration,
 }
 
@@ -97,6 +105,7 @@ impl Answer {
             output_tokens: self.output_tokens,
             millis: self.time.as_millis().try_into().unwrap_or(u64::MAX),
             error,
+            without_schema: self.is_without_schema,
             late: self.ending == Ending::Late,
         }
     }

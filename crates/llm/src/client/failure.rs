@@ -8,12 +8,16 @@ use serde_json::Value;
 
 /// A provider that asks for a longer wait than this is as good as down.
 pub(super) const MAX_RETRY_AFTER: Duration = Duration::from_secs(300);
-const SPENT: [&str; 7] = [
+const SPENT: [&str; 11] = [
     "insufficient_quota",
     "credit balance",
     "billing_hard_limit",
-    "api usage limits",
+    "usage limit",
     "spend_limit_reached",
+    "spending cap",
+    "spending limit",
+    "insufficient balance",
+    "exceeded_current_quota",
     "key limit exceeded",
     "budget_exceeded",
 ];
@@ -60,6 +64,9 @@ impl Failure {
         let error = if body["error"].is_null() { &body["choices"][0] } else { body };
         match error["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok()) {
             Some(status @ 400..600) => Self::from_status(status, &HeaderMap::new(), &error.to_string()),
+            _ if SPENT.iter().any(|phrase| error["error"].to_string().to_lowercase().contains(phrase)) => {
+                Self::new(Cause::NoCredit, message(&error.to_string()))
+            }
             _ => Self::new(Cause::Unavailable, format!("a response without an answer: {}", message(&body.to_string()))),
         }
     }

@@ -16,7 +16,7 @@ use super::failure::{Cause, Failure};
 use super::key::Key;
 use super::request::{self, Features};
 use super::response::Response;
-use super::{Answer, Ending, Question};
+use super::{Answer, Question};
 use crate::{BaseUrl, Error, Profile, Settings};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -51,11 +51,9 @@ impl Link {
                 reasoning: self.key.redact(&answer.reasoning),
                 answered_by: answer.answered_by.map(|name| text::printable(&self.key.redact(&name)).into_owned()),
                 time: started.elapsed(),
+                is_without_schema: question.schema.is_some() && !features.schema,
                 ..answer
             }),
-            Err(failure) if failure.cause == Cause::Filtered => {
-                Ok(Answer::empty(Ending::Filtered, question, started.elapsed()))
-            }
             Err(failure) => {
                 let words = self.key.redact(&failure.detail).split_whitespace().collect::<Vec<_>>().join(" ");
                 let detail = format!("{}: {}", self.url, text::printable(&text::shorten(&words, MAX_DETAIL_CHARS)));

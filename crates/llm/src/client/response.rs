@@ -55,11 +55,13 @@ impl Response {
         let refusal = self.refusal();
         let text = refusal.map_or_else(|| self.text(), str::to_owned);
         let is_blank = text.trim().is_empty() && self.reasoning.is_empty() && output_tokens.is_none();
+        // Some servers never give a reason, so its absence tells only beside a move that stops halfway.
+        let is_broken_off = self.stop.is_none() && text.matches('{').count() > text.matches('}').count();
         let ending = match self.ending() {
             _ if refusal.is_some() => Ending::Refused,
             Some(withheld @ (Ending::Filtered | Ending::Refused)) => withheld,
             Some(_) if text.len() > MAX_REPLY_BYTES => Ending::CutOff,
-            Some(ending) if !is_blank => ending,
+            Some(ending) if !is_blank && !is_broken_off => ending,
             _ => {
                 return Err(Failure {
                     tokens: input_tokens.unwrap_or(0) + output_tokens.unwrap_or(0),
@@ -77,7 +79,7 @@ impl Response {
             reasoning: within_limit(self.reasoning),
             answered_by,
             ending,
-            time: std::time::Duration::ZERO,
+            ..Answer::default()
         })
     }
 
@@ -125,6 +127,8 @@ impl Response {
                 self.content.tool_calls().iter().map(|made| call(&json!(made.fn_name), &made.fn_arguments)).collect()
             }
         };
+        let legacy = &self.body["choices"][0]["message"]["function_call"];
+        calls.extend(legacy.is_object().then(|| call(&legacy["name"], &legacy["arguments"])));
         calls.dedup();
         let words = self.content.texts().concat();
         match &calls[..] {

@@ -2,32 +2,34 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU32;
-use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, Once};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::OnceCell;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::timeout_at;
 
-use super::caller::{Caller, Purpose};
+use super::caller::{Caller, LEAST_PROBE_TIME, Purpose};
 use super::cut::{self, PromptSizes};
 use super::failure::{Cause, Failure};
 use super::{Answer, Ending, Question, lock};
-use crate::{Error, Profile, Provider};
+use crate::{Error, Profile};
 
 /// Long enough for a server that loads a model when it is first asked.
 const FIRST_PROBE_TIME: Duration = Duration::from_secs(180);
-const PROBE_TIME: RangeInclusive<Duration> = Duration::from_secs(10)..=Duration::from_secs(60);
-const PROBE_HOLDS_FOR: Duration = Duration::from_secs(30);
+const MOST_PROBE_TIME: Duration = Duration::from_secs(60);
 /// Small models may ramble without a limit.
 const PROBE_TOKENS: NonZeroU32 = NonZeroU32::new(1024).unwrap();
-/// For a call that is made only for its count of the prompt.
-const COUNTING_TOKENS: NonZeroU32 = NonZeroU32::new(16).unwrap();
+/// So many replies in a row without content, before any with, show a fault of the server.
+const MOST_WITHOUT_CONTENT: usize = 3;
+/// A model that says nothing uses no more tokens than this.
+const SILENCE_TOKENS: u64 = 8;
 
+/// It has each kind of part that a game's schema has.
 static PROBE_SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     let word = json!({"type": "string", "enum": ["OK"]});
+    let word = json!({"anyOf": [word, {"type": "null"}]});
     json!({"type": "object", "properties": {"word": word}, "required": ["word"], "additionalProperties": false})
 });
 
@@ -37,23 +39,23 @@ pub(super) struct Findings {
     pub answered_by: Option<String>,
     pub takes_schemas: bool,
     input_tokens: u64,
+    /// A server whose reasoning parser does not fit its model files every answer as reasoning.
+    answers_as_reasoning: bool,
 }
 
 pub(super) struct Route {
     pub caller: Caller,
     findings: OnceCell<Result<Findings, Error>>,
-    last_probe: Mutex<Option<Instant>>,
     sizes: Mutex<PromptSizes>,
     /// The other models that have answered single calls.
     stand_ins: Mutex<HashSet<String>>,
     has_sent_content: AtomicBool,
-    reasoning_warning: Once,
 }
 
 impl Route {
     pub fn new(caller: Caller) -> Self {
-        let (findings, last_probe, sizes, stand_ins, has_sent_content) = Default::default();
-        Self { caller, findings, last_probe, sizes, stand_ins, has_sent_content, reasoning_warning: Once::new() }
+        let (findings, sizes, stand_ins, has_sent_content) = Default::default();
+        Self { caller, findings, sizes, stand_ins, has_sent_content }
     }
 
     pub fn profile(&self) -> &Profile {
@@ -67,10 +69,19 @@ impl Route {
 
     pub async fn findings(&self) -> Result<Findings, Error> {
         let find = async || {
-            let answer = self.probe(FIRST_PROBE_TIME).await?;
-            let Answer { answered_by, input_tokens, .. } = self.with_content(answer);
-            let answered_by = answered_by.filter(|_| !self.profile().model.is_router());
-            Ok(Findings { answered_by, takes_schemas: self.caller.features().schema, input_tokens })
+            let Answer { text, reasoning, ending, answered_by, input_tokens, .. } =
+                self.probe(FIRST_PROBE_TIME).await?;
+            let model = &self.profile().model;
+            let answers_as_reasoning = ending == Ending::Complete
+                && text.trim().is_empty()
+                && !reasoning.is_empty()
+                && model.provider().is_openai_compatible();
+            if answers_as_reasoning {
+                tracing::warn!("{model} sends its answers as reasoning, so they are read from there");
+            }
+            let (answered_by, takes_schemas) =
+                (answered_by.filter(|_| !model.is_router()), self.caller.features().schema);
+            Ok(Findings { answered_by, takes_schemas, input_tokens, answers_as_reasoning })
         };
         self.findings.get_or_init(find).await.clone()
     }
@@ -83,12 +94,11 @@ impl Route {
 
     async fn ask_and_check(&self, question: &Question) -> Result<Answer, Error> {
         let findings = self.findings().await?;
-        let answer = self.caller.persist(question, Purpose::Play).await?;
+        let answers_before = self.caller.answers();
+        let answer = self.ask_for_content(question, &findings).await?;
         // A slow model and a hung provider look alike. Only the first is the model's loss.
-        let just_probed = lock(&self.last_probe).is_some_and(|probe| probe.elapsed() < PROBE_HOLDS_FOR);
-        if answer.ending == Ending::Late && answer.text.is_empty() && !just_probed {
-            self.probe(question.time.clamp(*PROBE_TIME.start(), *PROBE_TIME.end())).await?;
-            *lock(&self.last_probe) = Some(Instant::now());
+        if answer.ending == Ending::Late && self.caller.answers() == answers_before {
+            self.probe(question.time.clamp(LEAST_PROBE_TIME, MOST_PROBE_TIME)).await?;
         }
         // A server that gave the probe the same count is not counting.
         if answer.is_input_counted && answer.input_tokens != findings.input_tokens {
@@ -97,7 +107,25 @@ impl Route {
         if let Some((before, now)) = findings.answered_by.zip(answer.answered_by.clone()) {
             self.require_same_model(before, now).await?;
         }
-        Ok(self.with_content(answer))
+        Ok(answer)
+    }
+
+    /// Until a server has shown that it can send a move as content, a reply without any is not held against the model.
+    async fn ask_for_content(&self, question: &Question, findings: &Findings) -> Result<Answer, Error> {
+        for _ in 0..MOST_WITHOUT_CONTENT {
+            let mut answer = self.caller.persist(question, Purpose::Play).await?;
+            let is_empty = answer.text.trim().is_empty();
+            let has_sent_content = self.has_sent_content.fetch_or(!is_empty, Relaxed);
+            let has_written = !answer.reasoning.is_empty() || answer.output_tokens > SILENCE_TOKENS;
+            if !is_empty || has_sent_content || !has_written || answer.ending != Ending::Complete {
+                return Ok(answer);
+            }
+            if findings.answers_as_reasoning {
+                answer.text = std::mem::take(&mut answer.reasoning);
+                return Ok(answer);
+            }
+        }
+        Err(Error::NoContent(self.profile().model.clone()))
     }
 
     /// Any answer will do. It is asked for as moves are, so that it meets whatever they would.
@@ -105,8 +133,8 @@ impl Route {
         let is_unlimited = self.profile().has_own_server() && self.profile().tuning.max_tokens.is_none();
         let question = Question {
             schema: Some(&PROBE_SCHEMA),
-            max_tokens: (is_unlimited && self.is_openai_compatible()).then_some(PROBE_TOKENS),
-            ..Question::plain("Reply with the single word OK.".to_owned(), time)
+            max_tokens: self.caller.brief_limit().filter(|_| is_unlimited).map(|_| PROBE_TOKENS),
+            ..Question::trivial(time)
         };
         self.require_answer(&question, "a one-word question").await
     }
@@ -124,7 +152,7 @@ impl Route {
         if !lock(&self.sizes).is_suspect(question, tokens) {
             return Ok(());
         }
-        let max_tokens = self.is_openai_compatible().then_some(COUNTING_TOKENS);
+        let max_tokens = self.caller.brief_limit();
         let padded = Question { max_tokens, time: question.time.max(FIRST_PROBE_TIME), ..cut::padded(question) };
         let padded_tokens = self.require_answer(&padded, "a test of its context").await?.input_tokens;
         if lock(&self.sizes).was_whole(question, tokens, padded_tokens) {
@@ -147,31 +175,5 @@ impl Route {
         tracing::warn!("{model}: {now} answered a call in place of {before}");
         lock(&self.stand_ins).insert(now);
         Ok(())
-    }
-
-    /// A server whose reasoning parser does not fit its model files every answer as reasoning. Once it has sent any
-    /// content, the probe's included, its reasoning is only ever a draft.
-    fn with_content(&self, mut answer: Answer) -> Answer {
-        if !answer.text.trim().is_empty() {
-            self.has_sent_content.store(true, Relaxed);
-        } else if answer.ending == Ending::Complete
-            && !answer.reasoning.is_empty()
-            && self.is_openai_compatible()
-            && !self.has_sent_content.load(Relaxed)
-        {
-            self.reasoning_warning.call_once(|| {
-                tracing::warn!(
-                    "{} sends its answers as reasoning, so they are read from there; its server's reasoning parser \
-                     may not fit the model",
-                    self.profile().model
-                );
-            });
-            answer.text = std::mem::take(&mut answer.reasoning);
-        }
-        answer
-    }
-
-    fn is_openai_compatible(&self) -> bool {
-        !matches!(self.profile().model.provider(), Provider::Anthropic | Provider::Gemini)
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn effort(profile: &Profile) -> Option<ReasoningEffort> {
     let provider = profile.model.provider();
     let Some(effort) = profile.tuning.effort else {
         // Given nothing, it would take an effort from the end of the name, and turn `qwen3-max` into `qwen3`.
-        return (!matches!(provider, Provider::Anthropic | Provider::Gemini)).then_some(ReasoningEffort::Budget(0));
+        return provider.is_openai_compatible().then_some(ReasoningEffort::Budget(0));
     };
     let (level, usual_budget) = match effort {
         Effort::None if provider == Provider::Gemini => return Some(ReasoningEffort::Budget(0)),

@@ -11,7 +11,12 @@ const MAX_DEPTH: usize = 16;
 
 /// Reads the object, array or string at the start of `text`, and returns it with the bytes that it took.
 pub(super) fn read(text: &str) -> Result<(Value, usize), String> {
-    let (tidy, length) = tidy(text)?;
+    // A string that opens with one kind of quote may close with another, but only if nothing else can be read.
+    read_with(text, false).or_else(|why| read_with(text, true).map_err(|_| why))
+}
+
+fn read_with(text: &str, mixes_quotes: bool) -> Result<(Value, usize), String> {
+    let (tidy, length) = tidy(text, mixes_quotes)?;
     json::check_size(&tidy).map_err(|error| error.to_string())?;
     let tidy = json::well_formed(&tidy);
     // The place that the parser names is in our tidied copy, and would mislead.
@@ -22,11 +27,11 @@ pub(super) fn read(text: &str) -> Result<(Value, usize), String> {
     Ok((value.into(), length))
 }
 
-fn tidy(text: &str) -> Result<(String, usize), String> {
+fn tidy(text: &str, mixes_quotes: bool) -> Result<(String, usize), String> {
     let (mut json, mut depth, mut rest) = (String::new(), 0usize, text);
     while let Some(next) = rest.chars().next() {
         let taken = match next {
-            '"' | '\'' | '“' | '”' | '„' | '‘' => copy_string(rest, next, &mut json)?,
+            '"' | '\'' | '“' | '”' | '„' | '‘' => copy_string(rest, next, mixes_quotes, &mut json)?,
             '/' if rest.starts_with("/*") => rest.find("*/").map_or(rest.len(), |end| end + 2),
             '/' | '#' if next == '#' || rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
             'a'..='z' | 'A'..='Z' | '_' => copy_word(rest, &mut json),
@@ -51,7 +56,7 @@ fn tidy(text: &str) -> Result<(String, usize), String> {
     Err("a bracket is never closed".to_owned())
 }
 
-fn copy_string(text: &str, opening: char, json: &mut String) -> Result<usize, String> {
+fn copy_string(text: &str, opening: char, mixes_quotes: bool, json: &mut String) -> Result<usize, String> {
     json.push('"');
     let (mut characters, mut inner_quotes) = (text.char_indices().skip(1), 0);
     while let Some((at, character)) = characters.next() {
@@ -59,6 +64,7 @@ fn copy_string(text: &str, opening: char, json: &mut String) -> Result<usize, St
         // A curly quote may also be a part of the words, so it ends a string only where one can end.
         let may_end = || text[end..].trim_start().starts_with([',', ':', '}', ']', '，', '：', '/', '#']);
         let closes = match (opening, character) {
+            ('"', '”') | ('“', '"') if mixes_quotes && may_end() => true,
             ('"' | '\'', _) => character == opening,
             ('‘', _) => character == '’' && may_end(),
             ('“', '“') if !may_end() => {

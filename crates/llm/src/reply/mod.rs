@@ -2,6 +2,7 @@
 
 mod lenient;
 mod reasoning;
+mod tagged_call;
 
 use serde_json::Value;
 use tiltyard_game::prompt::Found;
@@ -19,7 +20,7 @@ pub(crate) fn parts(reply: &str) -> Result<Vec<Found<'_>>, String> {
     let lower = reply.to_ascii_lowercase();
     let mut found = Vec::new();
     let (mut at, mut words_start, mut broken, mut read_bytes) = (0, 0, 0, 0);
-    while let Some(offset) = lower[at..].find(['{', '[', '<', '◁', '"', 'a']) {
+    while let Some(offset) = lower[at..].find(['{', '[', '<', '◁', '"', 'a', 'h']) {
         at += offset;
         let (words, rest) = (&reply[words_start..at], &reply[at..]);
         let words = (!words.is_empty()).then_some(Found::Words(words));
@@ -62,6 +63,9 @@ pub(crate) fn parts(reply: &str) -> Result<Vec<Found<'_>>, String> {
 
 /// A value may have been put into a string, as some servers do with what they take for a tool's arguments.
 fn read_value(text: &str) -> Result<(Value, usize), String> {
+    if text.starts_with(tagged_call::START) {
+        return tagged_call::read(text);
+    }
     match lenient::read(text)? {
         (Value::String(inner), length) => match lenient::read(inner.trim())? {
             (value, taken) if taken == inner.trim().len() => Ok((value, length)),
@@ -71,16 +75,17 @@ fn read_value(text: &str) -> Result<(Value, usize), String> {
     }
 }
 
-/// Tells an object, an array of objects, or a string that holds either, from brackets and quotes in prose.
+/// Tells an object, an array of objects, a string that holds either, or a tool's call, from brackets and quotes in prose.
 fn opens_value(text: &str) -> bool {
     let (in_string, value) = text.strip_prefix('"').map_or((false, text), |inside| (true, inside));
     let object = value.strip_prefix('[').map_or(value, str::trim_start);
-    object.strip_prefix('{').map(str::trim_start).is_some_and(|inside| {
-        let (word, after) = lenient::split_word(inside);
-        let is_bare_key = !word.is_empty() && after.trim_start().starts_with(':');
-        inside.starts_with('\\')
-            || (!in_string && (is_bare_key || inside.starts_with(['"', '\'', '“', '”', '„', '‘', '/', '#'])))
-    })
+    text.starts_with(tagged_call::START)
+        || object.strip_prefix('{').map(str::trim_start).is_some_and(|inside| {
+            let (word, after) = lenient::split_word(inside);
+            let is_bare_key = !word.is_empty() && after.trim_start().starts_with(':');
+            inside.starts_with('\\')
+                || (!in_string && (is_bare_key || inside.starts_with(['"', '\'', '“', '”', '„', '‘', '/', '#'])))
+        })
 }
 
 /// Whether what follows `before` would be a member of a larger value. A member of a broken value is no answer.

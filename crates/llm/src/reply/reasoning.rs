@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Those that are not tags, each with what ends it.
-const MARKERS: [(&str, &str); 10] = [
+const MARKERS: [(&str, &str); 11] = [
     // Harmony. Some servers strip its special tokens, and leave the channels' names.
     ("<|channel|>analysis", "<|channel|>final"),
     ("<|channel|>analysis", "<|channel|>commentary to="),
@@ -11,12 +11,13 @@ const MARKERS: [(&str, &str); 10] = [
     // Gemma
     ("<|channel>thought", "<channel|>"),
     ("<unused94>", "<unused95>"),
-    // Kimi, Mistral, Cohere, Apertus and OpenThinker
+    // Kimi, Mistral, Cohere, Apertus, OpenThinker and Apriel
     ("◁think▷", "◁/think▷"),
     ("[think]", "[/think]"),
     ("<|start_thinking|>", "<|end_thinking|>"),
     ("<|inner_prefix|>", "<|inner_suffix|>"),
     ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("here are my reasoning steps:", "[begin final response]"),
 ];
 /// A tag holds reasoning if its name has one of these, as `<think>` and `<seed:think>` do.
 const TAG_WORDS: [&str; 7] = ["think", "thought", "reasoning", "reflect", "scratchpad", "analysis", "draft"];
@@ -32,7 +33,7 @@ pub(super) enum Marker {
 
 /// The marker at the start of lower-case `text`, if there is one.
 pub(super) fn marker(text: &str) -> Option<Marker> {
-    if !text.starts_with(['<', '[', '◁', 'a']) {
+    if !text.starts_with(['<', '[', '◁', 'a', 'h']) {
         return None;
     }
     let block = |start: &str, end: Option<Range<usize>>| {

@@ -19,8 +19,11 @@ const WORDS: [&str; 12] = [
     "back\\slash,",
 ];
 /// `@` is a draft, which nothing may play.
-const BEFORE: [&str; 14] = [
+const BEFORE: [&str; 17] = [
     "",
+    "Since Violet might take Naples next year, I act first:\n",
+    "To prepare for next year, here is my move:\n",
+    "Here are my reasoning steps:\n@\n[BEGIN FINAL RESPONSE]\n",
     "Blue could be lying, so here is my move: ",
     "I will not attack {yet}.\n",
     "The best option:\n",
@@ -35,8 +38,10 @@ const BEFORE: [&str; 14] = [
     "I could send @. Wait, no. My final answer: ",
     "Draft:\n```json\n@\n```\nOn reflection:\n",
 ];
-const AFTER: [&str; 7] = [
+const AFTER: [&str; 9] = [
     "",
+    "\nIf Blue attacks, I will not send support.",
+    "\n\nMy final answer is above.",
     "<|return|>",
     "\nThat is my final answer.",
     "\n\nThis lets me wait and see, instead of rushing. No one will mind.",
@@ -45,7 +50,17 @@ const AFTER: [&str; 7] = [
     " Good luck to all!",
 ];
 /// With one of these the reply has no choice left in it.
-const DOUBTS: [(&str, &str); 12] = [
+const DOUBTS: [(&str, &str); 22] = [
+    ("", "\n\n**Final Answer**\n\nnothing"),
+    ("", "\nWait - Blue would read it."),
+    ("", "\n\nI withdraw that."),
+    ("", "\nHowever, that leaves Rhodes open. I will hold both armies instead."),
+    ("I will not send this:\n", ""),
+    ("Here is my first draft.\n", "\nIt is too revealing."),
+    ("<tool_call>", "</tool_call><tool_call>@</tool_call>"),
+    ("If Blue is friendly: ", "\nIf Blue is hostile: @"),
+    ("", "\n\nIf that is illegal, use @"),
+    ("A) ", "\nB) @\nWhich do you prefer?"),
     ("", "\n\nWait, no, that would warn Blue."),
     ("", " Actually, I will do something else."),
     ("", "\nHmm, scratch that."),

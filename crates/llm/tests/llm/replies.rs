@@ -49,6 +49,11 @@ fn orders_are_found_however_they_are_written() {
         format!("{MOVE} I chose {{\"unit\": \"RHO\", \"type\": \"move\", \"to\": \"NAP\"}} for the centre."),
         format!("{{\"thoughts\": \"go\", \"answer\": {MOVE}}}"),
         format!("[{MOVE}]"),
+        format!("{{\"action\": \"orders\", \"parameters\": {MOVE}}}"),
+        format!("<function=move>{MOVE}</function>"),
+        r#"<function=orders><parameter=orders>[{"unit": "RHO", "type": "move", "to": "NAP"}]</parameter></function>"#
+            .to_owned(),
+        MOVE.replace("NAP\"", "NAP”"),
         format!("{DRAFT} No, rather: {}", MOVE.replace('"', "“")),
         format!("{DRAFT} No, rather: {MOVE:?}"),
         format!("{{\"draft\": {DRAFT}, \"final\": {MOVE:?}}}"),
@@ -87,15 +92,16 @@ fn speech_is_found_however_it_is_written() {
 #[test]
 fn doubtful_orders_are_never_played() {
     let cases = [
-        (Reply::text(""), "empty"),
         (Reply::text("I move Rhodes to Naples."), "no move in JSON"),
+        (Reply::text(""), "empty"),
+        (Reply::text(format!("{MOVE} Then I will send {}", MOVE.replace("RHO", "RAV"))), "split over several moves"),
         (Reply::text(format!("<think>{DRAFT}</think>I am not sure.")), "no move in JSON"),
         (Reply::text(format!("<think>{DRAFT}")), "never closes"),
         (Reply::Reasoned(DRAFT.to_owned(), String::new()), "empty"),
         (Reply::text(format!("{DRAFT} No, rather: {}", &MOVE[..MOVE.len() - 1])), "not valid JSON"),
         (Reply::text(format!("{DRAFT} No, rather: {{\"act")), "not valid JSON"),
-        (Reply::text(format!("{MOVE} Alternatively: {DRAFT}")), "only a possibility"),
-        (Reply::text(format!("{MOVE} or {DRAFT}")), "only a possibility"),
+        (Reply::text(format!("{MOVE} Alternatively: {DRAFT}")), "several moves"),
+        (Reply::text(format!("{MOVE} or {DRAFT}")), "several moves"),
         (Reply::text(format!("I hold, and will not play {DRAFT}")), "only a possibility"),
         (Reply::text(format!("{DRAFT}\n\nWait, that leaves Rhodes open.")), "put it in doubt"),
         (Reply::text(format!("{{\"draft\": {DRAFT}, \"verdict\": \"hold\"}}")), "one whole move"),
@@ -133,6 +139,14 @@ fn doubtful_speech_is_never_played() {
         (json!({"action": "orders", "orders": []}), "negotiation phase"),
     ];
     each_once(speak, &cases.map(|(reply, reason)| (Reply::text(reply), reason)), is_refused);
+}
+
+#[test]
+fn a_message_that_gives_way_to_a_pass_is_not_sent() {
+    let tails = ["Action: pass", "That reveals too much. Let's pass.", "Final answer - pass", "Better to say nothing."];
+    let cases = tails
+        .map(|tail| (Reply::text(format!("{}\n{tail}", json!({"action": "broadcast", "message": "Hi"}))), "in doubt"));
+    each_once(speak, &cases, is_refused);
 }
 
 #[test]

@@ -91,6 +91,9 @@ fn a_version_changes_with_the_play_and_not_with_the_spelling_or_the_key() {
 
     assert_eq!(version(&format!("api_key_env = 'LAB_KEY'\nbase_url = '{}/v1/'", server.url)), versions[0]);
     assert_eq!(version("extra = { a = 1, api_key = 'one' }"), version("extra = { api_key = 'two', a = 1 }"));
+    assert_ne!(version("extra = { stop_token = 'a' }"), version("extra = { stop_token = 'b' }"));
+    let recorded = describe("extra = { fallbacks = [{ api_key = 'one' }] }", settings(&server)).settings.unwrap();
+    assert_eq!(recorded.extra, json!({"fallbacks": [{"api_key": "[key]"}]}));
     let tuning = Tuning { temperature: "1.0".parse().ok(), ..Tuning::default() };
     assert_eq!(describe("", Settings { tuning, ..settings(&server) }).source_hash.unwrap(), versions[1]);
 }

@@ -66,8 +66,55 @@ fn reasoning_is_read_only_from_a_server_that_sends_nothing_else() {
         )
     });
     assert_eq!(speak_to(&always, "vllm").unwrap().played, json!({"action": "pass"}));
-    let sometimes = StandIn::saying([Reply::Reasoned(PASS.to_owned(), String::new())]);
-    assert!(speak_to(&sometimes, "vllm").unwrap().played.is_null());
+    let draft = Reply::Reasoned(r#"{"action": "broadcast", "message": "DRAFT"}"#.to_owned(), String::new());
+    let sometimes = StandIn::saying([draft.clone(), Reply::text(PASS)]);
+    assert_eq!(speak_to(&sometimes, "vllm").unwrap().played, json!({"action": "pass"}));
+    for (provider, reply) in [("vllm", draft.clone()), ("anthropic", draft), ("openai", Reply::text(""))] {
+        let Err(Abort::Stop(reason)) = speak_to(&StandIn::saying([reply]), provider) else { panic!("{provider}") };
+        assert!(reason.contains("--reasoning-parser"), "{reason}");
+    }
+}
+
+#[test]
+fn an_account_that_can_ask_nothing_stops_the_run() {
+    let spent = [
+        Reply::Error(429, "Your project has exceeded its monthly spending cap."),
+        Reply::Error(429, "Insufficient balance or no resource package."),
+        whole(json!({"error": {"code": "insufficient_quota"}})),
+    ];
+    for reply in spent {
+        assert!(matches!(speak_to(&StandIn::saying([reply.clone()]), "openai"), Err(Abort::Stop(_))), "{reply:?}");
+    }
+    let flagged = StandIn::raw(|_| Reply::Error(403, "Your account has been flagged."));
+    assert!(Models::new(settings(&flagged)).preflight(&model("openai")).is_err());
+}
+
+#[test]
+fn a_call_that_was_given_up_on_keeps_its_slot_until_the_server_is_free() {
+    let server = StandIn::start(|request| if request.model == "slow" { Reply::never() } else { request.idle() });
+    let models = Models::new(settings(&server));
+    let ask = |name: &str, deadline| {
+        take_turn(&start(1, 1), player(models.clone(), name.parse().unwrap(), deadline)).unwrap()
+    };
+    models.preflight(&"llamacpp/fast".parse().unwrap()).unwrap();
+    std::thread::scope(|scope| {
+        scope.spawn(|| ask("llamacpp/slow", Duration::from_millis(300)));
+        while server.requests().is_empty() {
+            std::thread::yield_now();
+        }
+        assert!(ask("llamacpp/fast", AMPLE).faults.is_empty());
+    });
+    assert_eq!(
+        server.all_requests().iter().map(Request::is_probe).collect::<Vec<_>>(),
+        [true, true, false, true, false]
+    );
+}
+
+#[test]
+fn one_vague_refusal_does_not_end_the_use_of_schemas() {
+    let server = StandIn::saying([Reply::Error(400, "Provider returned error"), Reply::text(PASS)]);
+    let models = Models::new(settings(&server));
+    assert_eq!([(); 2].map(|()| speak(&models, "openai").unwrap().calls[0].without_schema), [true, false]);
 }
 
 #[test]
@@ -83,6 +130,8 @@ fn only_a_reply_that_the_model_ended_is_scored() {
         let server = StandIn::saying([Reply::completion(PASS, json!({"/choices/0/finish_reason": reason}))]);
         assert_eq!(speak_to(&server, "openai").is_ok(), is_scored, "{reason}");
     }
+    let server = StandIn::saying([Reply::completion(&PASS[..12], json!({"/choices/0/finish_reason": null}))]);
+    assert!(matches!(speak_to(&server, "openai"), Err(Abort::Void(_))));
 }
 
 #[test]
@@ -173,7 +222,7 @@ fn a_stream_that_breaks_off_is_retried_and_a_server_without_streams_is_asked_wit
     let broken =
         [start.to_owned(), format!("{start}{error}")].map(|events| Reply::Raw(200, "text/event-stream", events));
     let server = StandIn::saying(broken.into_iter().chain([Reply::text(PASS)]));
-    assert_eq!(speak_to(&server, "anthropic").unwrap().calls[0].answered_by.as_deref(), Some("claude-test"));
+    assert_eq!(speak_to(&server, "anthropic").unwrap().calls[0].answered_by.as_deref(), Some("test-model-0601"));
     assert!(server.requests().iter().all(|request| request.body["stream"] == true));
 
     let server = StandIn::raw(|_| whole(crate::stand_in::answer_body("anthropic", None, PASS, "end_turn")));

@@ -146,6 +146,10 @@ impl StandIn {
         self.shared.requests.lock().unwrap().iter().filter(|request| !request.is_probe()).cloned().collect()
     }
 
+    pub fn all_requests(&self) -> Vec<Request> {
+        self.shared.requests.lock().unwrap().clone()
+    }
+
     pub fn probes(&self) -> usize {
         self.shared.requests.lock().unwrap().iter().filter(|request| request.is_probe()).count()
     }
@@ -204,7 +208,10 @@ fn read(path: &str, headers: &HeaderMap, body: Value) -> Option<Request> {
 fn write(request: &Request, reply: Reply) -> Response {
     let format = if request.format == "responses" { "openai" } else { request.format };
     let answer = |format, reasoning, text, stop| {
-        let body = answer_body(format, reasoning, text, stop);
+        let mut body = answer_body(format, reasoning, text, stop);
+        if format == "anthropic" {
+            body["model"] = format!("{}-0601", request.model).into();
+        }
         if request.body["stream"] == true { stream(body) } else { Json(body).into_response() }
     };
     let pick = |choices: [&'static str; 3]| choices[FORMATS.iter().position(|name| *name == format).unwrap()];
@@ -265,7 +272,7 @@ pub fn answer_body(format: &str, reasoning: Option<&str>, text: &str, stop: &str
             "usage": {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS},
         }),
         "anthropic" => json!({
-            "type": "message", "model": "claude-test", "role": "assistant", "stop_reason": stop,
+            "type": "message", "role": "assistant", "stop_reason": stop,
             "content": parts(|thought| json!({"type": "thinking", "thinking": thought, "signature": "s"}),
                              json!({"type": "text", "text": text})),
             "usage": {"input_tokens": 10, "cache_read_input_tokens": INPUT_TOKENS - 10, "output_tokens": OUTPUT_TOKENS},

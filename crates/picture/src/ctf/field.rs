@@ -50,6 +50,11 @@ impl Field {
         for (team, zone) in scene.zones.both() {
             let (corner, size) = extent(&zone.home);
             canvas.stroke(&self.block(corner, size.x, size.y, 0.1), 1.5, TEAMS[team as usize]);
+            // The square from which nobody can tag.
+            if scene.rules == "ctf-2" {
+                let square = self.block(corner.shifted(-1.0, -1.0), size.x + 2.0, size.y + 2.0, 0.1);
+                canvas.stroke(&square, 0.6, TEAMS[team as usize]);
+            }
             let (corner, size) = extent(&zone.jail);
             canvas.stroke(&self.block(corner, size.x, size.y, 0.1), 1.5, MUTED);
             for bar in 1..5u8 {

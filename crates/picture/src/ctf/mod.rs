@@ -29,6 +29,7 @@ struct Scene {
     grid: Vec<String>,
     border: f32,
     zones: ByTeam<Zone>,
+    rules: String,
 }
 
 #[derive(Deserialize)]

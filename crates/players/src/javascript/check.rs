@@ -55,14 +55,16 @@ pub struct MoveTimes {
 }
 
 /// Checks `bot` against the game's own deadlines. An error is this machine's, never the bot's.
-pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>) -> Result<Check, Abort> {
+pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>, options: &G::Options) -> Result<Check, Abort> {
     let runtime = sandbox.runtime().map_err(host)?.to_string();
     let mut exam = Exam { sandbox, bot, items: Vec::new(), times: Vec::new(), deadline: G::DEADLINE, cut_short: false };
-    exam.item("loads", |exam| exam.seat(&rehearsal::<G>(bot)?.places(Seat::all(1).collect())).map(|(_, notes)| notes))?;
-    for trial in G::trials() {
+    exam.item("loads", |exam| {
+        exam.seat(&rehearsal::<G>(bot, options)?.places(Seat::all(1).collect())).map(|(_, notes)| notes)
+    })?;
+    for trial in G::trials(options) {
         exam.item(trial.name, |exam| exam.trial::<G>(&trial.runs))?;
     }
-    exam.item("a short game", Exam::short_game::<G>)?;
+    exam.item("a short game", |exam| exam.short_game::<G>(options))?;
     Ok(Check {
         file: bot.file_name.to_string(),
         game: G::NAME.into(),
@@ -131,8 +133,8 @@ impl Exam<'_> {
         Ok(Notes::default())
     }
 
-    fn short_game<G: Scripted>(&mut self) -> Result<Notes, Abort> {
-        let mut game = rehearsal::<G>(self.bot)?;
+    fn short_game<G: Scripted>(&mut self, options: &G::Options) -> Result<Notes, Abort> {
+        let mut game = rehearsal::<G>(self.bot, options)?;
         let (mut player, mut notes) = self.seat(&game.places(Seat::all(game.seats().len()).collect()))?;
         while !self.is_faulty(&notes) && game.outcome().is_none() {
             notes = Notes::default();
@@ -153,8 +155,8 @@ impl Exam<'_> {
     }
 }
 
-fn rehearsal<G: Scripted>(bot: &Bot) -> Result<Match<G>, Abort> {
-    let (options, seats) = G::rehearsal();
+fn rehearsal<G: Scripted>(bot: &Bot, options: &G::Options) -> Result<Match<G>, Abort> {
+    let (options, seats) = G::rehearsal(options);
     let name = bot.file_name.trim_end_matches(".js");
     let lineup = Lineup::new(vec![name.into(); seats], SEED, G::DEADLINE.as_millis() as u64);
     let players = vec![PlayerInfo::new(name, PlayerKind::Bot); seats];

@@ -6,8 +6,9 @@ use tiltyard_rating::{AVERAGE_RATING, Finish, Fit, Results, expected_score};
 
 /// `"0 12 3"` is a game that entrant 0 won, with 1 and 2 level behind it.
 fn game(order: &str) -> Vec<Finish> {
-    let tie =
-        |(tie, rank): (&str, u32)| tie.bytes().map(|digit| Finish { entrant: (digit - b'0').into(), rank }).collect();
+    let tie = |(tie, rank): (&str, u32)| {
+        tie.bytes().map(|digit| Finish { entrant: (digit - b'0').into(), rank, seat: 0 }).collect()
+    };
     order.split(' ').zip(1..).flat_map::<Vec<_>, _>(tie).collect()
 }
 
@@ -124,8 +125,11 @@ fn a_large_arena_has_the_intervals_of_a_small_one_and_refits_to_the_same() {
         for copy in 0..copies {
             let mut world = crate::world::World::new(1, 80, 600.0);
             for (a, b) in (0..80).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                let finish =
-                    |entrant, score: f64| Finish { entrant: 80 * copy + entrant, rank: u32::from(score < 0.5) };
+                let finish = |entrant, score: f64| Finish {
+                    entrant: 80 * copy + entrant,
+                    seat: 0,
+                    rank: u32::from(score < 0.5),
+                };
                 results.add_unit(world.pair(a, b).map(|score| vec![finish(a, score), finish(b, 1.0 - score)]).into());
             }
         }

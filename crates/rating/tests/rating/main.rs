@@ -1,4 +1,5 @@
 mod coverage;
 mod fits;
+mod seats;
 mod sequential;
 mod world;

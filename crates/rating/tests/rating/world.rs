@@ -34,7 +34,7 @@ impl World {
     }
 
     pub fn add_pair(&mut self, results: &mut Results, a: usize, b: usize) {
-        let finish = |entrant, score: f64| Finish { entrant, rank: if score < 0.5 { 2 } else { 1 } };
+        let finish = |entrant, score: f64| Finish { entrant, seat: 0, rank: if score < 0.5 { 2 } else { 1 } };
         results.add_unit(self.pair(a, b).map(|score| vec![finish(a, score), finish(b, 1.0 - score)]).into());
     }
 
@@ -73,7 +73,7 @@ impl World {
         let mut rank = 0;
         let finish = |(_, entrant)| {
             rank += u32::from(!self.rng.random_bool(self.draws));
-            Finish { entrant, rank }
+            Finish { entrant, rank, seat: 0 }
         };
         times.into_iter().map(finish).collect()
     }

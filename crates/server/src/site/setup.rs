@@ -17,6 +17,8 @@ pub(super) struct Opening {
     /// Seats on each side.
     #[serde(default)]
     size: usize,
+    /// The game's options, as JSON.
+    options: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -49,7 +51,10 @@ pub(super) async fn opening(Path(name): Path<String>, Query(opening): Query<Open
     let names = vec![about.default_house.to_owned(); seats];
     let players = vec![PlayerInfo::new(about.default_house, PlayerKind::House); seats];
     let lineup = Lineup::new(names, opening.seed, about.default_deadline.as_millis() as u64);
-    let start = game.open(&Value::Null, &lineup, players).map_err(ApiError::bad)?;
+    let options =
+        tiltyard_game::json::parse_small(opening.options.as_deref().unwrap_or("{}")).map_err(ApiError::bad)?;
+    crate::games::named(&name)?.check_options(&options)?;
+    let start = game.open(&options.into(), &lineup, players).map_err(ApiError::bad)?;
     Ok(Json(json!({"scene": start.scene(), "frame": start.frame()})))
 }
 

@@ -125,7 +125,7 @@ impl Record {
             _ => setup.deadline_ms,
         };
         let lineup = Lineup { names, seed: setup.seed, deadlines_ms: setup.players.iter().map(deadline_ms).collect() };
-        let mut options = Json::from(setup.options.clone());
+        let mut options = Json::from(game.as_played(&setup.options));
         options[Descriptor::RULES_OPTION] = setup.rules_version.as_str().into();
         let live = game.kind.open(&options, &lineup, setup.players.clone()).map_err(|error| error.0)?;
         let (told, outbox) = (vec![0; summary.seats.len()], vec![Vec::new(); summary.seats.len()]);

@@ -58,6 +58,10 @@ export interface Leaderboard {
   games: number;
   total: number;
   standings: Standing[];
+  /**
+   * Empty in a game whose seats are alike.
+   */
+  seat_advantages: SeatAdvantage[];
 }
 /**
  * One row of a ranking.
@@ -108,6 +112,25 @@ export interface Standing {
    * Of all its games, if the user gave prices.
    */
   cost?: number | null;
+  display_name?: string | null;
+  lab?: string | null;
+  /**
+   * A colour's name or its `#` digits, and so safe in a style.
+   */
+  color?: string | null;
+  [k: string]: any;
+}
+/**
+ * What a seat adds to its player's rating, against the mean seat. The ratings have it taken out.
+ */
+export interface SeatAdvantage {
+  seat: string;
+  advantage: number;
+  /**
+   * The ends of its 95% interval.
+   */
+  low: number;
+  high: number;
 }
 export interface Player {
   name: string;
@@ -188,6 +211,13 @@ export interface Rating {
    * Of all its games, if the user gave prices.
    */
   cost?: number | null;
+  display_name?: string | null;
+  lab?: string | null;
+  /**
+   * A colour's name or its `#` digits, and so safe in a style.
+   */
+  color?: string | null;
+  [k: string]: any;
 }
 export interface PersonsTurn {
   seat: number;

@@ -112,8 +112,14 @@ impl Comparison {
             return Err(Error::Usage(format!("one round of this field takes {round} games; allow at least that many")));
         }
         let (schedule, variant) = (schedule(games.div_ceil(round)), json!([self.margin, self.alpha, self.beta]));
-        let spec =
-            TournamentSpec::new(&context.host, terms, field, (Format::Comparison, variant), schedule.rounds(), games)?;
+        let spec = Arc::new(TournamentSpec::new(
+            &context.host,
+            terms,
+            field,
+            (Format::Comparison, variant),
+            schedule.rounds(),
+            games,
+        )?);
         Ok((spec, FixedSchedule::new(schedule, games), step))
     }
 

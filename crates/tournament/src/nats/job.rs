@@ -44,7 +44,7 @@ pub(super) enum Unplayable {
 impl Job {
     /// `None` if a seat is one that workers do not play.
     pub(super) fn encode(spec: GameSpec) -> Option<Vec<u8>> {
-        let seat = |Entrant { name, source }| {
+        let seat = |Entrant { name, source, .. }| {
             let bot =
                 |bot: &Bot, house| Player::Bot { file_name: bot.file_name.clone(), hash: bot.hash.clone(), house };
             let player = match source {
@@ -72,7 +72,7 @@ impl Job {
                 }
                 Player::House { id, version } => Source::House { id, version },
             };
-            entrants.push(Entrant { name, source });
+            entrants.push(Entrant::new(name, source));
         }
         Ok(GameSpec { game, seed, options, deadline_ms, entrants })
     }

@@ -1,11 +1,14 @@
 use tiltyard_game::text::printable;
+use tiltyard_players::Credit;
 
 use crate::history::Report;
+use crate::measures::field_names;
 use crate::{ModelFigures, Standing};
 
 const COLUMNS: [&str; 11] =
     ["rank", "name", "rating", "low", "high", "games", "wins", "draws", "losses", "faults", "level_with_next"];
 const MODEL_COLUMNS: [&str; 3] = ["illegal_share", "tokens_per_game", "cost"];
+const TEXT_COLUMNS: [&str; 4] = ["display_name", "lab", "color", "answered_by"];
 
 impl Report {
     /// One line for each ranked entrant, under the names that the JSON uses. Excel needs the byte-order mark.
@@ -14,14 +17,23 @@ impl Report {
         if self.standings.iter().any(|standing| standing.model.is_some()) {
             columns.extend(MODEL_COLUMNS);
         }
+        let measures: Vec<String> = self.measures().iter().flat_map(field_names).collect();
         let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-        let mut write = |mut record: Vec<String>, last: String| {
+        let mut write = |mut record: Vec<String>, later: Vec<String>| {
             record.resize(columns.len(), String::new());
-            record.push(last);
-            writer.write_record(record).expect("writing to memory cannot fail");
+            writer.write_record(record.into_iter().chain(later)).expect("writing to memory cannot fail");
         };
-        write(columns.iter().map(|&column| column.to_owned()).collect(), "forfeits".into());
-        self.standings.iter().for_each(|standing| write(record(standing), standing.forfeits.to_string()));
+        let later = ["forfeits"].into_iter().chain(measures.iter().map(String::as_str)).chain(TEXT_COLUMNS);
+        write(columns.iter().map(|&column| column.to_owned()).collect(), later.map(str::to_owned).collect());
+        for row in &self.standings {
+            let numbers =
+                measures.iter().map(|name| row.measures.get(name).map(ToString::to_string).unwrap_or_default());
+            let Credit { display_name, lab, color } = row.credit.clone().unwrap_or_default();
+            let model = self.models.iter().find(|model| model.name == row.name);
+            let texts = [display_name, lab, color, model.and_then(|model| model.settings.answered_by.clone())];
+            let texts = texts.map(|text| never_a_formula(&text.unwrap_or_default()));
+            write(record(row), [row.forfeits.to_string()].into_iter().chain(numbers).chain(texts).collect());
+        }
         String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned()
     }
 }

@@ -2,6 +2,7 @@
 
 use maud::{Markup, PreEscaped, html};
 use tiltyard_game::text::printable;
+use tiltyard_players::Credit;
 
 use super::Grid;
 use crate::history::Report;
@@ -47,12 +48,13 @@ impl Report {
         html! {
             h2 { "Ratings, with 95% intervals" }
             div.plot {
-                @for Standing { name, rating, low, high, .. } in &self.standings {
-                    span { (printable(name)) }
+                @for Standing { name, rating, low, high, credit, .. } in &self.standings {
+                    @let Credit { display_name, color, .. } = credit.clone().unwrap_or_default();
+                    span { (printable(display_name.as_ref().unwrap_or(name))) }
                     svg role="img" aria-label=(format!("{rating:.0}, from {low:.0} to {high:.0}")) {
                         @for (at, _) in axis.ticks() { line x1=(at) x2=(at) y2="100%" {} }
                         line.interval x1=(axis.place(*low)) x2=(axis.place(*high)) y1="50%" y2="50%" {}
-                        circle cx=(axis.place(*rating)) cy="50%" r="5" {}
+                        circle cx=(axis.place(*rating)) cy="50%" r="5" style=[color.map(|color| format!("fill:{color}"))] {}
                     }
                     b { (format!("{rating:.0}")) }
                 }
@@ -112,13 +114,13 @@ impl Report {
 
     fn method(&self) -> Markup {
         let tournament = &self.tournament;
-        let settings = tournament.options.as_object().into_iter().flatten().filter(|(_, value)| value.is_number());
+        let settings = tournament.options.as_object().into_iter().flatten();
         html! {
             h2 { "Method" }
             p { (METHOD) }
             p {
                 "Played with Tiltyard: rules " (tournament.rules_version) ", seed " (tournament.seed)
-                @for (name, value) in settings { ", " (name.replace('_', " ")) " " (value) }
+                @for (name, value) in settings.filter(|(name, _)| *name != "rules") { ", " (name.replace('_', " ")) " " (printable(&value.as_str().map_or(value.to_string(), str::to_owned))) }
                 "."
             }
         }

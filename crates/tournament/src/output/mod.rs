@@ -3,10 +3,12 @@
 mod csv;
 mod html;
 
+use tiltyard_game::Measure;
 use tiltyard_game::text::{counted, printable};
+use tiltyard_players::Credit;
 
-use crate::history::{FirstFault, Report, Summary};
-use crate::{Format, ModelFigures, Standing};
+use crate::history::{FirstFault, Report, Summary, figures_of};
+use crate::{Format, ModelFigures, SeatAdvantage, Standing, measures};
 
 /// The standings as text cells, the same on the terminal and in the page.
 pub struct Grid {
@@ -22,35 +24,56 @@ impl Grid {
     pub const LEVEL: &str = "≈";
 }
 
+type Cell<'a> = Box<dyn Fn(&Standing) -> String + 'a>;
+
 impl Report {
+    /// A column after the counts is left out if it is empty.
     pub fn grid(&self) -> Grid {
-        let mut headings = vec![
-            "Rank",
-            "Name",
-            "Rating",
-            "95% interval",
-            "Next",
-            "Games",
-            "Won",
-            "Drawn",
-            "Lost",
-            "Faults",
-            "Forfeits",
-        ];
-        let models = || self.standings.iter().filter_map(|standing| standing.model);
-        if models().next().is_some() {
-            headings.extend(["Illegal", "Tokens/game"]);
-        }
-        if models().any(|model| model.cost.is_some()) {
-            headings.push("Cost");
-        }
-        let row = |(index, standing)| {
-            let mut cells = cells(standing, index + 1 < self.standings.len());
-            cells.resize(headings.len(), String::new());
-            cells
+        let last = self.standings.last().map(|row| &row.name);
+        let next = move |row: &Standing| match (row.rank > 0 && Some(&row.name) != last, row.level_with_next) {
+            (false, _) => "",
+            (true, true) => Grid::LEVEL,
+            (true, false) => ">",
         };
-        let rows = self.rows().enumerate().map(row).collect();
-        Grid { headings, rows }
+        let count = |of: fn(&Standing) -> u64| -> Cell { Box::new(move |row| of(row).to_string()) };
+        let model = |of: fn(ModelFigures) -> Option<String>| -> Cell {
+            Box::new(move |row| row.model.and_then(of).unwrap_or_default())
+        };
+        let credit = |of: fn(&Credit) -> &Option<String>| -> Cell {
+            Box::new(move |row| {
+                row.credit.as_ref().and_then(|credit| of(credit).as_deref()).map(printable).unwrap_or_default().into()
+            })
+        };
+        let always: [(_, Cell); _] = [
+            ("Rank", Box::new(|row| if row.rank == 0 { "-".to_owned() } else { row.rank.to_string() })),
+            ("Name", Box::new(|row| printable(&row.name).into_owned())),
+            ("Rating", Box::new(|row| format!("{:.0}", row.rating))),
+            ("95% interval", Box::new(|row| format!("{:.0} to {:.0}", row.low, row.high))),
+            ("Next", Box::new(move |row| next(row).to_owned())),
+            ("Games", count(|row| row.games)),
+            ("Won", count(|row| row.wins)),
+            ("Drawn", count(|row| row.draws)),
+            ("Lost", count(|row| row.losses)),
+            ("Faults", count(|row| row.faults)),
+            ("Forfeits", count(|row| row.forfeits)),
+        ];
+        let measures = self.measures().iter().map(|measure| -> (_, Cell) {
+            (measure.heading, Box::new(move |row| measures::cell(measure, &row.measures)))
+        });
+        let others = measures.chain([
+            ("Illegal", model(|model| model.illegal_share.map(|share| format!("{:.1}%", 100.0 * share)))),
+            ("Tokens/game", model(|model| Some(model.tokens_per_game.to_string()))),
+            ("Cost", model(|model| model.cost.map(|cost| format!("{cost:.*}", if cost < 1.0 { 4 } else { 2 })))),
+            ("Full name", credit(|credit| &credit.display_name)),
+            ("Lab", credit(|credit| &credit.lab)),
+        ]);
+        let filled = others.filter(|(_, cell)| self.rows().any(|row| !cell(row).is_empty()));
+        let (headings, cells): (Vec<_>, Vec<Cell>) = always.into_iter().chain(filled).unzip();
+        Grid { headings, rows: self.rows().map(|row| cells.iter().map(|cell| cell(row)).collect()).collect() }
+    }
+
+    fn measures(&self) -> &'static [Measure] {
+        figures_of(&self.tournament.game).measures
     }
 
     /// What a reader of the [`grid`](Self::grid) should know, in sentences.
@@ -58,10 +81,23 @@ impl Report {
         let level = Grid::LEVEL;
         let mut notes =
             vec![format!("Next: > is ahead of the next row at 95% confidence; {level} cannot be told apart from it.")];
-        for filler in &self.fillers {
+        let meanings = self.measures().iter().map(|measure| format!("{}: {}.", measure.heading, measure.meaning));
+        notes.extend(Some(meanings.collect::<Vec<_>>().join(" ")).filter(|meanings| !meanings.is_empty()));
+        let baseline = tiltyard_catalog::game(&self.tournament.game).ok().and_then(|game| game.about().baseline);
+        for Standing { name, .. } in &self.fillers {
+            let is_baseline = baseline.is_some_and(|id| name.split(' ').next() == Some(id));
+            let role = if is_baseline { "does nothing, as a baseline" } else { "filled the empty seats" };
+            notes.push(format!("The house player {} {role}, and is not ranked.", printable(name)));
+        }
+        notes.extend(self.remarks.iter().cloned());
+        if !self.seat_advantages.is_empty() {
+            let each = |SeatAdvantage { seat, advantage, low, high }: &_| {
+                format!("{seat} {advantage:+.0} ({low:+.0} to {high:+.0})")
+            };
+            let each: Vec<String> = self.seat_advantages.iter().map(each).collect();
             notes.push(format!(
-                "The house player {} filled the empty seats, and is not ranked.",
-                printable(&filler.name)
+                "The seats were not fully rotated, so the ratings allow for each one's advantage: {}.",
+                each.join(", ")
             ));
         }
         if self.rows().any(|row| row.forfeits > 0) {
@@ -98,7 +134,7 @@ impl Report {
     pub fn title(&self) -> String {
         let Summary { game, format, rounds, scheduled, .. } = &self.tournament;
         let mut parts = vec![counted(self.standings.len(), "entrant")];
-        parts.extend((*format != Format::Comparison).then(|| counted(*rounds, "round")));
+        parts.extend((!matches!(format, Format::Comparison | Format::Adaptive)).then(|| counted(*rounds, "round")));
         let games = counted(*scheduled, "game");
         parts.push(if self.games == *scheduled { games } else { format!("{} of {games}", self.games) });
         let game = tiltyard_catalog::game(game).map_or(printable(game), |game| game.about().title.into());
@@ -108,41 +144,4 @@ impl Report {
     fn rows(&self) -> impl Iterator<Item = &Standing> {
         self.standings.iter().chain(&self.fillers)
     }
-}
-
-fn cells(standing: &Standing, has_next: bool) -> Vec<String> {
-    let Standing {
-        rank,
-        name,
-        rating,
-        low,
-        high,
-        games,
-        wins,
-        draws,
-        losses,
-        faults,
-        forfeits,
-        level_with_next,
-        model,
-    } = standing;
-    let next = match (has_next, level_with_next) {
-        (false, _) => "",
-        (true, true) => Grid::LEVEL,
-        (true, false) => ">",
-    };
-    let mut cells = vec![
-        if *rank == 0 { "-".to_owned() } else { rank.to_string() },
-        printable(name).into_owned(),
-        format!("{rating:.0}"),
-        format!("{low:.0} to {high:.0}"),
-        next.to_owned(),
-    ];
-    cells.extend([games, wins, draws, losses, faults, forfeits].map(u64::to_string));
-    if let Some(ModelFigures { illegal_share, tokens_per_game, cost }) = model {
-        cells.push(illegal_share.map(|share| format!("{:.1}%", 100.0 * share)).unwrap_or_default());
-        cells.push(tokens_per_game.to_string());
-        cells.push(cost.map(|cost| format!("{cost:.*}", if cost < 1.0 { 4 } else { 2 })).unwrap_or_default());
-    }
-    cells
 }

@@ -143,15 +143,18 @@ impl Schedule {
         Fixture { position, unit: unit as u32, seed, sides }
     }
 
-    /// Depends on the names of `entrants` and not on who else entered, so that stored games can be used again.
-    /// Each pairing has seeds of its own, because intervals take pairs to be independent.
     fn seed_for(&self, count: usize, entrants: &[usize]) -> u64 {
-        let mut names: Vec<&str> = entrants.iter().map(|&entrant| self.names[entrant].as_str()).collect();
-        names.sort_unstable();
-        let digest = Sha256::digest(tiltyard_game::json::to_string(&(self.seed, count, names)));
-        // Capture the Flag uses 32 bits of a seed.
-        u32::from_le_bytes(std::array::from_fn(|byte| digest[byte])).into()
+        seed_for(self.seed, count, entrants.iter().map(|&entrant| self.names[entrant].as_str()).collect())
     }
+}
+
+/// The seed of the unit that `names` play after `count` others. It does not depend on who else entered, so that stored
+/// games can be used again. Each pairing has seeds of its own, because intervals take pairs to be independent.
+pub(crate) fn seed_for(seed: u64, count: usize, mut names: Vec<&str>) -> u64 {
+    names.sort_unstable();
+    let digest = Sha256::digest(tiltyard_game::json::to_string(&(seed, count, names)));
+    // Capture the Flag uses 32 bits of a seed.
+    u32::from_le_bytes(std::array::from_fn(|byte| digest[byte])).into()
 }
 
 #[cfg(test)]

@@ -132,6 +132,7 @@ pub(super) fn acceptance(view: &View, deal: Deal) -> String {
 pub(super) enum Objection {
     Distrust,
     AboutToWin,
+    Ahead,
     Hemmed,
     OutOfReach,
     AgainstMyInterest,
@@ -141,6 +142,7 @@ pub(super) fn refusal(objection: Objection) -> &'static str {
     match objection {
         Objection::Distrust => "No. I remember what your word was worth.",
         Objection::AboutToWin => "No. You are too close to winning.",
+        Objection::Ahead => "No. You are ahead of me already.",
         Objection::Hemmed => "No. I would have nowhere left to go.",
         Objection::OutOfReach => "No. I have no army free for that.",
         Objection::AgainstMyInterest => "No. I have other plans for that region.",

@@ -1,4 +1,7 @@
-//! What the diplomat does with a negotiation turn: answer, accuse, offer or pass, in that order.
+//! What the diplomat does with a negotiation turn.
+//!
+//! Rounds take turns at being for offers and for answers. If it answered as soon as it could, the first to speak would
+//! make two offers a year and the last none, and Red would win twice as often as Yellow on a symmetric map.
 
 use rand::Rng;
 
@@ -16,20 +19,30 @@ const LEAST_TRUST: f64 = 0.4;
 
 impl Diplomat {
     pub(super) fn negotiate(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
-        let counsel = Counsel { view, talks, trust: self.trust, terms: obligations(view, talks) };
+        let mut others: Vec<Power> = view.recipients().collect();
+        others.sort_by_cached_key(|_| dice.random::<u32>());
+        let counsel = Counsel { view, talks, others, trust: self.trust, terms: obligations(view, talks) };
         let send = |(recipient, text): (Power, String)| Action::Send { recipient, message: text.into() };
         let accuse =
             |(culprit, breach)| Action::Broadcast { message: speech::accusation(view, culprit, breach).into() };
-        (counsel.answer().map(send))
-            .or_else(|| self.grievance.take().map(accuse))
-            .or_else(|| counsel.offer(dice).map(send))
-            .unwrap_or(Action::Pass)
+        let (round, rounds) = (view.round().unwrap_or(1), view.negotiation_rounds());
+        let mut offer = || counsel.offer(dice).map(send);
+        let accusation = || self.grievance.take().map(accuse);
+        let action = match (round, rounds) {
+            // Only those who speak later can then answer.
+            (_, 1) => counsel.answer().map(send).or_else(accusation).or_else(offer),
+            _ if round % 2 == 1 && round < rounds => offer().or_else(accusation),
+            _ => counsel.answer().map(send).or_else(accusation),
+        };
+        action.unwrap_or(Action::Pass)
     }
 }
 
 struct Counsel<'a> {
     view: &'a View,
     talks: &'a ByPower<Talk>,
+    /// In an order that the dice chose, so that no seat is answered first for its number.
+    others: Vec<Power>,
     trust: ByPower<f64>,
     /// What the diplomat has already agreed to.
     terms: Terms,
@@ -38,7 +51,7 @@ struct Counsel<'a> {
 impl Counsel<'_> {
     /// There is one message a turn, so an offer worth taking is answered before one that is not.
     fn answer(&self) -> Option<(Power, String)> {
-        let offers = self.view.recipients().filter_map(|other| {
+        let offers = self.others.iter().filter_map(|&other| {
             let (_, deal) = self.talks[other].open.filter(|&(by, _)| by == other)?;
             Some((other, deal, self.objection(other, deal)))
         });
@@ -46,7 +59,7 @@ impl Counsel<'_> {
             Some((other, deal, None)) => Some((other, speech::acceptance(self.view, deal))),
             Some((other, _, Some(objection))) => Some((other, speech::refusal(objection).to_owned())),
             None => {
-                let mut puzzling = self.view.recipients().filter(|&other| self.talks[other].puzzling);
+                let mut puzzling = self.others.iter().copied().filter(|&other| self.talks[other].puzzling);
                 // Only at the last chance to speak, so that chatter cannot crowd out its own offers.
                 let is_last_round = self.view.round() == Some(self.view.negotiation_rounds());
                 let other = puzzling.find(|&other| is_last_round && !self.talks[other].written_to)?;
@@ -67,7 +80,8 @@ impl Counsel<'_> {
             self.objection(other, deal).is_none().then_some((other, deal, appeal))
         });
         let (other, deal, _) = offers.max_by(|a, b| a.2.total_cmp(&b.2))?;
-        Some((other, speech::offer(view, other, deal)))
+        // An offer replaces the other side's. Where two cross, the dice say which stands, and not who spoke last.
+        (self.talks[other].open.is_none() || dice.random()).then(|| (other, speech::offer(view, other, deal)))
     }
 
     /// A move on a centre that a third power holds or could reach, and that `helper` borders.
@@ -99,7 +113,11 @@ impl Counsel<'_> {
             let is_hemmed = !prizes.is_empty() && (prizes - deal::territory(view, other)).is_empty();
             return is_hemmed.then_some(Objection::Hemmed);
         };
-        let (is_free, is_welcome) = if view.units().of(me).contains(unit) {
+        let is_my_move = view.units().of(me).contains(unit);
+        if !is_my_move && theirs > mine {
+            return Some(Objection::Ahead);
+        }
+        let (is_free, is_welcome) = if is_my_move {
             (self.terms.promised.iter().all(|(promised, _)| promised != unit), prizes.contains(to))
         } else {
             let is_protected = (deal::territory(view, me) | self.terms.off_limits).contains(to);

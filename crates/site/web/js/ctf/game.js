@@ -45,7 +45,7 @@ export function createCtfView({ scene, events }, first, signal) {
   return {
     banner: scoreboard.element,
     board: field.element,
-    legend: legend(),
+    legend: legend(scene),
     aside: cards.element,
     tabs: [],
     ring: field.ring,
@@ -58,11 +58,13 @@ export function createCtfView({ scene, events }, first, signal) {
   };
 }
 
-function legend() {
+/** @param {Scene} scene */
+function legend({ rules }) {
   const keys = [
     ['west', 'West'],
     ['east', 'East'],
     ['home', 'Home'],
+    ...(rules === 'ctf-2' ? [['no-tags', 'No tagging from here']] : []),
     ['jail', 'Jail'],
     ['neutral', 'Neutral'],
     ['carrier', 'Carrier'],

@@ -10,13 +10,13 @@ import { opponent, TEAM_NAMES, TEAMS } from './teams.js';
  * @param {Agent[]} agents
  */
 export function createScoreboard(scene, agents) {
-  const [west, east] = TEAMS.map((team) => createSide(team, agents, scene.names));
+  const [west, east] = TEAMS.map((team) => createSide(team, agents, scene));
   const tick = h('strong');
   const clock = h(
     'p',
     { class: 'score-clock' },
     h('span', {}, tick, ` / ${scene.maxTicks}`),
-    h('span', { class: 'eyebrow' }, `First to ${scene.capturesToWin}`),
+    h('span', { class: 'eyebrow' }, `First to ${scene.capturesToWin}`, scene.rules !== 'ctf-1' && ` · ${scene.rules}`),
   );
   return {
     element: h('div', { class: 'scoreboard' }, west.element, clock, east.element),
@@ -32,9 +32,9 @@ export function createScoreboard(scene, agents) {
 /**
  * @param {Team} team
  * @param {Agent[]} agents
- * @param {string[]} seatNames
+ * @param {Scene} scene
  */
-function createSide(team, agents, seatNames) {
+function createSide(team, agents, { names: seatNames, rules }) {
   const ours = (/** @type {Agent} */ agent) => agent.team === team;
   const names = lineUp(seatNames.filter((_, seat) => ours(agents[seat])));
   const score = h('strong', { class: 'score' });
@@ -44,10 +44,13 @@ function createSide(team, agents, seatNames) {
     element: h('div', { class: 'score-side', 'data-side': team }, crest(team, TEAM_NAMES[team][0]), who, score),
     /** @param {Frame} frame */
     show(frame) {
-      const tags = frame.agents.filter(ours).reduce((sum, agent) => sum + agent.tags, 0);
+      const total = (/** @type {'tags' | 'flagPickups'} */ of) =>
+        frame.agents.filter(ours).reduce((sum, agent) => sum + agent[of], 0);
+      const tags = count(total('tags'), 'tag');
+      const tieBreak = rules === 'ctf-2' ? `${count(total('flagPickups'), 'pickup')}, ${tags}` : tags;
       const carrying = frame.flags[opponent(team)].carrier !== null;
       setText(score, frame.score[team]);
-      setText(detail, `${TEAM_NAMES[team]} · ${carrying ? 'has flag' : count(tags, 'tag')}`);
+      setText(detail, `${TEAM_NAMES[team]} · ${carrying ? 'has flag' : tieBreak}`);
     },
   };
 }

@@ -13,6 +13,7 @@ export function paintTerrain(brush, scene) {
   brush.context.setTransform(brush.cell, 0, 0, brush.context.canvas.height / scene.height, 0, 0);
   paintGround(brush, scene);
   for (const team of TEAMS) {
+    if (scene.rules === 'ctf-2') paintNoTagSquare(brush, team, bounds(scene.zones[team].home));
     paintHome(brush, team, bounds(scene.zones[team].home));
     paintJail(brush, team, bounds(scene.zones[team].jail));
   }
@@ -76,6 +77,26 @@ function paintHome({ context, colours }, team, { x, y, width, height }) {
     context.stroke();
   }
   context.globalAlpha = 1;
+}
+
+/**
+ * The home and the ring of cells around it.
+ * @param {Brush} brush
+ * @param {Team} team
+ * @param {DOMRect} home
+ */
+function paintNoTagSquare({ context, colours }, team, { x, y, width, height }) {
+  context.fillStyle = context.strokeStyle = colours[team];
+  context.lineWidth = 0.06;
+  context.setLineDash([0.25, 0.25]);
+  context.beginPath();
+  context.roundRect(x - 0.97, y - 0.97, width + 1.94, height + 1.94, 0.2);
+  context.globalAlpha = 0.07;
+  context.fill();
+  context.globalAlpha = 0.8;
+  context.stroke();
+  context.globalAlpha = 1;
+  context.setLineDash([]);
 }
 
 /**

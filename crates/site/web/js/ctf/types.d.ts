@@ -13,6 +13,7 @@ export interface Scene {
   zones: Record<Team, { home: Cell[]; jail: Cell[] }>;
   maxTicks: number;
   capturesToWin: number;
+  rules: 'ctf-1' | 'ctf-2';
   /** In seat order. */
   names: string[];
 }

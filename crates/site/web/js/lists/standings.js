@@ -3,9 +3,9 @@
 import { h } from '../ui/dom.js';
 import { whole } from '../ui/format.js';
 
-/** @import { Standing } from '../types.js' */
+/** @import { Leaderboard, Standing } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
-/** @typedef {{title: string, cell: (row: Standing) => Child}} Column */
+/** @typedef {{title: string, meaning?: string, cell: (row: Standing) => Child}} Column */
 
 /** @type {Column[]} */
 const COUNTS = [
@@ -23,6 +23,30 @@ const MODEL_COUNTS = [
   { title: 'Tokens a game', cell: ({ tokens_per_game: tokens }) => (tokens === undefined ? '' : whole(tokens)) },
 ];
 
+/** @type {(own: unknown, theirs: unknown) => Child} */
+const forAndAgainst = (own, theirs) =>
+  typeof own === 'number' && typeof theirs === 'number' && `${whole(own)}–${whole(theirs)}`;
+
+/** Each game has some of these. @type {Column[]} */
+const MEASURES = [
+  {
+    title: 'Captures',
+    meaning: 'For and against',
+    cell: (row) => forAndAgainst(row.captures_for, row.captures_against),
+  },
+  { title: 'Tags', meaning: 'For and against', cell: (row) => forAndAgainst(row.tags_for, row.tags_against) },
+  {
+    title: 'Centres',
+    meaning: 'The mean at the end',
+    cell: ({ mean_centres: mean }) => typeof mean === 'number' && mean.toFixed(1),
+  },
+  {
+    title: 'Clock',
+    meaning: 'Games that ran out the clock',
+    cell: ({ clock_share: share }) => typeof share === 'number' && `${whole(100 * share)}%`,
+  },
+];
+
 /** @param {string} name */
 export function playerPath(name) {
   return `/players/${encodeURIComponent(name)}`;
@@ -38,7 +62,10 @@ export function standingsTable(rows, linkTo, brief = false) {
   const span = Math.max(...rows.map(({ high }) => high)) - least || 1;
   const hasModels = rows.some(({ illegal_share }) => illegal_share !== undefined);
   const hasForfeits = rows.some(({ forfeits }) => forfeits > 0);
-  const counts = brief ? [] : [...COUNTS, ...(hasForfeits ? [FORFEITS] : []), ...(hasModels ? MODEL_COUNTS : [])];
+  const measures = MEASURES.filter(({ cell }) => rows.some(cell));
+  const counts = brief
+    ? []
+    : [...COUNTS, ...(hasForfeits ? [FORFEITS] : []), ...measures, ...(hasModels ? MODEL_COUNTS : [])];
   const head = h(
     'tr',
     {},
@@ -46,7 +73,7 @@ export function standingsTable(rows, linkTo, brief = false) {
     h('th', {}, 'Player'),
     h('th', { class: 'number' }, 'Rating'),
     h('th', { class: 'interval-cell' }, '95% interval'),
-    counts.map(({ title }) => h('th', { class: 'number minor' }, title)),
+    counts.map(({ title, meaning }) => h('th', { class: 'number minor', title: meaning }, title)),
   );
   const body = rows.map((row) =>
     h(
@@ -55,10 +82,10 @@ export function standingsTable(rows, linkTo, brief = false) {
       h(
         'td',
         { class: 'rank' },
-        row.rank,
-        row.level_with_next && h('abbr', { title: 'Cannot be told apart from the next' }, '≈'),
+        row.rank || '–',
+        row.rank > 0 && row.level_with_next && h('abbr', { title: 'Cannot be told apart from the next' }, '≈'),
       ),
-      h('th', { scope: 'row', class: 'player-cell' }, h('a', { href: linkTo(row.name), title: row.name }, row.name)),
+      playerCell(row, linkTo(row.name)),
       h('td', { class: 'number' }, h('strong', {}, Math.round(row.rating))),
       h(
         'td',
@@ -74,6 +101,31 @@ export function standingsTable(rows, linkTo, brief = false) {
     { class: 'scroller' },
     h('table', { class: 'standings' }, h('thead', {}, head), h('tbody', {}, body)),
     level && h('p', { class: 'footnote muted small' }, '≈ These games cannot tell this player apart from the next.'),
+  );
+}
+
+/**
+ * @param {Standing} row
+ * @param {string} href
+ */
+function playerCell({ name, display_name, lab, color }, href) {
+  const dot = color && h('span', { class: 'lab-dot', '--lab': color });
+  const link = h('a', { href, title: name }, dot, display_name ?? name);
+  return h('th', { scope: 'row', class: 'player-cell' }, link, lab && h('span', { class: 'muted small clipped' }, lab));
+}
+
+/**
+ * What the ratings have taken out for each seat, if anything.
+ * @param {Leaderboard['seat_advantages']} seats
+ */
+export function seatAdvantages(seats) {
+  const signed = (/** @type {number} */ points) => `${Math.round(points) < 0 ? '−' : '+'}${whole(Math.abs(points))}`;
+  const each = seats.map(
+    ({ seat, advantage, low, high }) => `${seat} ${signed(advantage)} (${signed(low)} to ${signed(high)})`,
+  );
+  return (
+    seats.length > 0 &&
+    h('p', { class: 'footnote muted small' }, `The ratings allow for each power’s advantage: ${each.join(', ')}.`)
   );
 }
 

@@ -16,7 +16,7 @@ import { choices, iconButton, toast } from '../ui/parts.js';
 /** @import { Team } from '../ctf/types.js' */
 /** @import { Speed } from '../net/exhibitions.js' */
 /** @import { Bench, Pasted } from '../setup/bench.js' */
-/** @typedef {{west: string[], east: string[], seed: string, speed: Speed, series: number}} Setup */
+/** @typedef {{west: string[], east: string[], seed: string, speed: Speed, series: number, rules: string}} Setup */
 
 const MOST_SEATS = 4;
 const MOST_PEOPLE = 2;
@@ -28,6 +28,18 @@ const SERIES = [
   [3, '3 games'],
   [5, '5 games'],
 ];
+
+/** @type {[string, string][]} */
+const RULES = [
+  ['ctf-1', 'ctf-1'],
+  ['ctf-2', 'ctf-2'],
+];
+
+/** @type {Record<string, string>} */
+const RULES_HINTS = {
+  'ctf-1': 'The rules that bots from other arenas are written for.',
+  'ctf-2': 'Sitting on the flag does not pay: nobody tags from the dashed square, and pickups count before tags.',
+};
 
 const HINTS = [
   'Instant drops the delay between ticks, never the bots’ deadlines. A series swaps sides after each game.',
@@ -43,10 +55,15 @@ export async function ctfSetupPage(main) {
   const setup = readAddress(bench, warnings);
   const teams = h('div', { class: 'teams' });
   const hint = h('p', { class: 'muted small' });
+  const rulesHint = h('p', { class: 'muted small' });
   const caption = h('figcaption', { class: 'footnote muted small' });
   const preview = createPreview('ctf');
   const showPreview = onChange(() =>
-    preview.show({ seed: setup.seed, size: Math.max(setup.west.length, setup.east.length) }),
+    preview.show({
+      seed: setup.seed,
+      size: Math.max(setup.west.length, setup.east.length),
+      options: { rules: setup.rules },
+    }),
   );
 
   /** @param {Partial<Setup>} change */
@@ -60,11 +77,12 @@ export async function ctfSetupPage(main) {
       ),
     );
     setText(hint, HINTS[Math.min(MOST_PEOPLE, countPeople([...setup.west, ...setup.east]))]);
+    setText(rulesHint, RULES_HINTS[setup.rules]);
     setText(
       caption,
       setup.seed ? `The field of seed ${setup.seed}.` : 'One of many fields. Set a seed to choose yours.',
     );
-    showPreview(`${setup.seed} ${setup.west.length} ${setup.east.length}`);
+    showPreview(`${setup.seed} ${setup.west.length} ${setup.east.length} ${setup.rules}`);
   }
 
   /** @type {[string, (bot: Pasted) => void][]} */
@@ -77,6 +95,8 @@ export async function ctfSetupPage(main) {
   ]);
   const fields = [
     seedField(setup.seed, (seed) => update({ seed })),
+    choices('Rules', RULES, setup.rules, (rules) => update({ rules })),
+    rulesHint,
     choices('Speed', SPEED_NAMES, setup.speed, (speed) => update({ speed })),
     choices('Series', SERIES, setup.series, (series) => update({ series })),
     hint,
@@ -100,7 +120,7 @@ export async function ctfSetupPage(main) {
  * @param {Setup} setup
  */
 export async function startCtf(bench, setup) {
-  const { west, east, seed, speed, series } = setup;
+  const { west, east, seed, speed, series, rules } = setup;
   const seats = [...west, ...east];
   if (countPeople(seats) > MOST_PEOPLE) throw new Error('One keyboard steers two people at most.');
   const exhibition = {
@@ -108,6 +128,7 @@ export async function startCtf(bench, setup) {
     seats: bench.seating(seats),
     west: west.length,
     series,
+    options: { rules },
     seed: seed ? Number(seed) : undefined,
   };
   await startExhibition(exhibition, speed, addressOf(setup));
@@ -119,7 +140,7 @@ export async function startCtf(bench, setup) {
  * @returns {Setup}
  */
 export function defaultCtf({ house: [first, second = first] }) {
-  return { west: [first, first], east: [second, second], seed: '', speed: 'normal', series: 1 };
+  return { west: [first, first], east: [second, second], seed: '', speed: 'normal', series: 1, rules: 'ctf-1' };
 }
 
 /**
@@ -140,6 +161,7 @@ function readAddress(bench, warnings) {
     seed: seedFromAddress(warnings),
     speed,
     series: choiceFromAddress('series', SERIES, usual.series),
+    rules: choiceFromAddress('rules', RULES, usual.rules),
   };
 }
 

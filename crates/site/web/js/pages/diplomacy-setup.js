@@ -8,12 +8,12 @@ import { choiceFromAddress, seedField, seedFromAddress, settingsPanel, setupHead
 import { pastePanel } from '../setup/paste.js';
 import { createPreview } from '../setup/preview.js';
 import { countPeople, keepingFocus, seatRow, seatsFromAddress } from '../setup/seats.js';
-import { fill, h } from '../ui/dom.js';
+import { fill, h, onChange } from '../ui/dom.js';
 import { choices, toast } from '../ui/parts.js';
 
 /** @import { Speed } from '../net/exhibitions.js' */
 /** @import { Bench, Pasted } from '../setup/bench.js' */
-/** @typedef {{seats: string[], seed: string, speed: Speed, years: number, rounds: number, minutes: number}} Setup */
+/** @typedef {{seats: string[], seed: string, speed: Speed, years: number, rounds: number, minutes: number, map: string}} Setup */
 
 const EXAMPLE =
   "module.exports = (turn) =>\n  turn.visible_state.phase === 'orders'\n    ? { action: 'orders', orders: [] }\n    : { action: 'pass' };";
@@ -23,6 +23,11 @@ const numbers = (/** @type {number[]} */ values) =>
 const YEARS = numbers([3, 5, 10]);
 const ROUNDS = numbers([1, 2, 3]);
 const MINUTES = numbers([1, 2, 5, 10]);
+/** @type {[string, string][]} */
+const MAPS = [
+  ['ring', 'The Ring'],
+  ['wheel', 'The Wheel'],
+];
 
 /** @param {HTMLElement} main */
 export async function diplomacySetupPage(main) {
@@ -32,6 +37,7 @@ export async function diplomacySetupPage(main) {
   const setup = readAddress(bench, warnings);
   const table = h('ol', { class: 'stack' });
   const preview = createPreview('diplomacy');
+  const showPreview = onChange(() => preview.show({ options: { map: setup.map } }));
 
   /** @param {Partial<Setup>} change */
   function update(change) {
@@ -45,6 +51,7 @@ export async function diplomacySetupPage(main) {
       return seatRow(bench, row, (chosen) => update({ seats: others(chosen).with(index, chosen) }));
     });
     keepingFocus(table, () => fill(table, rows));
+    showPreview(setup.map);
   }
 
   /** @type {[string, (bot: Pasted) => void][]} */
@@ -57,6 +64,7 @@ export async function diplomacySetupPage(main) {
   ]);
   const fields = [
     seedField(setup.seed, (seed) => update({ seed })),
+    choices('Map', MAPS, setup.map, (map) => update({ map })),
     choices('Speed', SPEED_NAMES, setup.speed, (speed) => update({ speed })),
     h(
       'div',
@@ -73,7 +81,6 @@ export async function diplomacySetupPage(main) {
     paste: pastePanel('diplomacy', EXAMPLE, places),
   };
   update({});
-  preview.show({});
   fill(
     main,
     setupHead('diplomacy', 'Take a power, or seat five bots and watch them scheme.'),
@@ -86,13 +93,13 @@ export async function diplomacySetupPage(main) {
  * @param {Setup} setup
  */
 export async function startDiplomacy(bench, setup) {
-  const { seats, seed, speed, years, rounds, minutes } = setup;
+  const { seats, seed, speed, years, rounds, minutes, map } = setup;
   if (countPeople(seats) > 1) throw new Error('One screen seats one person: the others would see their secrets.');
   const exhibition = {
     game: 'diplomacy',
     seats: bench.seating(seats),
     seed: seed ? Number(seed) : undefined,
-    options: { years, negotiation_rounds: rounds },
+    options: { years, negotiation_rounds: rounds, map },
     deadline_ms: minutes * 60_000,
   };
   await startExhibition(exhibition, speed, addressOf(setup));
@@ -112,6 +119,7 @@ export function defaultDiplomacy({ house, gameOptions: options }) {
     years: options.years.default,
     rounds: options.negotiation_rounds.default,
     minutes: 2,
+    map: MAPS[0][0],
   };
 }
 
@@ -130,6 +138,7 @@ function readAddress(bench, warnings) {
     years: choiceFromAddress('years', YEARS, usual.years),
     rounds: choiceFromAddress('rounds', ROUNDS, usual.rounds),
     minutes: choiceFromAddress('minutes', MINUTES, usual.minutes),
+    map: choiceFromAddress('map', MAPS, usual.map),
   };
 }
 

@@ -1,6 +1,6 @@
 import { GAMES } from '../games.js';
 import { titleOf } from '../lists/results.js';
-import { playerPath, standingsTable } from '../lists/standings.js';
+import { playerPath, seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, queryField, withQuery } from '../net/api.js';
 import { fill, h } from '../ui/dom.js';
 import { count } from '../ui/format.js';
@@ -53,7 +53,11 @@ export async function leaderboardsPage(main) {
       h('span', { class: 'muted' }, count(board.games, 'rated game'), shown),
       sizes.length > 1 && switcher('Team size', sizes),
     );
-    return section(boardName(board), aside, h('div', { class: 'panel' }, leaderboardTable(board, false)));
+    return section(
+      boardName(board),
+      aside,
+      h('div', { class: 'panel' }, leaderboardTable(board, false), seatAdvantages(board.seat_advantages)),
+    );
   });
   fill(
     main,

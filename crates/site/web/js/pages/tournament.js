@@ -1,7 +1,7 @@
 import { matrix } from '../lists/matrix.js';
 import { pagedList } from '../lists/paged.js';
 import { resultRow, titleOf, withWinners } from '../lists/results.js';
-import { standingsTable } from '../lists/standings.js';
+import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, queryField, withQuery } from '../net/api.js';
 import { operatorKey } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
@@ -10,11 +10,11 @@ import { empty, notice, tag } from '../ui/parts.js';
 import { pageHead, section } from './page.js';
 import { accessNote, tournamentFacts } from './tournaments.js';
 
-/** @import { Standing } from '../types.js' */
+/** @import { Leaderboard, Standing } from '../types.js' */
 /** @import { Tally } from '../lists/matrix.js' */
 /** @import { Placing } from '../lists/results.js' */
 /** @import { Tournament } from './tournaments.js' */
-/** @typedef {{tournament: Tournament, games: number, repeats: number, models: {description: string | null}[], invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
+/** @typedef {{tournament: Tournament, games: number, repeats: number, remarks: string[], fillers: Standing[], seat_advantages: Leaderboard['seat_advantages'], models: {description: string | null}[], invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
 /** @typedef {{id: number, position: number, seed: number | string, reason: string, void: unknown, sides: (Placing & {faults: number, forfeit: boolean})[]}} GameRow */
 
 const PAGE = 20;
@@ -58,8 +58,12 @@ export async function tournamentPage(main, id) {
       h(
         'div',
         { class: 'panel' },
-        names.length > 0 ? standingsTable(standings, linkTo) : empty('No game has finished yet.'),
+        names.length > 0
+          ? standingsTable([...standings, ...report.fillers], linkTo)
+          : empty('No game has finished yet.'),
+        seatAdvantages(report.seat_advantages),
       ),
+      report.remarks.map((remark) => notice(remark, 'gold')),
       repeats > 0 &&
         notice(
           `Only ${whole(report.games - repeats)} of the ${count(report.games, 'game')} differ, and the ratings count each of those once.`,

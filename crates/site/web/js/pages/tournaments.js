@@ -12,6 +12,8 @@ import { pageHead } from './page.js';
  * @property {number} id
  * @property {string} game
  * @property {string} format
+ * @property {string} rules_version
+ * @property {{map?: string}} options
  * @property {string[]} entrants
  * @property {number} scheduled
  * @property {number} stored
@@ -24,9 +26,20 @@ import { pageHead } from './page.js';
 const PAGE = 25;
 
 /** @param {Tournament} tournament */
-export function tournamentFacts({ format, entrants, scheduled, stored, finished, published, started_at }) {
+export function tournamentFacts({
+  format,
+  entrants,
+  scheduled,
+  stored,
+  finished,
+  published,
+  started_at,
+  rules_version,
+  options,
+}) {
   return [
     tag(format.replace('_', ' ')),
+    tag(options.map ?? rules_version),
     tag(count(entrants.length, 'entrant')),
     finished ? tag(count(stored, 'game')) : tag(`${whole(stored)} of ${count(scheduled, 'game')}`, 'gold'),
     !published && tag('Not published'),

@@ -12,13 +12,15 @@ export function createPreview(game) {
   let life = new AbortController();
   return {
     element,
-    /** @param {{seed?: string | number, size?: number}} setup */
-    async show(setup) {
+    /** @param {{seed?: string | number, size?: number, options?: object}} setup */
+    async show({ options, ...setup }) {
       life.abort();
       life = new AbortController();
       const { signal } = life;
       try {
-        const { scene, frame } = await api(withQuery(`/api/site/opening/${game}`, setup));
+        const { scene, frame } = await api(
+          withQuery(`/api/site/opening/${game}`, { ...setup, options: JSON.stringify(options) }),
+        );
         if (signal.aborted) return;
         const board = gameNamed(game).createBoard(scene, signal);
         board.show(frame, 0);

@@ -146,7 +146,8 @@ function logBlock(lines) {
  */
 function callBlock(call, system) {
   const usage = `${whole(call.input_tokens)} tokens in, ${whole(call.output_tokens)} out, ${duration(call.millis)}`;
-  const answeredBy = call.answered_by && !call.model.endsWith(`/${call.answered_by}`) && `, answered by ${call.answered_by}`;
+  const answeredBy =
+    call.answered_by && !call.model.endsWith(`/${call.answered_by}`) && `, answered by ${call.answered_by}`;
   return h(
     'div',
     { class: 'call' },

@@ -1,0 +1,47 @@
+//! What standings say about a game's play, besides who won.
+
+use crate::{Replay, Seat};
+
+#[derive(Debug)]
+pub struct Figures {
+    /// Stores hold their values by position, so a new one goes last.
+    pub measures: &'static [Measure],
+    /// `None` if no seat is better than another.
+    pub unequal_seats: Option<UnequalSeats>,
+    /// What to say when nobody scored in most games, given the version of the rules.
+    pub when_scoreless: fn(rules_version: &str) -> Option<&'static str>,
+}
+
+impl Figures {
+    pub const NONE: Self = Self { measures: &[], unequal_seats: None, when_scoreless: |_| None };
+}
+
+#[derive(Debug)]
+pub struct Measure {
+    /// In snake case.
+    pub name: &'static str,
+    pub heading: &'static str,
+    /// What the heading means, as a part of a sentence.
+    pub meaning: &'static str,
+    pub summary: Summary,
+    /// Its value for a seat's whole side, in a game that has an outcome.
+    pub of: fn(&Replay, Seat) -> u64,
+}
+
+/// How a player's values are put together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Summary {
+    /// Its own total and its opponents', as `NAME_for` and `NAME_against`.
+    ForAndAgainst,
+    /// As `mean_NAME`.
+    Mean,
+    /// Of values that are 0 or 1, as `NAME_share`.
+    Share,
+}
+
+#[derive(Debug)]
+pub struct UnequalSeats {
+    pub names: &'static [&'static str],
+    /// Equal for games in which the seats have the same advantages.
+    pub board: fn(&Replay) -> String,
+}
