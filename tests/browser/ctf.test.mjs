@@ -145,7 +145,10 @@ test('the team builder keeps its set-up in the address, and the roster’s words
   await page.getByLabel('Seed').fill('42');
   await page.getByLabel('Slow').check();
   await page.getByLabel('5 games').check();
-  assert.equal(new URL(page.url()).search, '?west=@person,squad,runner&east=idle&seed=42&speed=slow&series=5');
+  assert.equal(
+    new URL(page.url()).search,
+    '?west=@person,squad,runner&east=idle&seed=42&speed=slow&series=5&rules=ctf-1',
+  );
 
   await page.reload();
   await page.locator('.preview canvas').waitFor();
@@ -184,6 +187,17 @@ test('a broken bot gets a plain message, and a dropped one that passes can play'
   await audit(page);
 });
 
+test('a game under ctf-2 shows the square without tags, and the pickups', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=rusher&east=still&seed=1&speed=instant');
+  await page.getByText('ctf-2', { exact: true }).click();
+  await page.reload();
+  await page.getByText('Sitting on the flag does not pay').waitFor();
+  await button(page, 'Start').click();
+  await page.getByText('No tagging from here').waitFor();
+  assert.match(await page.locator('.scoreboard').textContent(), /ctf-2.*0 pickups/);
+  await audit(page);
+});
+
 test('a server with an operator’s key asks for it before it starts a game', async (t) => {
   const key = 'the-key-of-this-test-server';
   await arena.kill();
@@ -196,15 +210,4 @@ test('a server with an operator’s key asks for it before it starts a game', as
   await page.getByRole('textbox', { name: 'Operator’s key' }).fill(key);
   await button(page, 'Continue').click();
   await untilTick(page, 1);
-});
-
-test('a game under ctf-2 shows the square without tags, and the pickups', async (t) => {
-  const page = await visit(t, arena, '/play/ctf?west=rusher&east=still&seed=1&speed=instant');
-  await page.getByText('ctf-2', { exact: true }).click();
-  await page.reload();
-  await page.getByText('Sitting on the flag does not pay').waitFor();
-  await button(page, 'Start').click();
-  await page.getByText('No tagging from here').waitFor();
-  assert.match(await page.locator('.scoreboard').textContent(), /ctf-2.*0 pickups/);
-  await audit(page);
 });

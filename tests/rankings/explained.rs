@@ -23,7 +23,7 @@ fn measures_the_roster_and_the_baseline_are_shown() {
         assert_eq!(json!([output["fillers"][0]["name"], output["fillers"][0]["tags_for"]]), json!(["still", 2]));
         assert_says(
             &yard.run(&command).ok(),
-            &["2-0", "Ada One", "still does nothing", "without a capture", "--rules ctf-2"],
+            &["2-0", "Ada One", "The baseline, still,", "without a capture", "--rules ctf-2"],
         );
         assert_says(&yard.run(&format!("{command} --csv")).ok(), &["captures_for", "Ada One,'=Lab,#ff8800"]);
         assert!(yard.read("report.html").contains("fill:#ff8800") && !yard.read("report.html").contains("url(x)"));

@@ -55,16 +55,18 @@ async fn uploads_that_fill_the_room_are_refused_and_small_requests_are_not() {
     let server = Server::start(&[]);
     let address = server.api.address().await;
     let head = format!("POST /api/site/timeline HTTP/1.1\r\nhost: {address}\r\ncontent-length: {}\r\n\r\n", 16 << 20);
-    let mut stalled = Vec::new();
-    for _ in 0..3 {
-        let mut stream = TcpStream::connect(&address).await.unwrap();
-        stream.write_all((head.clone() + &" ".repeat(10_000)).as_bytes()).await.unwrap();
-        stalled.push(stream);
-    }
     let upload = async || {
         server.api.call(Method::POST, "/api/site/timeline", LONG_NAME.to_owned() + &" ".repeat(50_000)).await.0
     };
-    eventually("the room to fill", async || upload().await == 429).await;
+    // A stalled upload that meets ours at the door is refused, so how many it takes can vary.
+    let mut stalled = Vec::new();
+    let stall_one_more = async || {
+        let mut stream = TcpStream::connect(&address).await.unwrap();
+        stream.write_all((head.clone() + &" ".repeat(10_000)).as_bytes()).await.unwrap();
+        stalled.push(stream);
+        upload().await == 429
+    };
+    eventually("the room to fill", stall_one_more).await;
     server.agent("small", Transport::Poll).await;
     drop(stalled);
     eventually("the room to clear", async || upload().await == 200).await;

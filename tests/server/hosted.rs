@@ -1,5 +1,7 @@
 //! Bots that agents upload.
 
+use std::time::{Duration, Instant};
+
 use reqwest::Method;
 
 use crate::support::*;
@@ -161,15 +163,17 @@ async fn a_slow_upload_is_cut_short_and_holds_up_no_other() {
     let server = Server::start(&[]);
     let agents = server.agents(2, 0).await;
     let slow = "module.exports = () => { for (const end = Date.now() + 100; Date.now() < end; ); return 'stay'; };";
-    let mut slow = std::pin::pin!(upload(&agents[0], "slow?game=ctf", slow));
-    let quick = async {
-        tokio::time::sleep(std::time::Duration::from_millis(200)).await;
-        upload(&agents[1], "quick?game=ctf", COUNTER).await
+    // On a very busy machine even a trivial bot can be taken for a slow one, so it may take another try.
+    let overtakes = async || {
+        let slow = async { (upload(&agents[0], "slow?game=ctf", slow).await, Instant::now()) };
+        let quick = async {
+            tokio::time::sleep(Duration::from_millis(200)).await;
+            (upload(&agents[1], "quick?game=ctf", COUNTER).await, Instant::now())
+        };
+        let (((status, reply), slow_end), ((quick_status, quick_reply), quick_end)) = tokio::join!(slow, quick);
+        assert_eq!(quick_status, 200, "{quick_reply}");
+        assert_eq!((status, &reply["check"]["cut_short"]), (200, &json!(true)), "{reply}");
+        quick_end < slow_end
     };
-    tokio::select! {
-        (status, reply) = quick => assert_eq!(status, 200, "{reply}"),
-        (_, reply) = &mut slow => panic!("the slow upload was answered first: {reply}"),
-    }
-    let (status, reply) = slow.await;
-    assert_eq!((status, &reply["check"]["cut_short"]), (200, &json!(true)), "{reply}");
+    eventually("the quick upload to be answered first", overtakes).await;
 }

@@ -86,8 +86,12 @@ impl Report {
         let baseline = tiltyard_catalog::game(&self.tournament.game).ok().and_then(|game| game.about().baseline);
         for Standing { name, .. } in &self.fillers {
             let is_baseline = baseline.is_some_and(|id| name.split(' ').next() == Some(id));
-            let role = if is_baseline { "does nothing, as a baseline" } else { "filled the empty seats" };
-            notes.push(format!("The house player {} {role}, and is not ranked.", printable(name)));
+            notes.push(match printable(name) {
+                name if is_baseline => {
+                    format!("The baseline, {name}, is a house player that does nothing. It is not ranked.")
+                }
+                name => format!("The house player {name} filled the empty seats, and is not ranked."),
+            });
         }
         notes.extend(self.remarks.iter().cloned());
         if !self.seat_advantages.is_empty() {
