@@ -20,6 +20,8 @@ impl TableTask {
         let Record { live, log, .. } = &mut self.record;
         let last_notes = self.locals.leave(&**live);
         live.file(&mut last_notes.await);
+        // Matches that end together would otherwise each hold a replay, a thread and a compressor.
+        let core = self.tables.cores.acquire().await;
         let replay = live.replay().unwrap_or_else(|| live.void(void_reason.as_deref().unwrap_or_default()));
         let log = std::mem::take(log);
         let seats = seat_endings(&self.record, &replay);
@@ -32,6 +34,7 @@ impl TableTask {
         };
         // This fails only if the server is exiting, and then the last step is played again after the restart.
         let Ok(ending) = tokio::task::spawn_blocking(pack).await else { return };
+        drop(core);
         let summary = self.tables.store_ending(self.record.summary.match_id, ending).await;
         self.deliver();
         dismiss(&summary, &self.agents);

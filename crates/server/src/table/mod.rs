@@ -115,7 +115,7 @@ impl Table {
 pub(crate) struct Tables {
     open: Mutex<HashMap<MatchId, Arc<Table>>>,
     pub room: Room,
-    /// One for each core, so that built-in players cannot crowd out the threads that take agents' moves.
+    /// One for each core, so that built-in players and endings cannot crowd out the threads that take agents' moves.
     cores: Semaphore,
     host: Host,
     db: Arc<Db>,
