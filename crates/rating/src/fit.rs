@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::interval::{Estimate, Spread};
 use crate::layout::Layout;
-use crate::likelihood::Likelihood;
+use crate::likelihood::{Likelihood, Sums};
 use crate::matrix::{Cholesky, Matrix, dot, moved};
+use crate::pairings::Pairings;
 use crate::{ELO_PER_UNIT, Results};
 
 /// Games tell only the differences between ratings. This is where their mean is put.
@@ -37,6 +38,7 @@ pub struct Fit {
     peak: Peak,
     spread: Spread,
     widening: f64,
+    is_evened: bool,
 }
 
 impl Fit {
@@ -47,7 +49,30 @@ impl Fit {
         };
         let start = [known(&layout.entrants, &earlier.entrants), known(&layout.seats, &earlier.seats)].concat();
         let peak = Peak::climb(Likelihood::new(&results.sums, layout), start);
-        Self { spread: Spread::measure(&peak, &results.units), peak, widening: 1.0 }
+        Self { spread: Spread::measure(&peak, &results.units, |_| 1.0), peak, widening: 1.0, is_evened: false }
+    }
+
+    pub(crate) fn evened(self, results: &Results) -> Self {
+        let pairings = Pairings::measure(&self.peak, &results.units);
+        if !pairings.matter() {
+            return self;
+        }
+        let (weight_of, mut sums) = (pairings.even_weights(), Sums::default());
+        for (unit, &count) in &results.units {
+            unit.iter().for_each(|game| sums.add(game, f64::from(count) * weight_of(unit)));
+        }
+        let peak = Peak::climb(Likelihood::new(&sums, self.peak.likelihood.layout), self.peak.strengths);
+        Self {
+            spread: Spread::measure(&peak, &results.units, weight_of),
+            peak,
+            widening: self.widening,
+            is_evened: true,
+        }
+    }
+
+    /// Whether [`Results::fit_evenly`] found that pairings matter, and so counted them alike.
+    pub fn is_evened(&self) -> bool {
+        self.is_evened
     }
 
     /// With intervals that are `factor` times as many standard errors wide.

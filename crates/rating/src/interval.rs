@@ -48,7 +48,7 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>) -> Self {
+    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>, weight_of: impl Fn(&Unit) -> f64) -> Self {
         let (layout, unknowns) = (&peak.likelihood.layout, peak.strengths.len());
         let odds = odds(&peak.strengths);
         let mut scatter = Matrix::zeros(unknowns);
@@ -56,10 +56,11 @@ impl Spread {
         let mut comparisons = 0.0;
         for (unit, &count) in units {
             let (surprises, count) = (surprises(unit, &odds, layout), f64::from(count));
+            let weighted = count * weight_of(unit).powi(2);
             comparisons += count * (surprises.range(..layout.entrants.len()).count() - 1) as f64;
             for (&a, surprise) in &surprises {
                 played[a] += count;
-                surprises.iter().for_each(|(&b, other)| scatter[a][b] += count * surprise * other);
+                surprises.iter().for_each(|(&b, other)| scatter[a][b] += weighted * surprise * other);
             }
         }
         let (_, if_even) = peak.likelihood.derivatives(&vec![0.0; unknowns]);
@@ -96,7 +97,7 @@ impl Spread {
 }
 
 /// For each entrant and fitted seat in a unit: how often it was chosen, less how often the fit expects it to be.
-fn surprises(unit: &Unit, odds: &[f64], layout: &Layout) -> BTreeMap<usize, f64> {
+pub(crate) fn surprises(unit: &Unit, odds: &[f64], layout: &Layout) -> BTreeMap<usize, f64> {
     let (mut surprises, mut sides) = (BTreeMap::new(), Vec::new());
     for game in unit {
         for_each_choice(game, |field, tied, weight| {

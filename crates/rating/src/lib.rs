@@ -18,6 +18,7 @@ mod interval;
 mod layout;
 mod likelihood;
 mod matrix;
+mod pairings;
 mod results;
 mod slope;
 mod sprt;

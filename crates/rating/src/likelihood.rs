@@ -63,10 +63,10 @@ pub(crate) struct Sums {
 }
 
 impl Sums {
-    pub(crate) fn add(&mut self, game: &[Finish]) {
+    pub(crate) fn add(&mut self, game: &[Finish], times: f64) {
         game.iter().for_each(|finish| _ = self.chosen.entry(seated(finish)).or_default());
         for_each_choice(game, |field, tied, weight| {
-            let each = (SHARES * weight / tied as f64).round() as u64;
+            let each = (SHARES * times * weight / tied as f64).round() as u64;
             field[..tied].iter().for_each(|&side| *self.chosen.entry(side).or_default() += each);
             let mut field: Box<[Seated]> = field.into();
             field.sort_unstable();

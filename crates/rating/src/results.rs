@@ -36,7 +36,7 @@ impl Results {
         games.retain(|game| game.iter().any(|finish| finish.entrant != game[0].entrant));
         games.iter_mut().for_each(|game| game.sort_unstable());
         games.sort_unstable();
-        games.iter().for_each(|game| self.sums.add(game));
+        games.iter().for_each(|game| self.sums.add(game, 1.0));
         for finish in games.iter().flatten() {
             *self.seatings.entry(finish.entrant).or_default().entry(finish.seat).or_default() += 1;
         }
@@ -55,6 +55,12 @@ impl Results {
     /// Fits all games at once. The time grows with the cube of the number of entrants.
     pub fn fit(&self) -> Fit {
         Fit::new(self, &Strengths::default())
+    }
+
+    /// For games whose pairings were chosen by their results. If who meets whom clearly matters beyond the ratings, every
+    /// pairing counts alike, as in a round robin.
+    pub fn fit_evenly(&self) -> Fit {
+        self.fit().evened(self)
     }
 
     /// As [`fit`](Self::fit), but sooner if `earlier` is from a fit of most of these games.

@@ -138,7 +138,11 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let Reading { mut tally, games, voided, mut faults } = read(store, tournament)?;
     let Definition { game, rules_version, widening, .. } = &stored.definition;
-    let (figures, fit) = (figures_of(game), tally.fit().widened(widening.unwrap_or(1.0)));
+    let fit = match widening {
+        Some(factor) => tally.fit_evenly().widened(*factor),
+        None => tally.fit(),
+    };
+    let figures = figures_of(game);
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
         let candidates = entries.map(|(id, Entry { player, price, credit, .. })| Candidate {

@@ -212,9 +212,9 @@ impl Tally {
         names.iter().zip(seats.clone()).filter_map(advantage).collect()
     }
 
-    /// Unlike [`fit`](Self::fit), it does not depend on when earlier fits were made, even in its last bits.
-    pub(crate) fn fit_afresh(&self) -> Fit {
-        self.results.fit()
+    /// For an adaptive schedule. It does not depend on when earlier fits were made, even in its last bits.
+    pub(crate) fn fit_evenly(&self) -> Fit {
+        self.results.fit_evenly()
     }
 
     pub(crate) fn close_unit(&mut self) {

@@ -11,6 +11,8 @@ const CAUTION: f64 = 1.7;
 /// How much less a table is worth when its entrants have met once more than is usual for them. Real bots do not obey
 /// one scale, so a rating should rest on many opponents.
 const STALENESS: f64 = 0.35;
+/// What the ratings tell of a pairing that has not been played, in units, where pairings matter.
+const UNMET: f64 = 0.1;
 
 /// What the tournament is to find out. Entrants are numbered with the ranked ones first.
 #[derive(Clone, Copy)]
@@ -55,7 +57,12 @@ impl Question {
         let means =
             Vec::from_iter((0..count).map(|a| (0..count).map(|b| leads.variance(a, b)).sum::<f64>() / count as f64));
         let shared = means.iter().sum::<f64>() / (2 * count) as f64;
-        let mut doubts = Doubts { strengths: vec![0.0; count], variances: vec![1.0; count], stakes: vec![1.0; count] };
+        let mut doubts = Doubts {
+            strengths: vec![0.0; count],
+            variances: vec![1.0; count],
+            stakes: vec![1.0; count],
+            pairings_matter: fit.is_evened(),
+        };
         if !is_even {
             doubts.strengths = (0..count).map(|entrant| leads.lead(entrant, 0)).collect();
             doubts.variances = means.iter().map(|mean| mean - shared).collect();
@@ -77,6 +84,7 @@ pub(super) struct Doubts {
     variances: Vec<f64>,
     /// How many wrong pairs a little less of that variance would mend.
     stakes: Vec<f64>,
+    pairings_matter: bool,
 }
 
 impl Doubts {
@@ -86,8 +94,11 @@ impl Doubts {
         while table.len() < sides {
             let with = |a: usize, b: usize| {
                 let usual = 1.0 + f64::from(meetings.of(a).min(meetings.of(b))) / lots.len() as f64;
-                let staleness = STALENESS * f64::from(meetings.between(a, b)) / usual;
-                self.information(a, b) * (self.need(a) + self.need(b)) / (1.0 + staleness)
+                let met = f64::from(meetings.between(a, b));
+                // Where each pairing counts alike, one more unit takes 1/met - 1/(met + 1) off its mean's variance.
+                let staleness =
+                    if self.pairings_matter { (met + UNMET) * (met + 1.0) } else { 1.0 + STALENESS * met / usual };
+                self.information(a, b) * (self.need(a) + self.need(b)) / staleness
             };
             let worth =
                 |a: usize| if table.is_empty() { self.need(a) } else { table.iter().map(|&b| with(a, b)).sum() };

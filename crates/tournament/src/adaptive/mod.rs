@@ -76,7 +76,7 @@ impl Adaptive {
     }
 
     pub(crate) fn is_settled(&self) -> bool {
-        self.question.is_settled(&self.tally.fit_afresh())
+        self.question.is_settled(&self.tally.fit_evenly())
     }
 
     /// Why it ended, in a sentence.
@@ -128,7 +128,7 @@ impl Scheduler for Adaptive {
             return Vec::new();
         }
         let usual = (GAMES_EACH * self.question.playing).div_ceil(self.sides * self.sides);
-        let (fit, units) = (self.tally.fit_afresh(), usual.max(first / 10).min(room));
+        let (fit, units) = (self.tally.fit_evenly(), usual.max(first / 10).min(room));
         let is_opening = first < EVEN_BATCHES * usual;
         if !is_opening && self.question.is_settled(&fit) {
             return Vec::new();

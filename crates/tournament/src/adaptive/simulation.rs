@@ -18,6 +18,8 @@ struct World {
     seed: u64,
     /// Their mean is 1500.
     ratings: Vec<f64>,
+    /// For each entrant, its lead over each other in their own games.
+    leads: Vec<Vec<f64>>,
 }
 
 impl World {
@@ -26,7 +28,19 @@ impl World {
         let mut normal = || (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0;
         let ratings = Vec::from_iter((0..entrants).map(|_| spread * normal()));
         let mean = ratings.iter().sum::<f64>() / entrants as f64;
-        Self { seed, ratings: ratings.iter().map(|rating| 1500.0 + rating - mean).collect() }
+        let leads = ratings.iter().map(|own| ratings.iter().map(|other| own - other).collect()).collect();
+        Self { seed, ratings: ratings.iter().map(|rating| 1500.0 + rating - mean).collect(), leads }
+    }
+
+    /// Moves each pairing's lead by up to `most`, as between real bots. The truth is then what a long round robin finds.
+    fn with_quirks(mut self, most: f64) -> Self {
+        let (mut rng, count) = (ChaCha8Rng::seed_from_u64(!self.seed), self.ratings.len());
+        for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
+            self.leads[a][b] += rng.random_range(-most..most);
+            self.leads[b][a] = -self.leads[a][b];
+        }
+        let fit = self.fixed(&Schedule::pairs(self.names(), self.seed + 1_000, 100, |_| true));
+        Self { ratings: (0..count).map(|entrant| fit.rating(entrant).unwrap().value).collect(), ..self }
     }
 
     fn names(&self) -> Vec<String> {
@@ -36,7 +50,7 @@ impl World {
     fn play(&self, Fixture { seed, sides, .. }: &Fixture) -> GameResult {
         let mut luck = ChaCha8Rng::seed_from_u64(seed << 8 | sides[0] as u64);
         let ranks: Vec<u8> = if let [west, east] = sides[..] {
-            let (expected, luck) = (expected_score(self.ratings[west] - self.ratings[east]), luck.random::<f64>());
+            let (expected, luck) = (expected_score(self.leads[west][east]), luck.random::<f64>());
             let half_drawn = DRAWS * 2.0 * expected * (1.0 - expected);
             vec![1 + u8::from(luck > expected + half_drawn), 1 + u8::from(luck < expected - half_drawn)]
         } else {
@@ -107,9 +121,12 @@ impl Score {
     }
 }
 
+fn setting(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |value| value.parse().unwrap())
+}
+
 /// The means for the fixed schedule, for the adaptive one in 75% of its games, and for `--top 1` in 30%.
 fn compare(entrants: usize, sides: usize, rounds: u32, usual_worlds: u64) -> [Score; 3] {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
     let (worlds, spread, mut scores) = (setting("WORLDS", usual_worlds), setting("SPREAD", 200), [Score::default(); 3]);
     for world in (0..worlds).map(|seed| World::new(seed, entrants, spread as f64)) {
         let schedule = match sides {
@@ -119,7 +136,7 @@ fn compare(entrants: usize, sides: usize, rounds: u32, usual_worlds: u64) -> [Sc
         scores[0].add(&world, &world.fixed(&schedule), schedule.games());
         for (score, (top, percent)) in scores[1..].iter_mut().zip([(None, 75), (Some(1), 30)]) {
             let (scheduler, _) = world.adaptive(sides, top, (schedule.games() * percent / 100) as u32, false);
-            score.add(&world, &scheduler.tally.fit_afresh().widened(scheduler.widening()), scheduler.heard.into());
+            score.add(&world, &scheduler.tally.fit_evenly().widened(scheduler.widening()), scheduler.heard.into());
         }
     }
     let means = scores.map(|Score { games, misordered, best_found, covered, gaps_covered }| {
@@ -164,7 +181,7 @@ fn intervals_hold_after_an_early_stop() {
     for world in (0..worlds).map(|seed| World::new(seed, 4, 200.0)) {
         let (scheduler, _) = world.adaptive(2, None, 1_000, false);
         let misordered = score.misordered;
-        score.add(&world, &scheduler.tally.fit_afresh().widened(scheduler.widening()), scheduler.heard.into());
+        score.add(&world, &scheduler.tally.fit_evenly().widened(scheduler.widening()), scheduler.heard.into());
         wrong += u64::from(scheduler.is_settled() && score.misordered > misordered);
     }
     let [games, covered, gaps] = [score.games, score.covered, score.gaps_covered].map(|sum| sum / worlds as f64);
@@ -172,6 +189,21 @@ fn intervals_hold_after_an_early_stop() {
         "4 entrants: {games:.0} games of 1,000; intervals cover {covered:.1}% and {gaps:.1}%; {wrong} settled wrongly"
     );
     assert!(games < 800.0 && (93.0..=97.0).contains(&covered) && wrong <= worlds / 20);
+}
+
+#[test]
+fn players_that_obey_no_one_scale_get_a_round_robins_ratings() {
+    let (worlds, [mut fixed, mut adaptive]) = (setting("WORLDS", 60), [Score::default(); 2]);
+    for world in (0..worlds).map(|seed| World::new(seed, 14, 150.0).with_quirks(600.0)) {
+        let schedule = Schedule::pairs(world.names(), world.seed, 5, |_| true);
+        fixed.add(&world, &world.fixed(&schedule), schedule.games());
+        let (scheduler, _) = world.adaptive(2, None, schedule.games() as u32, false);
+        adaptive.add(&world, &scheduler.tally.fit_evenly().widened(scheduler.widening()), scheduler.heard.into());
+    }
+    let [own, theirs, covered] =
+        [adaptive.misordered, fixed.misordered, adaptive.covered].map(|sum| sum / worlds as f64);
+    println!("14 entrants, with quirks: {own:.2} pairs misordered against {theirs:.2}; intervals cover {covered:.1}%");
+    assert!(own <= 1.2 * theirs && covered >= 93.0);
 }
 
 #[test]
