@@ -7,6 +7,7 @@ mod bots;
 mod filters;
 mod matches;
 mod outputs;
+mod params;
 mod replays;
 mod roster;
 mod settings;

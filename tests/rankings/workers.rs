@@ -36,6 +36,17 @@ fn a_killed_worker_server_and_coordinator_lose_nothing() {
 }
 
 #[test]
+fn parameters_reach_the_workers() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    yard.write("picky.js", "module.exports = () => params.way;");
+    let _worker = cluster.worker("--jobs 1");
+    let command = format!("tournament ctf picky.js@way=up picky.js@way=nowhere {SMALL} --rounds 1 --json");
+    let standings = &cluster.coordinator(&yard, &command).finish().json()["standings"];
+    assert_eq!(json!([standings[0]["name"], standings[0]["faults"]]), json!(["picky@way=up", 0]));
+    assert_ne!(standings[1]["faults"], 0);
+}
+
+#[test]
 fn a_game_longer_than_the_lease_is_played_once() {
     let (yard, cluster) = (Yard::new(), Cluster::start());
     yard.write("slow.js", dawdler(100));

@@ -11,6 +11,7 @@ const PRELUDE = scripts.compile(
     module = { exports: (exports = {}) };
     FlagEngine = { DIRS: { up: [0, -1] }, rng: () => Math.random };
     Math.random = () => 0.5;
+    Object.getPrototypeOf(globalThis).params = {};
   }`,
   'prelude',
 );

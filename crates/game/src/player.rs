@@ -1,8 +1,10 @@
 //! The trait for whatever chooses actions.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, ModelSettings, Notes, Seat, SeenEvent, Turn};
+use crate::{Game, Json, ModelSettings, Notes, Seat, SeenEvent, Turn};
 
 /// Plays one or more seats of one game, from those seats' views alone.
 ///
@@ -68,11 +70,13 @@ pub struct PlayerInfo {
     pub runtime: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub settings: Option<Box<ModelSettings>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub params: BTreeMap<String, Json>,
 }
 
 impl PlayerInfo {
     pub fn new(name: impl Into<String>, kind: PlayerKind) -> Self {
-        Self { name: name.into(), kind, source_hash: None, runtime: None, settings: None }
+        Self { name: name.into(), kind, source_hash: None, runtime: None, settings: None, params: BTreeMap::new() }
     }
 }
 

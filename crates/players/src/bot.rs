@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
 
+use crate::Params;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Unhashed")]
 #[non_exhaustive]
@@ -16,17 +18,22 @@ pub struct Bot {
     /// The SHA-256 of `text`, in hexadecimal.
     #[serde(skip_serializing)]
     pub hash: String,
+    /// Its global `params`.
+    #[serde(skip_serializing_if = "Params::is_empty")]
+    pub params: Params,
 }
 
 #[derive(Deserialize)]
 struct Unhashed {
     file_name: String,
     text: String,
+    #[serde(default)]
+    params: Params,
 }
 
 impl From<Unhashed> for Bot {
     fn from(bot: Unhashed) -> Self {
-        Self::new(bot.file_name, bot.text)
+        Self::new(bot.file_name, bot.text).with_params(bot.params)
     }
 }
 
@@ -36,7 +43,12 @@ impl Bot {
 
     pub fn new(file_name: impl Into<String>, text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { file_name: file_name.into(), hash: text::sha256(&text), text }
+        Self { file_name: file_name.into(), hash: text::sha256(&text), text, params: Params::default() }
+    }
+
+    #[must_use]
+    pub fn with_params(self, params: Params) -> Self {
+        Self { params, ..self }
     }
 
     /// Decodes a file's bytes as a browser would.

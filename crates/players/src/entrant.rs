@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::{Descriptor, HouseCode, PlayerKind, text};
 use tiltyard_llm::Profile;
 
-use crate::Bot;
+use crate::{Bot, Params, Program};
 
 /// It holds all that is needed to play, so a file that changes during a run changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,8 +42,7 @@ pub enum Source {
         id: String,
         version: u32,
     },
-    /// A command line.
-    Exec(String),
+    Exec(Arc<Program>),
     Llm(Arc<Profile>),
 }
 
@@ -73,6 +72,42 @@ impl Entrant {
     #[must_use]
     pub fn named(self, name: impl AsRef<str>) -> Self {
         Self { name: text::composed(name.as_ref()), ..self }
+    }
+
+    /// Those that it was given. A bot's defaults are in its code, and so are not among them.
+    pub fn params(&self) -> Params {
+        match &self.source {
+            Source::Bot(bot) | Source::HouseBot(bot) => bot.params.clone(),
+            Source::Exec(program) => program.params.clone(),
+            Source::House { .. } | Source::Llm(_) => Params::default(),
+        }
+    }
+
+    /// The same player with `changes` to its parameters, which its name shows. An error names one that it does not have.
+    pub fn with_params(&self, changes: &Params) -> Result<Self, String> {
+        if changes.is_empty() {
+            return Ok(self.clone());
+        }
+        let (stem, shown) = self.name.split_at(Params::start_in(&self.name).unwrap_or(self.name.len()));
+        let refusal = |why: String| format!("{}: {why}", text::printable(stem));
+        let params = self.params().with(changes);
+        params.check().map_err(refusal)?;
+        let mut source = self.source.clone();
+        match &mut source {
+            Source::Bot(bot) | Source::HouseBot(bot) => {
+                changes.check_read_by(&bot.text).map_err(refusal)?;
+                Arc::make_mut(bot).params = params.clone();
+            }
+            Source::Exec(program) => Arc::make_mut(program).params = params.clone(),
+            Source::House { .. } | Source::Llm(_) => {
+                return Err(refusal("only bots and programs take parameters".into()));
+            }
+        }
+        let mut name = format!("{stem}{}", shown.parse::<Params>().unwrap_or_default().with(changes));
+        if name.chars().count() > text::NAME_CHARS || shown.starts_with("@params=") {
+            name = format!("{stem}@params={}", &text::sha256(params.to_json())[..12]);
+        }
+        Ok(Self { name, source, credit: self.credit.clone() })
     }
 
     /// Each turn and each event repeats a name.
@@ -117,9 +152,9 @@ impl Entrant {
     /// A model's settings are left to [`Host::describe`](crate::Host::describe), which knows the run's too.
     pub fn version(&self) -> String {
         match &self.source {
-            Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}", bot.hash),
+            Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}{}", bot.hash, bot.params),
             Source::House { id, version } => format!("house:{id}:{version}"),
-            Source::Exec(command) => format!("exec:{}", text::sha256(command)),
+            Source::Exec(program) => format!("exec:{}{}", text::sha256(&program.command), program.params),
             Source::Llm(profile) => format!("llm:{}", profile.model),
         }
     }

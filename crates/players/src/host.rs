@@ -148,7 +148,8 @@ impl Host {
             Source::Exec(_) => None,
         };
         let source_hash = entrant.bot().map(|bot| bot.hash.clone());
-        Ok(PlayerInfo { source_hash, runtime, ..PlayerInfo::new(&entrant.name, entrant.kind()) })
+        let params = entrant.params().into();
+        Ok(PlayerInfo { source_hash, runtime, params, ..PlayerInfo::new(&entrant.name, entrant.kind()) })
     }
 }
 

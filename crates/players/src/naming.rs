@@ -8,7 +8,7 @@ use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
 use tiltyard_llm::Profile;
 
-use crate::{Bot, Entrant, Roster, RosterError, Source, Spelling};
+use crate::{Bot, Entrant, Params, Program, Roster, RosterError, Source, Spelling};
 
 const MAX_PLAYER_FILE_BYTES: u64 = 64 << 10;
 
@@ -25,6 +25,7 @@ pub enum NameError {
 
 /// Looks up any spelling of a player. It reads files and names programs, so it is only for the operator's own words.
 pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Entrant, NameError> {
+    let params: Params = Spelling::split_params(spelling).1.parse().map_err(NameError::Player)?;
     let (name, spelling) = Spelling::parse(spelling);
     let entrant = match spelling {
         Spelling::Path(path) => Entrant::from_bot(Bot::read(path)?),
@@ -36,6 +37,7 @@ pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Ent
             Err(error) => Entrant::house(game.about(), id).ok_or(error)?,
         },
     };
+    let entrant = entrant.with_params(&params).map_err(NameError::Player)?;
     let name = name.unwrap_or(&entrant.name).to_owned();
     Ok(entrant.named(name))
 }
@@ -76,7 +78,7 @@ fn with_file_hint(error: NameError, id: &str) -> NameError {
 
 fn program(command: &str) -> Result<Entrant, NameError> {
     match Spelling::program_name(command) {
-        Ok(name) if !name.is_empty() => Ok(Entrant::new(name, Source::Exec(command.into()))),
+        Ok(name) if !name.is_empty() => Ok(Entrant::new(name, Source::Exec(Program::new(command).into()))),
         Ok(_) => Err(NameError::Player("`exec:` needs a command, as in \"exec:python3 agent.py\"".into())),
         Err(error) => Err(NameError::Player(format!("cannot read the command {command:?}: {error}"))),
     }
@@ -84,6 +86,9 @@ fn program(command: &str) -> Result<Entrant, NameError> {
 
 /// Looks up `PROVIDER/MODEL` or a player file, and gives the name that it goes by.
 pub fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
+    if !Spelling::split_params(spelling).1.is_empty() {
+        return Err(NameError::Player(format!("{spelling}: only bots and programs take parameters")));
+    }
     if let (None, Spelling::PlayerFile(path)) = Spelling::parse(spelling) {
         return player_file(path);
     }

@@ -126,7 +126,9 @@ fn player<G: Described>(host: &Host, entrant: &Entrant, time: Timekeeper) -> Res
             let deadline = deadline.filter(|_| !G::DESCRIPTOR.real_time);
             Box::new(JavaScriptPlayer::new(host.sandbox().clone(), bot.clone(), deadline))
         }
-        Source::Exec(command) => Box::new(ExecPlayer::new(command, deadline.unwrap_or(G::DESCRIPTOR.default_deadline))),
+        Source::Exec(program) => {
+            Box::new(ExecPlayer::new(program.clone(), deadline.unwrap_or(G::DESCRIPTOR.default_deadline)))
+        }
         Source::House { id, .. } => G::built_in_player(id).ok_or_else(cannot_play)?,
         Source::Llm(profile) => {
             let deadline = deadline.unwrap_or(tiltyard_llm::DEFAULT_DEADLINE);

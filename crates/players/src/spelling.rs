@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::Params;
 use crate::exec::Secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,13 +18,25 @@ pub enum Spelling<'a> {
 }
 
 impl<'a> Spelling<'a> {
-    /// Reads `PLAYER`, or `NAME=PLAYER`, which gives the player another name.
+    /// Reads `PLAYER`, or `NAME=PLAYER`, which gives the player another name. Parameters are passed over.
     pub fn parse(text: &'a str) -> (Option<&'a str>, Self) {
+        let text = Self::split_params(text).0;
         let is_name = |name: &str| !name.is_empty() && !name.contains([':', '/', '\\']);
         match text.split_once('=') {
             Some((name, player)) if is_name(name) && !Path::new(text).exists() => (Some(name), Self::unnamed(player)),
             _ => (None, Self::unnamed(text)),
         }
+    }
+
+    /// Parts a player from the `@NAME=VALUE`s that end it. A file's name, and a command's words but the last, hold none.
+    pub fn split_params(text: &str) -> (&str, &str) {
+        let is_command = text.starts_with("exec:") || text.contains("=exec:");
+        let last_word = if is_command { text.rfind(' ').unwrap_or(0) } else { 0 };
+        let last_folder = text.rmatch_indices('/').map(|(at, _)| at).find(|&at| Path::new(&text[..at]).is_dir());
+        let from = last_word.max(last_folder.unwrap_or(0));
+        let start = Params::start_in(&text[from..]).map(|start| from + start);
+        let is_outside_quotes = |start: &usize| !is_command || shell_words::split(&text[..*start]).is_ok();
+        text.split_at(start.filter(|start| is_outside_quotes(start) && !Path::new(text).exists()).unwrap_or(text.len()))
     }
 
     fn unnamed(text: &'a str) -> Self {
@@ -43,7 +56,7 @@ impl<'a> Spelling<'a> {
         }
     }
 
-    /// Splits `P,P,..`. A comma inside a command's quotes, or in the name of a file that exists, is left alone.
+    /// Splits `P,P,..`. A comma inside a command's quotes or a parameter's JSON, or in the name of a file that exists, is left alone.
     pub fn split_list(list: &str) -> Vec<&str> {
         if Path::new(list).is_file() {
             return vec![list];
@@ -51,7 +64,9 @@ impl<'a> Spelling<'a> {
         let (mut players, mut start) = (Vec::new(), 0);
         for (comma, _) in list.match_indices(',') {
             let player = list[start..comma].trim();
-            if !matches!(Spelling::parse(player).1, Spelling::Exec(command) if shell_words::split(command).is_err()) {
+            let is_in_quotes =
+                matches!(Spelling::parse(player).1, Spelling::Exec(command) if shell_words::split(command).is_err());
+            if !is_in_quotes && Spelling::split_params(player).1.parse::<Params>().is_ok() {
                 players.push(player);
                 start = comma + 1;
             }
@@ -93,6 +108,10 @@ mod tests {
             ("old=v1/bot.js", Some("old"), Spelling::Path(Path::new("v1/bot.js"))),
             ("exec:env A=1 ./agent", None, Spelling::Exec("env A=1 ./agent")),
             ("deep=exec:./agent --depth=3", Some("deep"), Spelling::Exec("./agent --depth=3")),
+            ("bot.js@depth=3", None, Spelling::Path(Path::new("bot.js"))),
+            ("deep=mine@depth=3@to=a/b", Some("deep"), Spelling::Id("mine")),
+            ("exec:./agent -v@depth=3", None, Spelling::Exec("./agent -v")),
+            ("exec:./agent a@b=c 'd@e=f'", None, Spelling::Exec("./agent a@b=c 'd@e=f'")),
             ("llm:ollama/qwen3:8b", None, Spelling::Llm("ollama/qwen3:8b")),
         ];
         for (text, name, spelling) in table {
@@ -101,8 +120,9 @@ mod tests {
     }
 
     #[test]
-    fn a_list_splits_only_outside_a_commands_quotes() {
+    fn a_list_splits_only_outside_quotes_and_json() {
         assert_eq!(Spelling::split_list("ada's.js, exec:a '1,2',squad"), ["ada's.js", "exec:a '1,2'", "squad"]);
+        assert_eq!(Spelling::split_list("a.js@w=[1,2],a.js@n=1,squad"), ["a.js@w=[1,2]", "a.js@n=1", "squad"]);
     }
 
     #[test]

@@ -31,6 +31,7 @@ pub struct Session {
     deadlines: Deadlines,
     /// How many deadlines a move may take before its seat is retired.
     patience: u32,
+    params: String,
     shared: Option<Process>,
     seats: Vec<Seat>,
     /// Every request so far. The last one is the open one.
@@ -71,6 +72,7 @@ impl Session {
             program,
             deadlines: Deadlines { load: stretch(deadlines.load, times), turn: stretch(deadlines.turn, times) },
             patience: 1,
+            params: "{}".into(),
             seats: Vec::new(),
             history: Vec::new(),
         })
@@ -79,6 +81,11 @@ impl Session {
     /// Lets a move that ends within twice its deadline cost only that turn.
     pub fn forgive_lateness(&mut self) {
         self.patience = 2;
+    }
+
+    /// Gives the seats that are loaded from now on this JSON object as their global `params`.
+    pub fn set_params(&mut self, params: String) {
+        self.params = params;
     }
 
     /// The deadlines in force on this runtime.
@@ -94,7 +101,7 @@ impl Session {
         }
         let home = if self.shared.is_some() { Home::Shared } else { Home::Lost };
         self.seats.push(Seat { home, answers: DefaultHasher::new(), slept: Duration::ZERO, reply: Reply::default() });
-        let input = Input { words: vec![seed.cast_signed()], text: setup };
+        let input = Input { words: vec![seed.cast_signed()], text: format!("[{setup},{}]", self.params) };
         self.begin(Request { kind: wire::LOAD, seats: Seats::only(seat), input });
         Ok(self.replies()?.next().unwrap_or_default().1)
     }

@@ -6,7 +6,7 @@
 //! | Request | Words | Text | Reply |
 //! | --- | --- | --- | --- |
 //! | [`START`] | kind, 0 | The program, the first time | Empty. The last game's seats are gone |
-//! | [`LOAD`] | kind, seats, seed | The adapter's setup | As for `TURN` |
+//! | [`LOAD`] | kind, seats, seed | A list of the adapter's setup and the bot's `params` | As for `TURN` |
 //! | [`TURN`] | kind, seats, the input's words | The input's text | For each seat served: its microseconds, and its choice or [`REPORT`] |
 //!
 //! Each `REPORT` has a line of JSON in the reply's text. A child serves the seats in order, and stops early once

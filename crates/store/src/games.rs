@@ -77,15 +77,16 @@ impl Batch<'_> {
         ])?)
     }
 
-    pub(crate) fn add_seats<'a>(
+    pub(crate) fn add_seats(
         &self,
         game: i64,
         result: &GameResult,
-        versions: impl Iterator<Item = (PlayerId, &'a str)>,
+        versions: impl Iterator<Item = (PlayerId, impl AsRef<str>)>,
     ) -> Result<()> {
         for ((index, seat), (player, digest)) in (0u8..).zip(&result.seats).zip(versions) {
             let SeatResult { side, rank, score, lost_turns, forfeit, first_fault, usage, measures } = seat;
-            let (version, usage) = (self.version(player, digest)?, (usage.calls > 0).then(|| json::to_string(usage)));
+            let (version, usage) =
+                (self.version(player, digest.as_ref())?, (usage.calls > 0).then(|| json::to_string(usage)));
             let (score, lost_turns) = (score.cast_signed(), lost_turns.cast_signed());
             self.execute(
                 "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",

@@ -1,7 +1,7 @@
 //! Who has played: an identity, and its versions. Results belong to a version, which never changes.
 
 use rusqlite::{OptionalExtension, params};
-use tiltyard_game::{PlayerInfo, PlayerKind};
+use tiltyard_game::{PlayerInfo, PlayerKind, json};
 
 use crate::sql::{Sql, words};
 use crate::{AgentId, Batch, PlayerId, Result, Store};
@@ -34,8 +34,9 @@ impl Origin {
 }
 
 /// What tells one of a player's versions from another.
-pub(crate) fn digest(player: &PlayerInfo) -> &str {
-    player.source_hash.as_deref().or(player.runtime.as_deref()).unwrap_or_default()
+pub(crate) fn digest(player: &PlayerInfo) -> String {
+    let code = player.source_hash.as_deref().or(player.runtime.as_deref()).unwrap_or_default();
+    if player.params.is_empty() { code.into() } else { format!("{code} {}", json::to_string(&player.params)) }
 }
 
 impl Batch<'_> {

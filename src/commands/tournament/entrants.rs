@@ -28,6 +28,7 @@ impl Entrants {
         for word in words {
             match Spelling::parse(word) {
                 _ if Path::new(word).is_dir() => entrants.add_folder(game, Path::new(word))?,
+                _ if !Spelling::split_params(word).1.is_empty() => entrants.players.push(context.entrant(game, word)?),
                 (None, Spelling::Path(_) | Spelling::Id(_)) if has_extension(Path::new(word), &["json"]) => {
                     entrants.add_roster(game, Path::new(word))?;
                 }

@@ -9,7 +9,7 @@ use tiltyard_protocol::{Code, Notice, Refusal};
 
 use super::lines::Line;
 use super::process::LINE_BYTES;
-use super::seat::{GLANCE, Program};
+use super::seat::{GLANCE, Running};
 use crate::TRIES;
 use crate::wire_player::your_turn;
 
@@ -29,7 +29,7 @@ pub(super) enum Reply<A> {
 }
 
 pub(super) struct Exchange<'a, G: Game> {
-    program: &'a mut Program,
+    program: &'a mut Running,
     turn: &'a Turn<G>,
     deadline: Duration,
     notes: &'a mut Notes,
@@ -43,7 +43,7 @@ pub(super) struct Exchange<'a, G: Game> {
 }
 
 impl<'a, G: Game> Exchange<'a, G> {
-    pub(super) fn new(program: &'a mut Program, turn: &'a Turn<G>, deadline: Duration, notes: &'a mut Notes) -> Self {
+    pub(super) fn new(program: &'a mut Running, turn: &'a Turn<G>, deadline: Duration, notes: &'a mut Notes) -> Self {
         let (opened, bytes_before) = (Instant::now(), program.process.output.bytes_read);
         Self { program, turn, deadline, notes, opened, is_asked: false, bytes_before, illegal_moves: 0, stray: None }
     }

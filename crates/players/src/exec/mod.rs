@@ -10,28 +10,30 @@ mod secrets;
 mod watchdog;
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tiltyard_game::{Abort, Game, Notes, Place, Player, Seat, SeenEvent, Turn};
 
 use self::seat::ProgramSeat;
 pub(crate) use self::secrets::Secrets;
+use crate::Program;
 
 /// How long programs may take to finish once the game is over and their input has closed.
 const FAREWELL: Duration = Duration::from_secs(1);
 
 /// Plays any number of seats of one game, each with a process of its own.
 pub struct ExecPlayer<G: Game> {
-    command: String,
+    program: Arc<Program>,
     deadline: Duration,
     seats: Vec<ProgramSeat>,
     game: PhantomData<fn() -> G>,
 }
 
 impl<G: Game> ExecPlayer<G> {
-    /// `command` is run by `sh -c`. `deadline` is the time for each turn, by the wall clock.
-    pub fn new(command: impl Into<String>, deadline: Duration) -> Self {
-        Self { command: command.into(), deadline, seats: Vec::new(), game: PhantomData }
+    /// `deadline` is the time for each turn, by the wall clock.
+    pub fn new(program: Arc<Program>, deadline: Duration) -> Self {
+        Self { program, deadline, seats: Vec::new(), game: PhantomData }
     }
 
     fn program(&mut self, seat: Seat) -> Option<&mut ProgramSeat> {
@@ -42,7 +44,7 @@ impl<G: Game> ExecPlayer<G> {
 impl<G: Game> Player<G> for ExecPlayer<G> {
     fn join(&mut self, places: &[Place<G>], _notes: &mut Notes) -> Result<(), Abort> {
         for place in places {
-            let program = ProgramSeat::start(&self.command, place.seat, place.seed, self.deadline);
+            let program = ProgramSeat::start(&self.program, place.seat, place.seed, self.deadline);
             self.seats.push(program.map_err(host_failure)?);
         }
         Ok(())

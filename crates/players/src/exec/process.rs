@@ -11,6 +11,7 @@ use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 use super::lines::Lines;
 use super::secrets::WITHHELD;
 use super::watchdog::Watchdog;
+use crate::Program;
 
 /// The longest line that is read from standard output.
 pub(super) const LINE_BYTES: usize = 1 << 20;
@@ -29,16 +30,17 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(command: &str, seed: u64) -> io::Result<Self> {
+    pub(super) fn start(program: &Program, seed: u64) -> io::Result<Self> {
         let watchdog = Watchdog::start()?;
         let (input, stdin) = Input::new()?;
         let (output, stdout) = Output::new(LINE_BYTES)?;
         let (errors, stderr) = Output::new(LOG_LINE_BYTES)?;
-        let mut program = shell(command);
-        watchdog.watch(&mut program);
-        WITHHELD.iter().for_each(|key| _ = program.env_remove(key));
-        let child = program
+        let mut command = shell(&program.command);
+        watchdog.watch(&mut command);
+        WITHHELD.iter().for_each(|key| _ = command.env_remove(key));
+        let child = command
             .env("TILTYARD_SEED", seed.to_string())
+            .env("TILTYARD_PARAMS", program.params.to_json())
             // Without it, a Python program that forgets to flush never answers.
             .env("PYTHONUNBUFFERED", "1")
             .stdin(stdin)

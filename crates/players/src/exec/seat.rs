@@ -12,6 +12,7 @@ use tiltyard_sandbox::memory::KillWatch;
 use super::exchange::{Exchange, Reply};
 use super::process::Process;
 use super::secrets::Secrets;
+use crate::Program;
 
 /// The time in one game that a program may spend starting, or catching up after a late answer, free of charge.
 const ALLOWANCE: Duration = Duration::from_secs(10);
@@ -27,14 +28,14 @@ pub(super) struct ProgramSeat {
 }
 
 enum State {
-    Running(Box<Program>),
+    Running(Box<Running>),
     NeverStarted,
     /// Each turn that this costs is counted as the same fault.
     Ended(String),
 }
 
 /// A live process, and where the conversation with it stands.
-pub(super) struct Program {
+pub(super) struct Running {
     pub(super) process: Process,
     seat: Seat,
     pub(super) secrets: Secrets,
@@ -52,20 +53,20 @@ pub(super) struct Program {
 }
 
 impl ProgramSeat {
-    pub(super) fn start(command: &str, seat: Seat, seed: u64, deadline: Duration) -> io::Result<Self> {
-        let program = Program {
-            process: Process::start(command, seed)?,
+    pub(super) fn start(program: &Program, seat: Seat, seed: u64, deadline: Duration) -> io::Result<Self> {
+        let running = Running {
+            process: Process::start(program, seed)?,
             seat,
             has_started: false,
             is_behind: false,
             allowance: ALLOWANCE,
             last_words: String::new(),
             log: Log::default(),
-            secrets: Secrets::of(command),
+            secrets: Secrets::of(&program.command),
             seq: 0,
             kills: KillWatch::start(),
         };
-        Ok(Self { seat, deadline, state: State::Running(Box::new(program)) })
+        Ok(Self { seat, deadline, state: State::Running(Box::new(running)) })
     }
 
     pub(super) fn tell(&mut self, event: &SeenEvent) {
@@ -117,7 +118,7 @@ impl ProgramSeat {
     }
 }
 
-impl Program {
+impl Running {
     /// Sends one of the protocol's numbered messages.
     pub(super) fn send(&mut self, notice: &Notice) {
         self.seq += 1;

@@ -126,6 +126,7 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
         let failure = self.failure();
         let deadlines = Deadlines { load: G::LOAD_DEADLINE, turn: self.deadline };
         let session = self.session.insert(Session::open(&self.sandbox, Arc::new(program), deadlines).map_err(failure)?);
+        session.set_params(self.bot.params.to_json());
         if !G::LATENESS_RETIRES {
             session.forgive_lateness();
         }

@@ -67,6 +67,7 @@ class Realm {
       this.#bot = run(script, this.global);
       const installed = ownKeys(this.global).filter((key) => !this.#builtInKeys.has(key));
       this.#objects.set(this.global, installed).set(this.global.Math, ['random']);
+      this.#objects.set(/** @type {object} */ (getPrototypeOf(this.global)), ['params']);
       this.#record = this.#survey([this.#tools, this.#bot]);
     }
     this.#tools.forgetMatches();

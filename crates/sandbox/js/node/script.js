@@ -67,7 +67,8 @@ function compileAsFunction(source, filename, global) {
   const body = source.replace(/^#!/, '//');
   const directive = isStrict(body) ? "'use strict';" : '';
   const names = declaredNames(directive, body);
-  if (!names || names.some((name) => name in global) || source.includes('$tiltyard')) return undefined;
+  const isTaken = (/** @type {string} */ name) => name in global && name !== 'params';
+  if (!names || names.some(isTaken) || source.includes('$tiltyard')) return undefined;
   const mirror = names.map(
     (name) => `get ${name}() { return ${name} }, set ${name}($tiltyard) { ${name} = $tiltyard }`,
   );

@@ -2,7 +2,7 @@
 // Each is an ordinary configurable property, so a bot may declare the same name for itself.
 const { libraries } = require('./game.js');
 
-const { apply, defineProperty, deleteProperty } = Reflect;
+const { apply, defineProperty, deleteProperty, getPrototypeOf, setPrototypeOf } = Reflect;
 const { imul } = Math;
 const { then } = Promise.prototype;
 
@@ -54,6 +54,16 @@ function defineLazily(name, make) {
   });
 }
 
+/**
+ * The global object inherits `params`. So a bot's own `var params` starts out undefined, as it would in any other arena.
+ * @param {object} value
+ */
+function defineParams(value) {
+  if (getPrototypeOf(globalThis) === Object.prototype) setPrototypeOf(globalThis, {});
+  const descriptor = { __proto__: null, value, writable: true, configurable: true };
+  defineProperty(/** @type {object} */ (getPrototypeOf(globalThis)), 'params', descriptor);
+}
+
 /** @param {() => number} hostClock */
 function createPerformance(hostClock) {
   const origin = hostClock();
@@ -91,8 +101,9 @@ function createQueueMicrotask({ error }) {
  * @param {number} seed
  * @param {() => number} hostClock
  * @param {Record<string, (...values: unknown[]) => void>} console
+ * @param {object} params
  */
-module.exports = function installGlobals(seed, hostClock, console) {
+module.exports = function installGlobals(seed, hostClock, console, params) {
   const exports = {};
   defineProperty(Math, 'random', { value: generator(seed), writable: true, enumerable: false });
   define('self', globalThis);
@@ -102,6 +113,7 @@ module.exports = function installGlobals(seed, hostClock, console) {
   define('console', console);
   define('performance', createPerformance(hostClock));
   define('queueMicrotask', createQueueMicrotask({ error: console.error }));
+  defineParams(params);
   defineLazily('structuredClone', () => require('./clone.js'));
   defineLazily('TextEncoder', () => require('./encoding.js').TextEncoder);
   defineLazily('TextDecoder', () => require('./encoding.js').TextDecoder);

@@ -89,16 +89,17 @@ function returned(value) {
 }
 
 /**
- * @param {string} setup JSON for the game's adapter.
+ * @param {string} setup JSON: what the game's adapter is told, and the bot's parameters.
  * @param {number} seed
  * @param {() => number} hostClock Milliseconds. It belongs to the host, so the bot must never get hold of it.
  */
 module.exports = function createSeat(setup, seed, hostClock) {
   /** @type {any} */
   const global = globalThis;
-  const state = createAdapter(parse(setup));
+  const [game, params] = parse(setup);
+  const state = createAdapter(game);
   const log = createConsole();
-  installGlobals(seed, hostClock, log.console);
+  installGlobals(seed, hostClock, log.console, params);
 
   /** @type {(state: unknown) => unknown} */
   let move;

@@ -6,6 +6,7 @@ use crate::{RUNTIMES, play, sandbox};
 const FACTS: &[&str] = &[
     "self === globalThis && window === self && wasAliased",
     "['require', 'process', 'Buffer', 'document', 'setTimeout', 'fetch', 'WebAssembly'].every((name) => !(name in self))",
+    "same(params, {}) && self.params === params && !('params' in {})",
     "Library.fresh && Library === self.Library",
     "new Date(0).getHours() === 0",
     "performance.now() >= 0 && performance.now() < 60000",
@@ -49,6 +50,12 @@ const BOTS: &[&str] = &[
     "var module = module || null; var Library = Library; module.exports = () => Library.fresh && 'yes'",
     "var Math = Math; module.exports = () => Math.max(1, 2) === 2 && 'yes'",
     "const require = 1, modules = 2, loaded = 3, state = 4, $tiltyard = 'yes'; module.exports = () => $tiltyard",
+    "var params; module.exports = () => (params ??= { say: 'yes' }).say",
+    "var params = params || { say: 'yes' }, module = module; module.exports = () => self.params.say",
+    "const params = { say: 'yes' }; module.exports = () => params.say",
+    "function params() { return 'yes' } module.exports = params",
+    "params = { say: params.say ? 'no' : 'yes' }; module.exports = () => params.say",
+    "const was = params.say; params.say = 'no'; module.exports = () => was ?? 'yes'",
     // A bot is a classic script.
     "var a = 1; function f() {} self.a++; module.exports = () => a === 2 && self.f === f && 'yes'",
     "let a = 1; const b = 2; module.exports = () => !('a' in self) && !('b' in self) && 'yes'",

@@ -10,7 +10,7 @@ use tiltyard_players::Host;
 use crate::Error;
 
 /// Changes with the subjects and the messages.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 
 /// Traits by name. It is a plain map, so that any release can read another's and say how they differ.
 #[derive(Clone, Debug, Serialize, Deserialize)]

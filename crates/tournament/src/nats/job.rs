@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_game::{Json, json};
-use tiltyard_players::{Bot, Entrant, GameSpec, Source};
+use tiltyard_players::{Bot, Entrant, GameSpec, Params, Source};
 use tiltyard_store::PackedReplay;
 use tokio::sync::Mutex;
 
@@ -31,8 +31,17 @@ pub(super) struct Job {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Player {
-    Bot { file_name: String, hash: String, house: bool },
-    House { id: String, version: u32 },
+    Bot {
+        file_name: String,
+        hash: String,
+        house: bool,
+        #[serde(default, skip_serializing_if = "Params::is_empty")]
+        params: Params,
+    },
+    House {
+        id: String,
+        version: u32,
+    },
 }
 
 pub(super) enum Unplayable {
@@ -45,8 +54,12 @@ impl Job {
     /// `None` if a seat is one that workers do not play.
     pub(super) fn encode(spec: GameSpec) -> Option<Vec<u8>> {
         let seat = |Entrant { name, source, .. }| {
-            let bot =
-                |bot: &Bot, house| Player::Bot { file_name: bot.file_name.clone(), hash: bot.hash.clone(), house };
+            let bot = |bot: &Bot, house| Player::Bot {
+                file_name: bot.file_name.clone(),
+                hash: bot.hash.clone(),
+                house,
+                params: bot.params.clone(),
+            };
             let player = match source {
                 Source::Bot(source) => bot(&source, false),
                 Source::HouseBot(source) => bot(&source, true),
@@ -66,9 +79,9 @@ impl Job {
         let mut entrants = Vec::new();
         for (name, player) in seats {
             let source = match player {
-                Player::Bot { file_name, hash, house: false } => Source::Bot(bots.get(queue, file_name, hash).await?),
-                Player::Bot { file_name, hash, house: true } => {
-                    Source::HouseBot(bots.get(queue, file_name, hash).await?)
+                Player::Bot { file_name, hash, house, params } => {
+                    let bot = Arc::new(Bot::clone(&*bots.get(queue, file_name, hash).await?).with_params(params));
+                    if house { Source::HouseBot(bot) } else { Source::Bot(bot) }
                 }
                 Player::House { id, version } => Source::House { id, version },
             };
