@@ -129,15 +129,17 @@ fn list_tournaments(store: &Store, json: bool) -> anyhow::Result<()> {
 }
 
 fn tournament_cells(tournament: &Summary) -> Vec<String> {
-    let Summary { id, game, format, entrants, scheduled, stored, finished, published, started_at, .. } = tournament;
+    let Summary { id, game, format, entrants, scheduled, stored, voided, finished, published, started_at, .. } =
+        tournament;
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let age = now.saturating_sub(Duration::from_secs(started_at.unsigned_abs()));
+    let games = if *finished { stored.to_string() } else { format!("{stored} of {scheduled}") };
     vec![
         id.to_string(),
         format!("{} ago", HumanDuration(age)),
         game.clone(),
         format.to_string(),
-        if *finished { stored.to_string() } else { format!("{stored} of {scheduled}") },
+        if *voided > 0 { format!("{games}, {voided} void") } else { games },
         if *published { "yes" } else { "no" }.to_owned(),
         format!("{}: {}", entrants.len(), shorten(&entrants.join(", "), 50)),
     ]

@@ -48,6 +48,9 @@ fn a_game_lost_to_an_outage_is_not_rated_and_is_played_again() {
     let command = format!("{TOURNAMENT} --llm-retries 0 --json");
     let report = run(&yard, &provider, &command).json();
     assert_eq!([&report["games"], &report["voided"], &row(&report, "openai/a")["games"]], [4, 1, 4]);
+    let listed = yard.run("history --json").json();
+    assert_eq!([&listed["stored"], &listed["voided"], &listed["scheduled"]], [4, 1, 5]);
+    assert_says(&yard.run("history").ok(), &["4 of 5, 1 void"]);
     assert_eq!(row(&report, "openai/a")["faults"], 0);
 
     is_down.store(false, SeqCst);

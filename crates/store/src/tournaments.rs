@@ -20,8 +20,10 @@ pub struct StoredTournament<D> {
     pub id: i64,
     pub definition: D,
     pub scheduled: u32,
-    /// How many of its fixtures have their game.
-    pub filled: u32,
+    /// How many of its fixtures have a game with a result.
+    pub played: u32,
+    /// How many have a void game, which the next run plays again.
+    pub voided: u32,
     pub finished: bool,
     pub published: bool,
     /// Seconds since the Unix epoch.
@@ -59,8 +61,9 @@ pub struct Fixture {
 }
 
 const SELECT_TOURNAMENTS: &str = "
-    SELECT id, definition, scheduled, (SELECT count(game_id) FROM fixtures WHERE tournament_id = id), finished,
-           started_at, published
+    SELECT id, definition, scheduled, finished, started_at, published,
+           (SELECT count(game_id) FROM fixtures WHERE tournament_id = tournaments.id),
+           (SELECT count(*) FROM fixtures JOIN games ON games.id = game_id WHERE tournament_id = tournaments.id AND void)
     FROM tournaments";
 
 impl Batch<'_> {
@@ -210,13 +213,15 @@ fn read_fixture(row: &Row) -> Sql<(Fixture, Option<i64>)> {
 }
 
 fn read_tournament<D: DeserializeOwned>(row: &Row) -> Result<StoredTournament<D>> {
+    let (filled, voided): (u32, u32) = (row.get(6)?, row.get(7)?);
     Ok(StoredTournament {
         id: row.get(0)?,
         definition: read_json(row, 1)?,
         scheduled: row.get(2)?,
-        filled: row.get(3)?,
-        finished: row.get(4)?,
-        started_at: row.get(5)?,
-        published: row.get(6)?,
+        played: filled - voided,
+        voided,
+        finished: row.get(3)?,
+        started_at: row.get(4)?,
+        published: row.get(5)?,
     })
 }

@@ -30,8 +30,10 @@ pub struct Summary {
     pub options: Json,
     pub entrants: Vec<String>,
     pub scheduled: u32,
-    /// Games in the store, void ones included.
+    /// The games that have a result.
     pub stored: u32,
+    /// The games that are void, and so count for nobody.
+    pub voided: u32,
     pub finished: bool,
     /// Whether visitors without the operator's key may see it.
     pub published: bool,
@@ -272,7 +274,8 @@ fn summary(stored: &StoredTournament<Definition>) -> Summary {
         options,
         entrants: entrants.into_iter().filter(|entry| !entry.filler).map(|entry| entry.player.name).collect(),
         scheduled: stored.scheduled,
-        stored: stored.filled,
+        stored: stored.played,
+        voided: stored.voided,
         finished: stored.finished,
         published: stored.published,
         started_at: stored.started_at,

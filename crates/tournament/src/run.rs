@@ -93,7 +93,7 @@ pub(crate) fn run(
         .writer
         .write(move |batch| batch.begin_tournament(&begun.key, sitting, &begun.definition, begun.games))?;
     if sitting == Sitting::Resumed {
-        match context.store.tournament::<Definition>(tournament)?.map_or(0, |stored| stored.filled) {
+        match context.store.tournament::<Definition>(tournament)?.map_or(0, |stored| stored.played) {
             0 => tracing::info!("This command has left no unfinished run, so it starts afresh."),
             games => tracing::info!("Going on with tournament {tournament}, which has {}.", counted(games, "game")),
         }

@@ -70,7 +70,7 @@ fn another_tournament_shares_a_game_and_an_early_finish_keeps_it() {
     assert_eq!(seeds(&store, second), [Some(7), None]);
 
     let listed = store.tournaments::<String>(Audience::Operator, None, 9).unwrap();
-    let listed: Vec<_> = listed.iter().map(|t| (t.definition.as_str(), t.filled, t.scheduled, t.finished)).collect();
+    let listed: Vec<_> = listed.iter().map(|t| (t.definition.as_str(), t.played, t.scheduled, t.finished)).collect();
     assert_eq!(listed, [("second", 1, 2, false), ("ended early", 0, 2, true)]);
 }
 
