@@ -139,11 +139,9 @@ pub fn tournaments(store: &Store, audience: Audience, before: Option<i64>, limit
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let Reading { mut tally, games, voided, mut faults } = read(store, tournament)?;
-    let Definition { game, rules_version, widening, .. } = &stored.definition;
-    let fit = match widening {
-        Some(factor) => tally.fit_evenly().widened(*factor),
-        None => tally.fit(),
-    };
+    let Definition { game, rules_version, format, widening, .. } = &stored.definition;
+    let fit = if *format == Format::Adaptive { tally.fit_evenly() } else { tally.fit() };
+    let fit = fit.widened(widening.unwrap_or(1.0));
     let figures = figures_of(game);
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
