@@ -92,14 +92,7 @@ impl Doubts {
     pub fn take_table(&mut self, sides: usize, meetings: &Meetings, lots: &[usize]) -> Vec<usize> {
         let mut table: Vec<usize> = Vec::new();
         while table.len() < sides {
-            let with = |a: usize, b: usize| {
-                let usual = 1.0 + f64::from(meetings.of(a).min(meetings.of(b))) / lots.len() as f64;
-                let met = f64::from(meetings.between(a, b));
-                // Where each pairing counts alike, one more unit takes 1/met - 1/(met + 1) off its mean's variance.
-                let staleness =
-                    if self.pairings_matter { (met + UNMET) * (met + 1.0) } else { 1.0 + STALENESS * met / usual };
-                self.information(a, b) * (self.need(a) + self.need(b)) / staleness
-            };
+            let with = |a, b| self.information(a, b) * (self.need(a) + self.need(b)) / self.staleness(meetings, a, b);
             let worth =
                 |a: usize| if table.is_empty() { self.need(a) } else { table.iter().map(|&b| with(a, b)).sum() };
             let free = lots.iter().filter(|entrant| !table.contains(entrant)).map(|&entrant| (worth(entrant), entrant));
@@ -110,6 +103,17 @@ impl Doubts {
             self.variances[a] = 1.0 / (1.0 / self.variances[a] + learnt);
         }
         table
+    }
+
+    /// How many times less a pairing is worth for having been played before.
+    fn staleness(&self, meetings: &Meetings, a: usize, b: usize) -> f64 {
+        let met = f64::from(meetings.between(a, b));
+        if self.pairings_matter {
+            // Where each pairing counts alike, one more unit takes 1/met - 1/(met + 1) off its mean's variance.
+            return (met + UNMET) * (met + 1.0);
+        }
+        let usual = 1.0 + f64::from(meetings.of(a).min(meetings.of(b))) / self.strengths.len() as f64;
+        1.0 + STALENESS * met / usual
     }
 
     fn need(&self, entrant: usize) -> f64 {
