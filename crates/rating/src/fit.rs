@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::interval::{Estimate, Spread};
+use crate::interval::{Estimate, Spread, Surprise};
 use crate::layout::Layout;
-use crate::likelihood::{Likelihood, Sums};
+use crate::likelihood::{Likelihood, Sums, odds};
 use crate::matrix::{Cholesky, Matrix, dot, moved};
 use crate::pairings::Pairings;
 use crate::{ELO_PER_UNIT, Results};
@@ -43,31 +43,25 @@ pub struct Fit {
 
 impl Fit {
     pub(crate) fn new(results: &Results, earlier: &Strengths) -> Self {
-        let layout = Layout::new(results.sums.entrants(), results.uneven_seats());
-        let known = |numbers: &[usize], found: &BTreeMap<usize, f64>| -> Vec<f64> {
-            numbers.iter().map(|number| found.get(number).copied().unwrap_or(0.0)).collect()
-        };
-        let start = [known(&layout.entrants, &earlier.entrants), known(&layout.seats, &earlier.seats)].concat();
-        let peak = Peak::climb(Likelihood::new(&results.sums, layout), start);
-        Self { spread: Spread::measure(&peak, &results.units, |_| 1.0), peak, widening: 1.0, is_evened: false }
+        let peak = Peak::of(results, earlier);
+        let spread = Spread::measure(&peak, peak.surprises(results), |_| 1.0);
+        Self { peak, spread, widening: 1.0, is_evened: false }
     }
 
-    pub(crate) fn evened(self, results: &Results) -> Self {
-        let pairings = Pairings::measure(&self.peak, &results.units);
+    pub(crate) fn evenly(results: &Results) -> Self {
+        let peak = Peak::of(results, &Strengths::default());
+        let surprises = Vec::from_iter(peak.surprises(results));
+        let pairings = Pairings::measure(&surprises);
         if !pairings.matter() {
-            return self;
+            return Self { spread: Spread::measure(&peak, surprises, |_| 1.0), peak, widening: 1.0, is_evened: false };
         }
         let (weight_of, mut sums) = (pairings.even_weights(), Sums::default());
         for (unit, &count) in &results.units {
             unit.iter().for_each(|game| sums.add(game, f64::from(count) * weight_of(unit)));
         }
-        let peak = Peak::climb(Likelihood::new(&sums, self.peak.likelihood.layout), self.peak.strengths);
-        Self {
-            spread: Spread::measure(&peak, &results.units, weight_of),
-            peak,
-            widening: self.widening,
-            is_evened: true,
-        }
+        let peak = Peak::climb(Likelihood::new(&sums, peak.likelihood.layout), peak.strengths);
+        let spread = Spread::measure(&peak, peak.surprises(results), weight_of);
+        Self { peak, spread, widening: 1.0, is_evened: true }
     }
 
     /// Whether [`Results::fit_evenly`] found that pairings matter, and so counted them alike.
@@ -175,6 +169,21 @@ pub(crate) struct Peak {
 }
 
 impl Peak {
+    /// Climbs from `earlier`.
+    fn of(results: &Results, earlier: &Strengths) -> Self {
+        let layout = Layout::new(results.sums.entrants(), results.uneven_seats());
+        let known = |numbers: &[usize], found: &BTreeMap<usize, f64>| -> Vec<f64> {
+            numbers.iter().map(|number| found.get(number).copied().unwrap_or(0.0)).collect()
+        };
+        let start = [known(&layout.entrants, &earlier.entrants), known(&layout.seats, &earlier.seats)].concat();
+        Self::climb(Likelihood::new(&results.sums, layout), start)
+    }
+
+    fn surprises<'a>(&self, results: &'a Results) -> impl Iterator<Item = Surprise<'a>> {
+        let odds = odds(&self.strengths);
+        results.units.iter().map(move |(unit, &count)| Surprise::of(unit, count, &odds, &self.likelihood.layout))
+    }
+
     /// The log-posterior is strictly concave, so there is one peak and every uphill path leads to it.
     fn climb(likelihood: Likelihood, mut strengths: Vec<f64>) -> Self {
         let entrants = likelihood.layout.entrants.len();

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use crate::fit::Peak;
 use crate::layout::Layout;
-use crate::likelihood::{for_each_choice, odds, total};
+use crate::likelihood::{for_each_choice, total};
 use crate::matrix::{Matrix, dot};
 use crate::results::Unit;
 use crate::slope::Slope;
@@ -48,14 +48,16 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>, weight_of: impl Fn(&Unit) -> f64) -> Self {
+    pub(crate) fn measure<'a>(
+        peak: &Peak,
+        units: impl IntoIterator<Item = Surprise<'a>>,
+        weight_of: impl Fn(&Unit) -> f64,
+    ) -> Self {
         let (layout, unknowns) = (&peak.likelihood.layout, peak.strengths.len());
-        let odds = odds(&peak.strengths);
         let mut scatter = Matrix::zeros(unknowns);
         let mut played = vec![0.0; unknowns];
         let mut comparisons = 0.0;
-        for (unit, &count) in units {
-            let (surprises, count) = (surprises(unit, &odds, layout), f64::from(count));
+        for Surprise { unit, count, surprises } in units {
             let weighted = count * weight_of(unit).powi(2);
             comparisons += count * (surprises.range(..layout.entrants.len()).count() - 1) as f64;
             for (&a, surprise) in &surprises {
@@ -96,23 +98,33 @@ impl Spread {
     }
 }
 
-/// For each entrant and fitted seat in a unit: how often it was chosen, less how often the fit expects it to be.
-pub(crate) fn surprises(unit: &Unit, odds: &[f64], layout: &Layout) -> BTreeMap<usize, f64> {
-    let (mut surprises, mut sides) = (BTreeMap::new(), Vec::new());
-    for game in unit {
-        for_each_choice(game, |field, tied, weight| {
-            sides.clear();
-            sides.extend(field.iter().map(|&seated| layout.side(seated)));
-            let total = total(odds, &sides);
-            for (place, side) in sides.iter().enumerate() {
-                let chosen = if place < tied { 1.0 / tied as f64 } else { 0.0 };
-                for unknown in [side.entrant, side.seat].into_iter().take(1 + usize::from(layout.has_seats())) {
-                    *surprises.entry(unknown as usize).or_default() += weight * (chosen - side.odds(odds) / total);
+/// How a unit has departed from a fit.
+pub(crate) struct Surprise<'a> {
+    pub(crate) unit: &'a Unit,
+    /// How many units are just like it.
+    pub(crate) count: f64,
+    /// For each entrant and fitted seat in it: how often it was chosen, less how often the fit expects it to be.
+    pub(crate) surprises: BTreeMap<usize, f64>,
+}
+
+impl<'a> Surprise<'a> {
+    pub(crate) fn of(unit: &'a Unit, count: u32, odds: &[f64], layout: &Layout) -> Self {
+        let (mut surprises, mut sides) = (BTreeMap::new(), Vec::new());
+        for game in unit {
+            for_each_choice(game, |field, tied, weight| {
+                sides.clear();
+                sides.extend(field.iter().map(|&seated| layout.side(seated)));
+                let total = total(odds, &sides);
+                for (place, side) in sides.iter().enumerate() {
+                    let chosen = if place < tied { 1.0 / tied as f64 } else { 0.0 };
+                    for unknown in [side.entrant, side.seat].into_iter().take(1 + usize::from(layout.has_seats())) {
+                        *surprises.entry(unknown as usize).or_default() += weight * (chosen - side.odds(odds) / total);
+                    }
                 }
-            }
-        });
+            });
+        }
+        Self { unit, count: count.into(), surprises }
     }
-    surprises
 }
 
 /// The distance along `slope` at which the log-posterior is as low as a normal one is `deviations` from its

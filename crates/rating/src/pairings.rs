@@ -3,9 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::fit::Peak;
-use crate::interval::surprises;
-use crate::likelihood::odds;
+use crate::interval::Surprise;
 use crate::results::Unit;
 
 /// Pairings are taken to matter when the evidence is this many standard errors.
@@ -30,11 +28,11 @@ struct Surprises {
 pub(crate) struct Pairings(BTreeMap<[usize; 2], Surprises>);
 
 impl Pairings {
-    pub(crate) fn measure(peak: &Peak, units: &BTreeMap<Unit, u32>) -> Self {
-        let (odds, mut pairings) = (odds(&peak.strengths), Self::default());
-        for (pair, unit, count) in units.iter().filter_map(|(unit, &count)| Some((pairing(unit)?, unit, count))) {
-            let surprise = surprises(unit, &odds, &peak.likelihood.layout).into_values().next().unwrap_or(0.0);
-            let (sums, count) = (pairings.0.entry(pair).or_default(), f64::from(count));
+    pub(crate) fn measure(units: &[Surprise]) -> Self {
+        let mut pairings = Self::default();
+        for Surprise { unit, count, surprises } in units {
+            let Some(pair) = pairing(unit) else { continue };
+            let (sums, surprise) = (pairings.0.entry(pair).or_default(), surprises.values().next().unwrap_or(&0.0));
             sums.units += count;
             sums.sum += count * surprise;
             sums.squares += count * surprise * surprise;

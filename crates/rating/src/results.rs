@@ -60,7 +60,7 @@ impl Results {
     /// For games whose pairings were chosen by their results. If who meets whom clearly matters beyond the ratings, every
     /// pairing counts alike, as in a round robin.
     pub fn fit_evenly(&self) -> Fit {
-        self.fit().evened(self)
+        Fit::evenly(self)
     }
 
     /// As [`fit`](Self::fit), but sooner if `earlier` is from a fit of most of these games.
