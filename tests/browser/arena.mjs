@@ -1,4 +1,4 @@
-// A real server on a fresh store, and the system's Chromium.
+// A real server on a fresh store, and the system's Chromium or Firefox.
 
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
@@ -8,15 +8,22 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 25_000;
 
-function findChromium() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const paths = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  return paths.find(existsSync) ?? assert.fail('no chromium on PATH');
+/** @param {...string} names */
+export function findProgram(...names) {
+  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin'];
+  const paths = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+  return paths.find(existsSync) ?? assert.fail(`no ${names[0]} on PATH`);
 }
+
+const BROWSERS = {
+  chromium: () => chromium.launch({ executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome') }),
+  // This channel drives a stock Firefox, over WebDriver BiDi.
+  firefox: () => firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr', 'firefox') }),
+};
 
 export class Arena {
   folder = mkdtempSync(join(tmpdir(), 'tiltyard-browser-'));
@@ -30,8 +37,12 @@ export class Arena {
   /** The link that opens the site as its operator. */
   operatorLink = '';
 
-  async open() {
-    [this.#browser] = await Promise.all([chromium.launch({ executablePath: findChromium() }), this.serve()]);
+  /**
+   * @param {keyof typeof BROWSERS} browser
+   * @param {...string} flags
+   */
+  async open(browser = 'chromium', ...flags) {
+    [this.#browser] = await Promise.all([BROWSERS[browser](), this.serve(...flags)]);
   }
 
   async close() {
@@ -102,7 +113,7 @@ export class Arena {
     const context = await this.#browser.newContext({
       baseURL: this.url,
       viewport: { width: 1440, height: 900 },
-      permissions: ['clipboard-read', 'clipboard-write'],
+      permissions: this.#browser.browserType() === chromium ? ['clipboard-read', 'clipboard-write'] : undefined,
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);

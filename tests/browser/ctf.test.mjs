@@ -1,7 +1,21 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Arena } from './arena.mjs';
-import { audit, button, MARKUP, PHONE, visit } from './support.mjs';
+import {
+  audit,
+  button,
+  isOnScreen,
+  MARKUP,
+  PHONE,
+  place,
+  start,
+  stop,
+  tickOf,
+  touch,
+  untilAt,
+  untilTick,
+  visit,
+} from './support.mjs';
 
 const arena = new Arena();
 const roster = [
@@ -20,27 +34,13 @@ before(async () => {
 });
 after(() => arena.close());
 
-const place = (page, id) => page.locator(`.agent[data-id=${id}] .agent-place`);
 const xOf = async (page, id) => Number.parseInt(await place(page, id).textContent(), 10);
-const tickOf = async (page) => Number(await page.locator('.score-clock strong').textContent());
 
-function untilTick(page, tick) {
-  return page.waitForFunction(
-    (tick) => Number(document.querySelector('.score-clock strong')?.textContent) >= tick,
-    tick,
-  );
-}
-
-/** Waits until an agent on the middle row has gone as far as `x`. */
-function untilAt(page, id, x) {
-  return place(page, id)
-    .filter({ hasText: new RegExp(`^${x}, 10$`) })
-    .waitFor();
-}
-
-async function start(page) {
-  await button(page, 'Start').click();
-  await page.locator('.viewer').waitFor();
+async function holdPad(page, side, during) {
+  const key = page.locator(`.pad .${side}`);
+  assert.ok((await isOnScreen(key)) && (await isOnScreen(page.locator('.lens'))), 'the pad and the field are in view');
+  const { x, y, width, height } = await key.boundingBox();
+  await touch(page, [[{ x: x + width / 2, y: y + height / 2 }]], during);
 }
 
 test('from an empty store, one click starts a game of either kind', async (t) => {
@@ -53,9 +53,8 @@ test('from an empty store, one click starts a game of either kind', async (t) =>
     await button(page.getByRole('region', { name: game }), 'Watch a game').click();
     await moving();
     await page.goto('/');
-    await page.locator('.live-card', { hasText: game }).getByRole('link').click();
-    await button(page, 'Stop').click();
-    await page.getByText('The game was voided').waitFor();
+    await page.locator('.live-card', { hasText: game }).locator('.result-link').click();
+    await stop(page);
     await page.goto('/');
   }
 });
@@ -72,12 +71,11 @@ test('an instant series ends with the engine’s result', async (t) => {
   await start(page);
   await page.getByRole('heading', { name: `squad wins the series ${wins.join('–')}` }).waitFor();
   assert.deepEqual(
-    await page.locator('.series-games strong').allTextContents(),
-    results.map(({ score }, game) =>
-      sides(game)
-        .map((team) => score[team])
-        .join('–'),
-    ),
+    await page.locator('.series-games a').allTextContents(),
+    results.map(({ score, winner }, game) => {
+      const name = winner === sides(game)[0] ? 'squad' : 'rusher';
+      return `Game ${game + 1}${name} won ${Object.values(score).sort().reverse().join('–')}`;
+    }),
   );
   const { score, tick } = results[2];
   assert.deepEqual(await page.locator('.score').allTextContents(), [score.west, score.east].map(String));
@@ -108,17 +106,14 @@ test('held keys move two people’s agents, and a reload mid-game recovers', asy
   assert.equal(await xOf(page, 'w1'), rested, 'a released key stops the agent');
   assert.equal(await xOf(page, 'e1'), 32, 'one person’s keys do not move the other');
   await audit(page);
-  await button(page, 'Stop').click();
+  await stop(page);
 });
 
 test('the touch pad steers on a phone, and a lost connection is told and mended', async (t) => {
   const options = { ...PHONE, colorScheme: 'dark', tolerated: /net::ERR_/ };
   const page = await visit(t, arena, '/play/ctf?west=@person&east=idle&seed=1&speed=fast', options);
   await start(page);
-  await page.locator('.pad .left').hover();
-  await page.mouse.down();
-  await untilAt(page, 'w1', 0);
-  await page.mouse.up();
+  await holdPad(page, 'left', () => untilAt(page, 'w1', 0));
 
   await arena.kill();
   const lost = page.getByText('The connection to the server was lost');
@@ -128,7 +123,7 @@ test('the touch pad steers on a phone, and a lost connection is told and mended'
   await arena.serve();
   await lost.waitFor({ state: 'hidden' });
   await untilTick(page, tick + 2);
-  await button(page, 'Stop').click();
+  await stop(page);
 });
 
 test('the team builder keeps its set-up in the address, and the roster’s words as text', async (t) => {
@@ -158,33 +153,34 @@ test('the team builder keeps its set-up in the address, and the roster’s words
   await audit(page);
 });
 
-test('a broken bot gets a plain message, and a dropped one that passes can play', async (t) => {
-  const page = await visit(t, arena, '/play/ctf?west=idle&east=idle&seed=1&speed=instant');
-  await page.getByLabel('Or paste its source').fill('// A comment\nmodule.exports = (;');
-  await button(page, 'Check').click();
-  assert.match(await page.getByRole('alert').textContent(), /my-bot does not load: .*my-bot\.js:2/);
-  assert.equal(await button(page, 'Play it as West').count(), 0);
-
-  const reply = `<think>\`\`\`js\nmodule.exports = (;\n\`\`\`</think>Here it is:\`\`\`js\n${RUNNER}\`\`\`Good luck!`;
-  await page.getByLabel('Or paste its source').fill(reply);
-  await button(page, 'Check').click();
-  await page.getByText('my-bot passed its check').waitFor();
-  await page.getByText('taken from the code in this reply').waitFor();
-
-  const utf16 = [...Buffer.from(`\ufeff${RUNNER}`, 'utf16le')];
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], 'my runner.js'));
-    return transfer;
-  }, utf16);
-  await page.dispatchEvent('.drop', 'drop', { dataTransfer });
-  await page.getByText('my-runner passed its check').waitFor();
-  await button(page, 'Play it as West').click();
-  await page.reload();
+test('a phone held sideways has the field and the pad side by side', async (t) => {
+  const options = { ...PHONE, viewport: { width: 844, height: 390 } };
+  const page = await visit(t, arena, '/play/ctf?west=@person&east=idle&seed=1&speed=fast', options);
   await start(page);
-  assert.equal(await page.locator('.score-names').first().textContent(), 'my-runner');
-  await page.locator('.ticker li').first().waitFor();
+  await holdPad(page, 'left', () => untilAt(page, 'w1', 0));
   await audit(page);
+  await stop(page);
+});
+
+test('between the games of a series the controls work, and its panel tells the truth', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=idle&east=idle');
+  const seats = [{ player: 'guard' }, { player: 'runner' }];
+  // The pace of a game that has a few ticks, so that most of the series is the time between its games.
+  const exhibition = { game: 'ctf', seats, seed: 1, series: 5, pace_ms: 50, options: { max_ticks: 40 } };
+  await page.route('/api/exhibitions', (route) => route.continue({ postData: JSON.stringify(exhibition) }));
+  await start(page);
+  const games = page.locator('.series-games a');
+  await page.locator('.ribbon', { hasText: 'Game to guard' }).waitFor();
+  await page.getByLabel('Speed').selectOption('Slow');
+  assert.match(await games.first().textContent(), /^Game 1guard won [1-9]–0 on tags$/);
+  await games.nth(1).filter({ hasText: 'Playing' }).waitFor();
+  assert.equal(await page.getByLabel('Speed').inputValue(), '280');
+  assert.deepEqual((await games.allTextContents()).slice(2), ['Game 3To come', 'Game 4To come', 'Game 5To come']);
+
+  await page.getByLabel('Speed').selectOption('Fast');
+  await page.locator('.ribbon', { hasText: 'Game to guard' }).waitFor();
+  await stop(page);
+  await page.getByRole('heading', { name: 'Series stopped: guard 2–0 runner' }).waitFor();
 });
 
 test('a game under ctf-2 shows the square without tags, and the pickups', async (t) => {

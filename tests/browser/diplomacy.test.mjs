@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Arena } from './arena.mjs';
-import { audit, button, MARKUP, visit } from './support.mjs';
+import { audit, button, MARKUP, newTab, spotOf, start, visit } from './support.mjs';
 
 const arena = new Arena();
 before(() => arena.open());
@@ -9,10 +9,18 @@ after(() => arena.close());
 
 const offered = (page) => page.locator('.offer').evaluateAll((all) => all.map(({ dataset }) => dataset.region).sort());
 
-/** Clicks the map where a region's army or castle stands. */
 async function clickRegion(page, name) {
-  const { x, y, width, height } = await page.locator('.town', { hasText: name }).locator('.castle').boundingBox();
-  await page.mouse.click(x + width / 2, y + height / 2);
+  const { x, y } = await spotOf(page, name);
+  await page.mouse.click(x, y);
+}
+
+/** Starts a game from its set-up page, with fields that the page does not offer. */
+async function startWith(page, fields) {
+  const seats = [{ person: 'Ada' }, ...Array(4).fill({ player: 'still' })];
+  const postData = JSON.stringify({ game: 'diplomacy', seats, pace_ms: 0, ...fields });
+  await page.route('/api/exhibitions', (route) => route.continue({ postData }));
+  await start(page);
+  return page.getByRole('region', { name: 'Your seat' });
 }
 
 test('a person plays a game to its end against house players', async (t) => {
@@ -154,4 +162,67 @@ test('The Wheel is previewed, kept in the address and played', async (t) => {
   await page.waitForURL(/matches/);
   await page.locator('.town', { hasText: 'Hub' }).waitFor();
   await audit(page);
+});
+
+test('a draft keeps its reader across a reload, and belongs to one game', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy');
+  const seat = await startWith(page, {});
+  await seat.getByLabel('Message').fill('For Green alone');
+  assert.ok(await button(seat, 'Send').isDisabled(), 'nobody is chosen for the writer');
+  await seat.getByLabel('Recipient').selectOption({ label: 'To Green (still)' });
+  assert.match(await page.title(), /^● Your turn · Live/);
+
+  const other = await startWith(await newTab(page, '/play/diplomacy'), {});
+  assert.equal(await other.getByLabel('Message').inputValue(), '');
+  await other.getByLabel('Message').fill('For another game');
+
+  await page.reload();
+  assert.equal(await seat.getByLabel('Message').inputValue(), 'For Green alone');
+  await button(seat, 'Send').click();
+  await page.locator('.letter', { hasText: /Red.*Green.*For Green alone/ }).waitFor();
+  await seat.getByText('0 / 280').waitFor();
+  assert.equal(await seat.getByLabel('Recipient').inputValue(), '2');
+});
+
+test('Stop asks first', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy');
+  await startWith(page, {});
+  await button(page, 'Stop').click();
+  await page.keyboard.press('Enter');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  assert.equal((await arena.api(`/api${new URL(page.url()).pathname}`)).status, 'live');
+});
+
+test('someone who misses their orders is told so, and then of civil disorder', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy');
+  const options = { years: 30, negotiation_rounds: 1 };
+  const seat = await startWith(page, { deadline_ms: 300, pace_ms: 250, options });
+  await page.locator('.power[data-side="0"]', { hasText: 'Missed' }).waitFor();
+  await seat.getByText(/You missed the deadline in year \d, so no orders/).waitFor();
+  await seat.getByText('your power is in civil disorder').waitFor();
+  assert.doesNotMatch(await page.title(), /Your turn/);
+  await audit(page);
+});
+
+test('a support that counted for nothing is not called one, and events are in words', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy');
+  const seat = await startWith(page, { options: { years: 1, negotiation_rounds: 1 } });
+  await seat.getByLabel('Recipient').selectOption({ label: 'To Blue (still)' });
+  await seat.getByLabel('Message').fill('I am with you');
+  await button(seat, 'Send').click();
+  await seat.getByLabel('Order for Rhodes').selectOption({ label: 'Moves to Naples' });
+  const orders = await seat.getByLabel('Order for Ravenna').locator('option').allTextContents();
+  const support = orders.find((order) => /^Supports (Bremen|Bern) to/.test(order));
+  await seat.getByLabel('Order for Ravenna').selectOption({ label: support });
+  await button(seat, 'Seal orders').click();
+  assert.deepEqual(
+    await page
+      .locator('.payouts')
+      .waitFor()
+      .then(() => page.locator('.letter-deeds .row .tag').allTextContents()),
+    ['support for Blue failed'],
+  );
+  const events = (await page.locator('.ticker').textContent()).replace(/Y\d/g, ' ');
+  assert.match(events, /Red takes Naples.*1 of 1 move succeeds/s);
+  assert.doesNotMatch(events, /\b[A-Z]{3}\b/);
 });

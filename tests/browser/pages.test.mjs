@@ -4,7 +4,7 @@ import { Arena } from './arena.mjs';
 import { audit, button, MARKUP, PHONE, visit } from './support.mjs';
 
 const arena = new Arena();
-const NAMES = [MARKUP, 'a/b?c#d%e', 'Ångström', 'x'.repeat(40), 'plain'];
+const NAMES = [MARKUP, 'a/b?c#d%e', 'Ångström', 'x'.repeat(40), '..'];
 let paid;
 let tournament;
 
@@ -67,12 +67,14 @@ test('the leaderboard leads to each player, and on to a game with its payouts', 
   const page = await visit(t, arena, '/leaderboards');
   await page.locator('.interval').first().waitFor();
   assert.deepEqual(
-    await page.locator('.interval').evaluateAll((bars) => bars.map(({ ariaLabel }) => ariaLabel)),
+    await page.locator('.interval-with-ends').allTextContents(),
     standings.map(({ low, high }) => `${Math.round(low)} to ${Math.round(high)}`),
   );
+  await page.getByRole('link', { name: '..', exact: true }).click();
+  await page.getByRole('heading', { name: '..', exact: true }).waitFor();
   await page.getByRole('link', { name: NAMES[1] }).click();
   await page.getByRole('heading', { name: NAMES[1] }).waitFor();
-  await page.locator('.result').click();
+  await page.locator('.result-link').click();
   await page.getByRole('slider').press('End');
   await page.locator('.payouts table').waitFor();
   for (const { name, payout } of paid.seats) {
@@ -97,7 +99,7 @@ test('a tournament shows its standings, and each cell leads to its games', async
   await page.getByRole('link', { name: 'squad against <img src=x>' }).click();
   await page.getByRole('heading', { name: 'Games of squad against <img src=x>' }).waitFor();
   assert.equal(await page.locator('#games .result').count(), 2);
-  await page.locator('#games .result').first().click();
+  await page.locator('#games .result-link').first().click();
   await page.locator('.viewer').waitFor();
   assert.deepEqual((await page.locator('.score-names').allTextContents()).sort(), ['<img src=x>', 'squad']);
 
@@ -118,7 +120,7 @@ test('an unpublished tournament and its logs are for whoever has the operator’
   };
   const inspect = async (page) => {
     await page.goto('/tournaments/2');
-    await page.locator('#games .result').first().click();
+    await page.locator('#games .result-link').first().click();
     await page.getByRole('slider').press('Home');
     await page.getByRole('tab', { name: /Inspect/ }).click();
   };
@@ -157,8 +159,8 @@ test('the choice of light or dark is kept', async (t) => {
   assert.notEqual(await background(), light);
 });
 
-test('what does not exist, and a server that is gone, get plain messages', async (t) => {
-  const page = await visit(t, arena, 'about:blank', { tolerated: /status of 404|net::ERR_/ });
+test('what does not exist gets a plain message, and a slash too many is forgiven', async (t) => {
+  const page = await visit(t, arena, 'about:blank', { tolerated: /status of 404/ });
   for (const path of [
     '/matches/m999',
     '/matches/nonsense',
@@ -166,15 +168,16 @@ test('what does not exist, and a server that is gone, get plain messages', async
     '/tournaments/9',
     '/tournaments/games/x',
     '/nowhere',
+    '/rules/chess',
+    '/api/nothing',
   ]) {
     await page.goto(path);
     await page.getByRole('heading', { name: 'Not found' }).waitFor();
     assert.match(await page.locator('.problem p').textContent(), /^(There is no|Nobody called) .+\.$/, path);
   }
-  await page.goto('/');
-  const watch = button(page, 'Watch a game').first();
-  await watch.waitFor();
-  await arena.kill();
-  await watch.click();
-  await page.getByText('The server cannot be reached').first().waitFor();
+  await page.goto('/matches/?game=ctf');
+  await page.getByRole('heading', { name: 'Games' }).waitFor();
+  assert.equal(page.url(), `${arena.url}/matches?game=ctf`);
+  await page.goto(`${arena.url}//rules/ctf/`);
+  await page.getByRole('heading', { name: 'The bot file' }).waitFor();
 });

@@ -116,6 +116,31 @@ test('the viewer plays, steps and jumps by keyboard', async (t) => {
   await button(page, /^Play/).waitFor();
 });
 
+test('a control that was clicked leaves the keys to the replay, and one that was tabbed to keeps them', async (t) => {
+  const page = await openFile(t, 'ctf.json');
+  const speed = page.getByLabel('Speed');
+  for (const [index, control] of [
+    page.getByRole('tab', { name: 'Events' }),
+    button(page, /^Zoom in/),
+    speed,
+  ].entries()) {
+    await control.click();
+    if (control === speed) await page.keyboard.press('Escape');
+    await page.keyboard.press('ArrowRight');
+    assert.equal(await position(page), `Tick ${index + 1}`);
+  }
+  await button(page, /^Step back/).click();
+  await page.keyboard.press('Space');
+  await button(page, /^Pause/).click();
+
+  const paused = await position(page);
+  await page.getByRole('slider').focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('ArrowRight');
+  assert.deepEqual([await position(page), await speed.inputValue()], [paused, '2']);
+  assert.equal(await button(page, /Copy a link/).count(), 0, 'no link leads to a dropped file');
+});
+
 test('a bot’s author sees its faults, logs and time, and copies its exact state', async (t) => {
   const page = await openFile(t, 'ctf.json');
   await page.getByRole('tab', { name: /Inspect/ }).click();

@@ -7,7 +7,7 @@ import { compile } from 'json-schema-to-typescript';
 import { Arena } from './arena.mjs';
 
 const FILE = 'crates/site/web/js/wire.d.ts';
-const USED = ['Match', 'Leaderboard', 'Player', 'PersonsTurn', 'Waiting'];
+const USED = ['Match', 'Leaderboard', 'Player', 'PersonsTurn', 'Waiting', 'Gathering', 'Lobby'];
 
 test('the site’s types are those of the server', async (t) => {
   const arena = new Arena();

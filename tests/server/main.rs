@@ -7,6 +7,7 @@ mod credits;
 mod documents;
 mod exhibitions;
 mod games;
+mod gatherings;
 mod hosted;
 mod identity;
 mod limits;

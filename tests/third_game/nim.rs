@@ -161,6 +161,7 @@ impl Described for Nim {
         ],
         default_house: "timid",
         rules: "# Nim",
+        bot_file: "# The bot file",
         starter_bot: TIMID,
         bot_prompt: |_| Ok("Write a bot for Nim.".into()),
         baseline: None,

@@ -6,7 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tiltyard_game::json::{self, RawJson};
 use tiltyard_game::{
-    Game, Json, Match, Notes, Outcome, Refusal, Replay, Seat, SeatRecord, SeatSet, SeenEvent, Submitted, Viewer,
+    Fault, Game, Json, Log, Match, Notes, Outcome, Refusal, Replay, Seat, SeatRecord, SeatSet, SeenEvent, Submitted,
+    Viewer,
 };
 
 /// A turn as it travels.
@@ -25,6 +26,8 @@ pub trait LiveMatch: Any + Send {
     fn seats(&self) -> &[SeatRecord];
     fn steps_played(&self) -> usize;
     fn outcome(&self) -> Option<&Outcome>;
+    fn faults(&self) -> &[Fault];
+    fn log(&self, seat: Seat) -> &Log;
     /// The seats and ids of the open step's turns, answered or not. The same moves always lead to the same ids.
     fn turn_ids(&self) -> Vec<(Seat, u64)>;
     /// `seat`'s turn in the open step, answered or not.
@@ -59,6 +62,14 @@ impl<G: Game> LiveMatch for Match<G> {
 
     fn outcome(&self) -> Option<&Outcome> {
         self.outcome()
+    }
+
+    fn faults(&self) -> &[Fault] {
+        self.faults()
+    }
+
+    fn log(&self, seat: Seat) -> &Log {
+        self.log(seat)
     }
 
     fn turn_ids(&self) -> Vec<(Seat, u64)> {

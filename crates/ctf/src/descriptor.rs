@@ -12,6 +12,7 @@ use crate::id::MAX_SAFE_INTEGER;
 use crate::{Ctf, MAX_TEAM_SIZE, Options, Rules, Size};
 
 const RULES: &str = include_str!("../text/rules.md");
+const BOT_FILE: &str = include_str!("../text/bot-interface.md");
 
 impl Described for Ctf {
     const DESCRIPTOR: &'static Descriptor = &Descriptor {
@@ -36,6 +37,7 @@ impl Described for Ctf {
         default_house: "squad",
         baseline: Some("still"),
         rules: RULES,
+        bot_file: BOT_FILE,
         starter_bot: include_str!("../bots/starter.js"),
         bot_prompt,
         figures: FIGURES,
@@ -151,6 +153,6 @@ fn bot_prompt(options: &Json) -> Result<String, SetupError> {
             ("## On the wire", "Your bot will play under `ctf-2`, whose two changes come at the end of the rules.\n")
         }
     };
-    let (task, interface) = (include_str!("../text/bot-task.md"), include_str!("../text/bot-interface.md"));
-    Ok(format!("{task}{choice}\n{}{interface}", RULES.split(end).next().unwrap_or(RULES)))
+    let task = include_str!("../text/bot-task.md");
+    Ok(format!("{task}{choice}\n{}{BOT_FILE}", RULES.split(end).next().unwrap_or(RULES)))
 }

@@ -34,6 +34,7 @@ impl Described for Diplomacy {
         default_house: "diplomat",
         baseline: Some("still"),
         rules: RULES,
+        bot_file: "",
         starter_bot: include_str!("../assets/starter.js"),
         bot_prompt,
         figures: FIGURES,

@@ -61,7 +61,9 @@ fn by_seat<V>(holdings: &Holdings, value: impl Fn(Power) -> V) -> Object<usize, 
 /// Whether each result carries its reason in words.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reasons {
-    Given,
+    ById,
+    /// For people, who know regions by the names on the map.
+    ByName,
     Omitted,
 }
 
@@ -81,7 +83,11 @@ pub(crate) fn results(map: &Map, year: &Adjudication, reasons: Reasons) -> impl 
         order: year.order(unit).wire(map, unit),
         result: year.reason(unit).label(),
         strength: year.strength(unit),
-        reason: (reasons == Reasons::Given).then(|| year.reason(unit).describe(map)),
+        reason: match reasons {
+            Reasons::ById => Some(year.reason(unit).describe(map)),
+            Reasons::ByName => Some(year.reason(unit).words(|region| map.name(region))),
+            Reasons::Omitted => None,
+        },
     };
     year.units_before().iter().map(result).collect::<Vec<_>>()
 }

@@ -51,6 +51,8 @@ pub struct Descriptor {
 
     /// The rules, in Markdown.
     pub rules: &'static str,
+    /// What a bot's file must hold, in Markdown.
+    pub bot_file: &'static str,
     /// The file that `bot new` writes.
     pub starter_bot: &'static str,
     /// The task, rules and interface, ready to hand to a model that is to write a bot.

@@ -28,6 +28,8 @@ impl Log {
     /// The most that is kept, counting a line break for each line.
     pub const BYTES: usize = 64 * 1024;
     pub const LINE_CHARS: usize = 2_000;
+    /// Starts the last line from a player that keeps less than this, and has stopped writing.
+    const FULL: &str = "(the log is full";
     const GAP: &str = "(the log is too long, so its middle is left out)";
 
     pub fn push(&mut self, step: usize, line: &str) {
@@ -48,7 +50,12 @@ impl Log {
     }
 
     pub fn is_cut(&self) -> bool {
-        self.gap.is_some()
+        self.gap.is_some() || self.latest().next().is_some_and(|line| line.text.starts_with(Self::FULL))
+    }
+
+    /// Newest first.
+    pub fn latest(&self) -> impl Iterator<Item = &LogLine> {
+        self.start.iter().chain(&self.end).rev()
     }
 
     /// With a line of ours in the place of what was dropped.

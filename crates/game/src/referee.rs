@@ -148,6 +148,15 @@ impl<G: Game> Match<G> {
         self.outcome.as_ref()
     }
 
+    /// Every seat's faults so far. Like the logs, they can quote a bot's source and its secrets.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    pub fn log(&self, seat: Seat) -> &Log {
+        &self.logs[seat.index()]
+    }
+
     /// The turns of the open step, answered or not, in seat order.
     pub fn turns(&self) -> &[Turn<G>] {
         &self.turns

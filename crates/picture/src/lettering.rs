@@ -1,9 +1,11 @@
-//! Text, in a font that is built in. It covers Western European letters, and draws a box for any other.
+//! Text, in fonts that are built in: Figtree for Western European letters, and GNU Unifont's bitmaps for all others.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use tiny_skia::PathBuilder;
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use tiny_skia::{PathBuilder, Rect};
+use ttf_parser::{Face, OutlineBuilder};
+use unifont_bitmap::Unifont;
 
 use crate::canvas::{Canvas, Point, Shape};
 use crate::theme::Colour;
@@ -12,6 +14,16 @@ static FONT: LazyLock<Face> = LazyLock::new(|| {
     Face::parse(include_bytes!("../assets/figtree-semibold.ttf"), 0).expect("the built-in font is valid")
 });
 
+thread_local! {
+    /// It unpacks each page of letters when that is first needed.
+    static BITMAPS: RefCell<Unifont> = RefCell::new(Unifont::open());
+}
+
+/// A bitmap's rows, of which this many are above the baseline.
+const BITMAP_ROWS: f32 = 16.0;
+const BITMAP_ASCENT: f32 = 14.0;
+/// Text that is too long keeps this many letters of its end, which is often all that tells two names apart.
+const KEPT_AT_END: usize = 6;
 /// Half the height of a capital, as a share of the size.
 const HALF_CAPITAL: f32 = 0.35;
 const LINE_HEIGHT: f32 = 1.35;
@@ -49,7 +61,10 @@ impl Pen {
         let origin = Point::new(origin.x.round(), origin.y.round());
         let mut outline = Outline { path: PathBuilder::new(), origin, scale: self.scale() };
         for letter in text.chars() {
-            FONT.outline_glyph(glyph(letter), &mut outline);
+            match FONT.glyph_index(letter) {
+                Some(glyph) => drop(FONT.outline_glyph(glyph, &mut outline)),
+                None => outline.add_bitmap(letter, self.dot()),
+            }
             outline.origin.x += self.advance(letter);
         }
         canvas.fill(&Shape(outline.path.finish()), self.colour);
@@ -80,12 +95,20 @@ impl Pen {
         if self.width(text) <= self.room {
             return text.to_owned();
         }
-        let mut room = self.room - self.advance('…');
-        let fits = |&letter: &char| {
+        let letters: Vec<char> = text.chars().collect();
+        let end = self.fitting(letters.iter().rev().take(KEPT_AT_END), self.room / 3.0);
+        let end = String::from_iter(['…'].iter().chain(&letters[letters.len() - end..]));
+        let start = self.fitting(letters.iter(), self.room - self.width(&end));
+        String::from_iter(&letters[..start]) + &end
+    }
+
+    /// How many of `letters` fit in `room`.
+    fn fitting<'a>(self, letters: impl Iterator<Item = &'a char>, mut room: f32) -> usize {
+        let fits = |&&letter: &&char| {
             room -= self.advance(letter);
             room >= 0.0
         };
-        text.chars().take_while(fits).chain(['…']).collect()
+        letters.take_while(fits).count()
     }
 
     fn width(self, text: &str) -> f32 {
@@ -93,16 +116,22 @@ impl Pen {
     }
 
     fn advance(self, letter: char) -> f32 {
-        f32::from(FONT.glyph_hor_advance(glyph(letter)).unwrap_or(0)) * self.scale()
+        match FONT.glyph_index(letter) {
+            Some(glyph) => f32::from(FONT.glyph_hor_advance(glyph).unwrap_or(0)) * self.scale(),
+            None => {
+                self.dot() * BITMAPS.with_borrow_mut(|font| font.load_bitmap(letter.into()).get_dimensions::<f32>().0)
+            }
+        }
+    }
+
+    /// The side of a bitmap's dot. At about its own size, a bitmap is sharpest on whole pixels.
+    fn dot(self) -> f32 {
+        if (13.0..20.0).contains(&self.size) { 1.0 } else { self.size / BITMAP_ROWS }
     }
 
     fn scale(self) -> f32 {
         self.size / f32::from(FONT.units_per_em())
     }
-}
-
-fn glyph(letter: char) -> GlyphId {
-    FONT.glyph_index(letter).unwrap_or_default()
 }
 
 /// Takes outlines in the font's units, where y points up.
@@ -113,6 +142,17 @@ struct Outline {
 }
 
 impl Outline {
+    fn add_bitmap(&mut self, letter: char, dot: f32) {
+        BITMAPS.with_borrow_mut(|font| {
+            let bitmap = font.load_bitmap(letter.into());
+            let (width, height) = bitmap.get_dimensions::<usize>();
+            for bit in (0..width * height).filter(|bit| bitmap.get_bytes()[bit / 8] & (0x80 >> (bit % 8)) != 0) {
+                let corner = self.origin + Point::new((bit % width) as f32, (bit / width) as f32 - BITMAP_ASCENT) * dot;
+                Rect::from_xywh(corner.x, corner.y, dot, dot).into_iter().for_each(|dot| self.path.push_rect(dot));
+            }
+        });
+    }
+
     fn place(&self, x: f32, y: f32) -> Point {
         self.origin + Point::new(x, -y) * self.scale
     }
@@ -154,8 +194,9 @@ mod tests {
         let pen = Pen::new(14.0, INK).within(80.0);
         assert_eq!(pen.fitted("Zoë"), "Zoë");
         for long in ["a very long name indeed", &"龍\u{1b}".repeat(500)] {
-            assert!(pen.fitted(long).ends_with('…') && pen.width(&pen.fitted(long)) <= 80.0);
+            assert!(pen.fitted(long).contains('…') && pen.width(&pen.fitted(long)) <= 80.0);
         }
+        assert_ne!(pen.fitted("a very long name, v1"), pen.fitted("a very long name, v2"));
         assert_eq!(pen.wrapped("a b\nsomething wrapped and more", 3), ["a b", "something", "wrapped and more"]);
     }
 }

@@ -56,6 +56,8 @@ pub(crate) struct MatchDetails {
     deadline_ms: Option<u64>,
     /// In digits, because JavaScript would round the number.
     seed: Option<String>,
+    /// Where its people were invited, if they were.
+    gathering: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -135,9 +137,10 @@ impl Archive {
         let setup = self.db.read(move |store| store.match_setup(id)).await?;
         let setup = setup.and_then(|setup| json::parse::<Setup>(&setup).ok());
         let seed_is_known =
-            summary.ended_at.is_some() || games::named(&summary.game).is_ok_and(|game| !game.about.has_secret_seed);
+            summary.ended_at.is_some() || games::named(&summary.game).is_ok_and(|game| !game.has_secrets());
         Ok(MatchDetails {
             seed: setup.as_ref().filter(|_| seed_is_known).map(|setup| setup.seed.to_string()),
+            gathering: setup.as_ref().and_then(|setup| Some(setup.gathered.as_ref()?.gathering.clone())),
             deadline_ms: setup.as_ref().map(|setup| setup.deadline_ms),
             options: setup.map(|setup| setup.options).unwrap_or_default(),
             summary,

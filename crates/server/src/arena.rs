@@ -14,6 +14,7 @@ use crate::archive::Archive;
 use crate::bots::Bots;
 use crate::db::Db;
 use crate::exhibitions::Exhibitions;
+use crate::gatherings::Gatherings;
 use crate::http::body::BodyRoom;
 use crate::http::listener::Connections;
 use crate::leaderboards::Leaderboards;
@@ -30,6 +31,7 @@ pub(crate) struct Arena {
     pub bots: Arc<Bots>,
     pub lobby: Arc<Lobby>,
     pub exhibitions: Arc<Exhibitions>,
+    pub gatherings: Arc<Gatherings>,
     pub tables: Arc<Tables>,
     pub polls: Polls,
     pub playbacks: Arc<Playbacks>,
@@ -57,9 +59,12 @@ impl Arena {
         let archive = Archive::new(&db, &leaderboards);
         let playbacks = Playbacks::new(&archive);
         let tables = Tables::new(&accounts, &playbacks, &leaderboards, &metrics, host, &shutdown);
+        let lobby = Lobby::new(&settings, &accounts, &bots, &tables);
+        let exhibitions = Exhibitions::new(&settings, &bots, &tables);
         Ok(Self {
-            lobby: Lobby::new(&settings, &accounts, &bots, &tables),
-            exhibitions: Exhibitions::new(&settings, &bots, &tables),
+            gatherings: Gatherings::new(&settings, &db, &exhibitions, &lobby, &tables),
+            lobby,
+            exhibitions,
             polls: Polls::new(&rates, &playbacks, &shutdown),
             connections: Connections::new(settings.max_connections),
             body_room: Arc::default(),

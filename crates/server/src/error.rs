@@ -88,6 +88,8 @@ impl IntoResponse for ApiError {
             _ => None,
         };
         response.headers_mut().extend(hint.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        // For the guard, which words it as a page if a browser came looking for one.
+        response.extensions_mut().insert(self);
         response
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tiltyard_game::{Json, PlayerKind, SeatSet, text};
+use tiltyard_game::{Json, PlayerKind, SeatSet};
 use tiltyard_players::{Entrant, NameError, Roster, resolve_id};
 use tiltyard_store::MatchId;
 use tiltyard_store::arena::{MatchKind, SeatKind};
@@ -13,18 +13,18 @@ use crate::bots::{self, Bots};
 use crate::error::{ApiError, ApiResult, Code, blocking, to_completion};
 use crate::games::{self, Offer, Options};
 use crate::privacy::Onlooker;
-use crate::table::{Occupant, Plan, Setup, Tables};
+use crate::table::{Gathered, Occupant, Plan, Setup, Tables};
 use crate::{Settings, keys, limits, wire};
 
 const TICK_MS: u64 = 120;
 const TURN_PACE_MS: u64 = 400;
 const PERSON_DEADLINE_MS: u64 = 120_000;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Exhibition {
     game: String,
-    seats: Vec<SeatChoice>,
+    pub seats: Vec<SeatChoice>,
     /// In a game of teams, how many of the seats are the first team's.
     west: Option<u8>,
     /// A whole number, or its digits.
@@ -38,16 +38,33 @@ pub(crate) struct Exhibition {
     deadline_ms: Option<u64>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-/// One of: `player`; `person`; `source` and its `name`.
-struct SeatChoice {
+/// One of: `player`; `person`; `source` and its `name`; at a gathering, `open`.
+pub(crate) struct SeatChoice {
     /// A house player, or an id in the roster.
     player: Option<String>,
     /// A person's name.
     person: Option<String>,
     name: Option<String>,
     source: Option<String>,
+    pub open: Option<Invitee>,
+}
+
+/// Whom an open seat is kept for.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub(crate) enum Invitee {
+    Guest,
+    Agent,
+}
+
+/// Who has come to a gathering.
+pub(crate) struct Arrivals {
+    pub gathering: String,
+    /// For each seat, whoever takes it in the place of the exhibition's own choice.
+    pub occupants: Vec<Option<Occupant>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -77,22 +94,37 @@ impl Exhibitions {
     }
 
     pub async fn start(self: &Arc<Self>, exhibition: Exhibition, who: &Onlooker) -> ApiResult<Started> {
-        if exhibition.seats.iter().any(|seat| seat.source.is_some()) {
-            self.bots.admit_pasted_code(who).await?;
-        }
-        let (exhibitions, key) = (self.clone(), keys::new_key("tyx"));
-        let key_hash = text::sha256(&key);
-        let plans = blocking(move || exhibition.plan(&exhibitions, key_hash)).await??;
+        self.admit(&exhibition, who).await?;
+        let key = keys::new_key("tyx");
+        let plans = self.plan(exhibition, keys::digest(&key), None).await?;
         let (exhibitions, seed) = (self.clone(), plans[0].setup.seed);
-        to_completion(async move {
-            let _one_at_a_time = exhibitions.starting.lock().await;
-            if exhibitions.tables.exhibitions() + plans.len() > limits::EXHIBITIONS {
-                let message = format!("the server plays at most {} exhibition games at once", limits::EXHIBITIONS);
-                return Err(ApiError::new(Code::RateLimited, message));
-            }
-            Ok(Started { matches: exhibitions.tables.open_series(plans).await?, seed, key })
-        })
-        .await
+        to_completion(async move { Ok(Started { matches: exhibitions.open(plans).await?, seed, key }) }).await
+    }
+
+    /// Fails if `who` may not have the exhibition's code run.
+    pub async fn admit(&self, exhibition: &Exhibition, who: &Onlooker) -> ApiResult<()> {
+        let has_code = exhibition.seats.iter().any(|seat| seat.source.is_some());
+        if has_code { self.bots.admit_pasted_code(who).await } else { Ok(()) }
+    }
+
+    /// One plan for each game of the series.
+    pub async fn plan(
+        self: &Arc<Self>,
+        exhibition: Exhibition,
+        key_hash: String,
+        arrivals: Option<Arrivals>,
+    ) -> ApiResult<Vec<Plan>> {
+        let exhibitions = self.clone();
+        blocking(move || exhibition.plan(&exhibitions, key_hash, arrivals)).await?
+    }
+
+    pub async fn open(&self, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
+        let _one_at_a_time = self.starting.lock().await;
+        if self.tables.exhibitions() + plans.len() > limits::EXHIBITIONS {
+            let message = format!("the server plays at most {} exhibition games at once", limits::EXHIBITIONS);
+            return Err(ApiError::new(Code::RateLimited, message));
+        }
+        self.tables.open_series(plans).await
     }
 
     /// Read afresh, so that a bot shows as soon as it is added.
@@ -121,20 +153,29 @@ impl Exhibitions {
 }
 
 impl Exhibition {
-    /// One plan for each game of the series.
-    fn plan(self, exhibitions: &Exhibitions, key_hash: String) -> ApiResult<Vec<Plan>> {
+    fn plan(self, exhibitions: &Exhibitions, key_hash: String, arrivals: Option<Arrivals>) -> ApiResult<Vec<Plan>> {
         let game = games::named(&self.game)?;
         let length = self.series.unwrap_or(1);
         if ![1, 3, 5].contains(&length) {
             return Err(ApiError::bad("`series` is 1, 3 or 5"));
+        }
+        let has_agent = self.seats.iter().any(|seat| seat.open == Some(Invitee::Agent));
+        if has_agent && length > 1 {
+            return Err(ApiError::bad("a remote agent joins for one game, so it cannot play a `series`"));
         }
         if self.seats.len() > SeatSet::CAPACITY {
             return Err(ApiError::bad(format!("no game has {} seats", self.seats.len())));
         }
         let options = games::respell(self.options.unwrap_or_default());
         game.check_options(&options)?;
-        let deadline_ms = games::deadline(self.deadline_ms.or(Some(PERSON_DEADLINE_MS)))?;
-        let mut setup = Setup::new(game, seed(self.seed.as_ref())?, &options, deadline_ms);
+        // A tick waits for an agent, and everyone else with it.
+        let usual_deadline_ms = if has_agent && game.about.real_time { game.deadline_ms } else { PERSON_DEADLINE_MS };
+        let deadline_ms = games::deadline(self.deadline_ms.or(Some(usual_deadline_ms)))?;
+        let seed = match (&self.seed, &arrivals) {
+            (None, Some(_)) => game.new_seed(),
+            (chosen, _) => seed(chosen.as_ref())?,
+        };
+        let mut setup = Setup::new(game, seed, &options, deadline_ms);
         setup.pace_ms = pace(self.pace_ms.unwrap_or(if game.about.real_time { TICK_MS } else { TURN_PACE_MS }))?;
         setup.key_hash = Some(key_hash);
 
@@ -143,18 +184,23 @@ impl Exhibition {
         }
         let mut size = game.team_size(None)?.map(|_| self.west.unwrap_or(self.seats.len() as u8 / 2));
         game.check_lineup(&with_first_team(game, &setup.options, size), self.seats.len())?;
-        let mut seats: Vec<_> =
-            self.seats.into_iter().map(|seat| seat.occupant(exhibitions, game)).collect::<ApiResult<_>>()?;
+        let (gathering, arrived) = arrivals.map(|it| (it.gathering, it.occupants)).unzip();
+        let mut arrived = arrived.into_iter().flatten();
+        let occupant = |seat: SeatChoice| seat.occupant(exhibitions, game, arrived.next().flatten());
+        let mut seats: Vec<_> = self.seats.into_iter().map(occupant).collect::<ApiResult<_>>()?;
+        let mut places: Vec<_> = (0..seats.len() as u8).collect();
         let plan = |index: u8| {
             // Teams play each seed twice, once from each side. Other players move on by one seat.
             let seed = match if size.is_some() { index / 2 } else { index } {
                 // One game's seed is shown when it ends, and must say nothing of the next one's.
-                1.. if game.about.has_secret_seed => game.new_seed(),
+                1.. if game.has_secrets() => game.new_seed(),
                 later => setup.seed.wrapping_add(later.into()),
             };
-            let setup = Setup { seed, options: with_first_team(game, &setup.options, size), ..setup.clone() };
+            let gathered = gathering.clone().map(|gathering| Gathered { gathering, places: places.clone() });
+            let setup = Setup { seed, options: with_first_team(game, &setup.options, size), gathered, ..setup.clone() };
             let plan = Plan { game, kind: MatchKind::Exhibition, size, stake: 0, seats: seats.clone(), setup };
             seats.rotate_left(size.map_or(1, usize::from));
+            places.rotate_left(size.map_or(1, usize::from));
             size = size.map(|west| seats.len() as u8 - west);
             plan
         };
@@ -175,7 +221,14 @@ fn seed(chosen: Option<&Json>) -> ApiResult<u64> {
 }
 
 impl SeatChoice {
-    fn occupant(self, exhibitions: &Exhibitions, game: &Offer) -> ApiResult<Occupant> {
+    fn occupant(self, exhibitions: &Exhibitions, game: &Offer, arrived: Option<Occupant>) -> ApiResult<Occupant> {
+        let is_chosen = [&self.player, &self.person, &self.source, &self.name].iter().any(|field| field.is_some());
+        match (self.open, arrived) {
+            (Some(_), _) if is_chosen => return Err(ApiError::bad("a seat that is `open` has no other field")),
+            (Some(_), None) => return Err(ApiError::bad("only a gathering has `open` seats; use /api/gatherings")),
+            (_, Some(arrived)) => return Ok(arrived),
+            (None, None) => {}
+        }
         match (self.player, self.person, self.source) {
             (Some(_), None, None) | (None, Some(_), None) if self.name.is_some() => {
                 Err(ApiError::bad("`name` goes only with `source`"))

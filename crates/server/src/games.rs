@@ -64,6 +64,11 @@ impl Offer {
         keys::new_seed() >> if self.about.has_secret_seed { 0 } else { 32 }
     }
 
+    /// Whether its players know things that the others do not. Then its seed is one of them.
+    pub fn has_secrets(&self) -> bool {
+        self.about.has_secret_seed
+    }
+
     /// The time for a turn of a bot that the server runs. A table's deadline can be a day, which no bot gets to spend of
     /// this machine's time, and a table that is quick for its agents must not time out its bots.
     pub fn bot_deadline(&self, table_ms: u64) -> Duration {

@@ -24,6 +24,11 @@ pub(crate) fn hash(key: &str) -> KeyHash {
     Sha256::digest(key.trim()).into()
 }
 
+/// The [`hash`] as text, for a key that is kept in JSON.
+pub(crate) fn digest(key: &str) -> String {
+    tiltyard_game::text::sha256(key.trim())
+}
+
 /// 60 random bits, in letters that are not mistaken for one another when read out.
 pub(crate) fn new_table_code() -> String {
     const LETTERS: &[u8; 32] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";

@@ -77,9 +77,17 @@ pub(crate) struct Page {
     sizes: Vec<u8>,
     games: u32,
     total: usize,
-    standings: Vec<Standing>,
+    standings: Vec<Row>,
     /// Empty in a game whose seats are alike.
     seat_advantages: Vec<SeatAdvantage>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Standing")]
+struct Row {
+    player_id: PlayerId,
+    #[serde(flatten)]
+    standing: Standing,
 }
 
 impl Leaderboards {
@@ -114,7 +122,7 @@ impl Leaderboards {
                 .iter()
                 .skip(query.offset.unwrap_or(0))
                 .take(limit)
-                .map(|(_, row)| row.clone())
+                .map(|(player_id, standing)| Row { player_id: *player_id, standing: standing.clone() })
                 .collect(),
         })
     }

@@ -20,6 +20,7 @@ mod exhibitions;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod games;
+mod gatherings;
 mod http;
 mod keys;
 mod lanes;
@@ -36,6 +37,7 @@ mod settings;
 mod shelf;
 mod site;
 mod table;
+mod watching;
 mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

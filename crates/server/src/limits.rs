@@ -52,6 +52,8 @@ pub(crate) const TABLES_PER_AGENT: u32 = 1_000;
 pub(crate) const TABLE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// Exhibition games that are live or waiting.
 pub(crate) const EXHIBITIONS: usize = 64;
+/// Those that have yet to start. Each lasts as long as a private table.
+pub(crate) const GATHERINGS: u32 = 256;
 
 pub(crate) const DEADLINE_MS: std::ops::RangeInclusive<u64> = 10..=86_400_000;
 pub(crate) const PACE_MS: u64 = 5_000;

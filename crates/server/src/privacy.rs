@@ -1,6 +1,6 @@
 //! Who may read what. A log or an error can quote a bot's source, a path or a key, so it goes only to those it belongs to.
 
-use tiltyard_game::{Ending, Replay, Seat, SeatSet, json, text};
+use tiltyard_game::{Ending, Replay, Seat, SeatSet, json};
 use tiltyard_store::Audience;
 use tiltyard_store::arena::{KeyHash, MatchSummary, SeatKind};
 use tiltyard_tournament::history::{GameRow, ModelEntrant, Report};
@@ -36,7 +36,7 @@ impl Onlooker {
         self.audience == Audience::Operator
     }
 
-    /// An agent owns its hosted bot, and whoever started an exhibition owns all of that game's bots.
+    /// An agent owns its hosted bot, and whoever started an exhibition owns the bots that they seated.
     pub async fn withheld_from_match(&self, db: &Db, summary: &MatchSummary) -> ApiResult<Withheld> {
         let is_private = |kind| matches!(kind, SeatKind::Hosted | SeatKind::Pasted | SeatKind::Roster);
         let mut private: Vec<_> =
@@ -46,9 +46,9 @@ impl Onlooker {
             let (agent, setup) =
                 db.read(move |store| Ok((store.agent_with_key(&hash)?, store.match_setup(id)?))).await?;
             let starter = setup.and_then(|setup| json::parse::<Setup>(&setup).ok()?.key_hash);
-            let is_starter = starter == Some(text::sha256(key.trim()));
+            let is_starter = starter == Some(keys::digest(key));
             let agent = agent.filter(|agent| !agent.revoked).map(|agent| agent.id);
-            private.retain(|seat| !is_starter && (agent.is_none() || seat.agent_id != agent));
+            private.retain(|seat| !seat.agent_id.map_or(is_starter, |owner| agent == Some(owner)));
         }
         Ok(Withheld { seats: private.iter().map(|seat| Seat(seat.seat)).collect(), void_reason: false })
     }

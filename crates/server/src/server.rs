@@ -58,7 +58,7 @@ impl Stopped {
 }
 
 impl Server {
-    pub async fn start(settings: Settings, host: Host) -> Result<Self, StartError> {
+    pub async fn start(mut settings: Settings, host: Host) -> Result<Self, StartError> {
         let claim = Claim::take(&settings.data).map_err(|error| match error {
             tiltyard_store::Error::Served(folder) => StartError::InUse(folder),
             other => other.into(),
@@ -66,6 +66,7 @@ impl Server {
         let cannot_listen = |cause| StartError::Listen { address: settings.listen, cause };
         let listener = listener::bind(settings.listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
+        settings.listen = address;
         let (store, operator_key) = (Store::open_claimed(&claim)?, operator_key(&settings)?);
         let arena = Arc::new(Arena::new(settings, store, host, keys::hash(&operator_key))?);
         let restored = arena.tables.restore().await.map_err(|_| StartError::Restore)?;

@@ -58,6 +58,22 @@ impl Settings {
         !self.listens_on_loopback() || !self.public_hosts.is_empty()
     }
 
+    /// An address at which other devices can reach the server, if they can.
+    pub(crate) fn public_origin(&self) -> Option<String> {
+        match (self.public_hosts.first(), self.listens_on_loopback()) {
+            // Behind a proxy, which is there to add TLS.
+            (Some(name), true) => Some(format!("https://{name}")),
+            (Some(name), false) => Some(format!("http://{name}")),
+            (None, true) => None,
+            (None, false) if self.listen.ip().is_unspecified() => {
+                let mut interfaces = if_addrs::get_if_addrs().ok()?.into_iter();
+                let outward = interfaces.find(|it| it.ip().is_ipv4() && it.is_oper_up() && !it.is_loopback())?;
+                Some(format!("http://{}", SocketAddr::new(outward.ip(), self.listen.port())))
+            }
+            (None, false) => Some(format!("http://{}", self.listen)),
+        }
+    }
+
     /// How long a connection may wait between requests.
     pub(crate) fn idle_time(&self) -> Duration {
         (2 * Duration::from_millis(self.turn_deadline_ms.unwrap_or(0))).max(limits::IDLE)

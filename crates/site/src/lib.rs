@@ -9,4 +9,4 @@ mod shell;
 pub use assets::{Asset, assets};
 pub use export::{ExportError, export_html, is_exported_html};
 pub use gzip::gzip;
-pub use shell::{PAGE_PATHS, POLICY, app_page, document_page, not_found_page};
+pub use shell::{PAGE_PATHS, POLICY, app_page, document_page, problem_page};

@@ -10,10 +10,11 @@ pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 /// `web/js/site.js` draws each of these.
-pub const PAGE_PATHS: [&str; 11] = [
+pub const PAGE_PATHS: [&str; 12] = [
     "/",
     "/play/ctf",
     "/play/diplomacy",
+    "/gatherings/{id}",
     "/matches",
     "/matches/{id}",
     "/leaderboards",
@@ -34,15 +35,18 @@ pub fn document_page(title: &str, body_html: &str) -> String {
     shell(&format!("{title} · Tiltyard"), &html! { article.prose { (PreEscaped(body_html)) } })
 }
 
-pub fn not_found_page() -> String {
+/// `message` is a phrase, as the server words its refusals.
+pub fn problem_page(title: &str, message: &str) -> String {
+    let mut letters = message.chars();
+    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
     let main = html! {
         div.problem {
-            h1 { "Not found" }
-            p { "There is no page at this address." }
+            h1 { (title) }
+            p { (sentence.replace('`', "\"")) @if !message.ends_with(['.', '?']) { "." } }
             a.button.primary href="/" { "Back to the arena" }
         }
     };
-    shell("Not found · Tiltyard", &main)
+    shell(&format!("{title} · Tiltyard"), &main)
 }
 
 fn shell(title: &str, main: &Markup) -> String {

@@ -102,8 +102,12 @@ impl Reason {
 
     /// The reason in words, to follow its label: "MAR also moved there with strength 2".
     pub fn describe(self, map: &Map) -> String {
+        self.words(|region| map.id(region))
+    }
+
+    /// As [`describe`](Self::describe), with each region called by `id`.
+    pub(crate) fn words<'a>(self, id: impl Fn(Region) -> &'a str) -> String {
         use Reason::*;
-        let id = |region| map.id(region);
         match self {
             Held => "nobody attacked it".to_owned(),
             HeldAgainst { attacker } => format!("it held against {}", id(attacker)),

@@ -125,7 +125,7 @@ fn adjudication(map: &Map, report: &YearReport) -> Json {
     });
     json!({
         "year": report.year,
-        "results": wire::results(map, year, Reasons::Given),
+        "results": wire::results(map, year, Reasons::ById),
         "moved": moved.collect::<Json>(),
         "dislodged": dislodged.collect::<Json>(),
     })

@@ -171,7 +171,7 @@ impl Game for Diplomacy {
             "owners": wire::owners(map, &table.position.owners),
             "powers": table.powers(false),
             "submitted": Power::ALL.into_iter().filter(has_submitted).map(Power::seat).collect::<Json>(),
-            "last_year": table.last_year.as_ref().map(|report| report.wire(map, Reasons::Given)),
+            "last_year": table.last_year.as_ref().map(|report| report.wire(map, Reasons::ByName)),
         })
     }
 }

@@ -65,6 +65,12 @@ struct Position {
     owners: BTreeMap<String, Option<usize>>,
 }
 
+/// A `centres_update` payload.
+#[derive(Deserialize)]
+struct Changes {
+    owners: BTreeMap<String, Option<usize>>,
+}
+
 #[derive(Deserialize)]
 struct Ruling {
     seat: usize,
@@ -94,7 +100,7 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::E
         picture
     };
 
-    let mut news = "";
+    let mut news = String::new();
     for ((start, adjudication), update) in
         events("year_start").zip(events("adjudication")).zip(events("centres_update"))
     {
@@ -107,13 +113,12 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::E
             panel::draw_caption(&mut picture, caption);
             film.add(picture, time);
         };
-        show(Caption::News(news), BOARD_TIME, &|picture| board.draw_armies(picture, &position));
+        show(Caption::News(&news), BOARD_TIME, &|picture| board.draw_armies(picture, &position));
         show(Caption::Key, ORDERS_TIME, &|picture| board.draw_orders(picture, &rulings));
         for &progress in march {
             show(Caption::Key, MARCH_TIME, &|picture| board.draw_march(picture, &rulings, progress));
         }
-        // Its last line is the count of centres, which the standings show.
-        news = update.text.as_deref().and_then(|text| text.rsplit_once('\n')).map_or("", |(changes, _)| changes);
+        news = scene.news(&position, &Changes::deserialize(&update.payload)?);
     }
 
     let last = timeline.frames.last();
@@ -126,6 +131,17 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::E
 }
 
 impl Scene {
+    /// The centres that changed hands, a line for each power that took any.
+    fn news(&self, before: &Position, after: &Changes) -> String {
+        let line = |(seat, power): (usize, &Power)| {
+            let is_ours = |owners: &BTreeMap<_, _>, region: &Region| owners.get(&region.id) == Some(&Some(seat));
+            let taken = self.map.regions.iter().filter(|it| is_ours(&after.owners, it) && !is_ours(&before.owners, it));
+            let names: Vec<_> = taken.map(|region| region.name.as_str()).collect();
+            (!names.is_empty()).then(|| format!("{} takes {}.\n", power.power, names.join(", ")))
+        };
+        self.powers.iter().enumerate().filter_map(line).collect()
+    }
+
     fn initial(&self, seat: usize) -> &str {
         self.powers[seat].power.get(..1).unwrap_or_default()
     }

@@ -20,12 +20,12 @@ pub(super) async fn protocol(headers: HeaderMap) -> Response {
 }
 
 pub(super) async fn rules(headers: HeaderMap, Path(game): Path<String>) -> ApiResult<Response> {
-    Ok(negotiate(&headers, games::named(&game).map_err(games::as_not_found)?.about.rules))
+    let about = games::named(&game).map_err(games::as_not_found)?.about;
+    Ok(negotiate(&headers, &format!("{}\n{}", about.rules, about.bot_file)))
 }
 
-fn negotiate(headers: &HeaderMap, markdown: &'static str) -> Response {
-    let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-    let response = if accepted.contains("text/html") && !accepted.contains("text/markdown") {
+fn negotiate(headers: &HeaderMap, markdown: &str) -> Response {
+    let response = if site::is_wanted_as_page(headers) {
         let mut body = String::new();
         html::push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
         site::page(tiltyard_site::document_page(
@@ -33,7 +33,7 @@ fn negotiate(headers: &HeaderMap, markdown: &'static str) -> Response {
             &body,
         ))
     } else {
-        ([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown).into_response()
+        ([(header::CONTENT_TYPE, "text/markdown; charset=utf-8")], markdown.to_owned()).into_response()
     };
     ([(header::VARY, "Accept")], response).into_response()
 }

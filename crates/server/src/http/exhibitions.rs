@@ -13,7 +13,7 @@ use tiltyard_protocol::Reply;
 use super::extract::{BigJson, Exhibitor, Json, Path, bearer};
 use super::{Empty, Shared};
 use crate::Arena;
-use crate::error::ApiResult;
+use crate::error::{ApiError, ApiResult, Code};
 use crate::exhibitions::{self, Exhibition};
 use crate::table::{Hold, Mover, Table, ack};
 use crate::wire;
@@ -47,8 +47,7 @@ pub(super) async fn hold(
 ) -> ApiResult<Json<Empty>> {
     // A key is often still down when the game ends, which is no error.
     if let Some(table) = arena.tables.unless_over(wire::match_id(&id)?).await? {
-        table.check_key(bearer(&headers))?;
-        table.hold(hold).await?;
+        table.hold(hold, arena.gatherings.access(&table, bearer(&headers)).await?.seats).await?;
     }
     Ok(Json(Empty {}))
 }
@@ -59,8 +58,9 @@ pub(super) async fn play(
     headers: HeaderMap,
     Json(PersonsMove { turn_id, action }): Json<PersonsMove>,
 ) -> ApiResult<Json<Reply>> {
-    let table = controlled(&arena, &id, &headers).await?;
-    let verdict = table.submit(Mover::Person, turn_id, wire::action(action)?).await;
+    let table = arena.tables.in_progress(wire::match_id(&id)?).await?;
+    let access = arena.gatherings.access(&table, bearer(&headers)).await?;
+    let verdict = table.submit(Mover::People(access.seats), turn_id, wire::action(action)?).await;
     verdict.unwrap_or_else(|| Err(Table::over(table.id)))?;
     Ok(Json(ack(table.id, turn_id)))
 }
@@ -84,8 +84,11 @@ pub(super) async fn stop(State(arena): Shared, Path(id): Path<String>, headers: 
     Ok(Json(Empty {}))
 }
 
+/// What is left of a series, for whoever started it.
 async fn controlled(arena: &Arena, id: &str, headers: &HeaderMap) -> ApiResult<Arc<Table>> {
-    let table = arena.tables.in_progress(wire::match_id(id)?).await?;
-    table.check_key(bearer(headers))?;
+    let table = arena.tables.series_in_progress(wire::match_id(id)?).await?;
+    if !bearer(headers).is_some_and(|key| table.is_started_by(key)) {
+        return Err(ApiError::new(Code::Unauthorized, "that needs the key of the exhibition"));
+    }
     Ok(table)
 }

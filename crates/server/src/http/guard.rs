@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::body::HttpBody;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Method, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
@@ -14,7 +14,7 @@ use super::body::Share;
 use super::extract::bearer;
 use super::listener::Peer;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::{Arena, Settings, limits};
+use crate::{Arena, Settings, limits, site};
 
 /// Who sent a request: the connection's peer, or whoever the operator's proxy says it was.
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ pub(crate) struct Sender(pub IpAddr);
 
 pub(crate) async fn guard(State(arena): State<Arc<Arena>>, mut request: Request, next: Next) -> Response {
     let has_large_body = request.body().size_hint().lower() > limits::MESSAGE_BYTES as u64;
+    let wants_a_page = request.method() == Method::GET && site::is_wanted_as_page(request.headers());
     let mut response = match admit(&arena, &request) {
         Ok(sender) => {
             let share = Share::of(&arena.body_room);
@@ -37,6 +38,9 @@ pub(crate) async fn guard(State(arena): State<Arc<Arena>>, mut request: Request,
         }
         Err(refusal) => refusal.into_response(),
     };
+    if let (true, Some(error)) = (wants_a_page, response.extensions().get::<ApiError>()) {
+        response = site::problem(response.status(), &error.message);
+    }
     // The rest of a refused body is not read, so the connection is about to close, and the client must not use it again.
     if has_large_body && response.status().is_client_error() {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));

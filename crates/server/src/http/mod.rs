@@ -5,8 +5,10 @@ pub(crate) mod body;
 mod documents;
 mod exhibitions;
 pub(crate) mod extract;
+mod gatherings;
 mod guard;
 pub(crate) mod listener;
+mod live;
 mod mcp;
 mod openapi;
 mod operator;
@@ -59,6 +61,12 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/matches/{id}/hold", post(exhibitions::hold))
         .route("/api/matches/{id}/move", post(exhibitions::play))
         .route("/api/matches/{id}/pace", post(exhibitions::pace))
+        .route("/api/gatherings", post(gatherings::open))
+        .route("/api/gatherings/{id}", get(gatherings::view).delete(gatherings::call_off))
+        .route("/api/gatherings/{id}/guests", post(gatherings::arrive))
+        .route("/api/gatherings/{id}/invitations/{seat}", post(gatherings::invite_again))
+        .route("/api/gatherings/{id}/start", post(gatherings::start))
+        .route("/api/site/live/{id}", get(live::upgrade))
         .route("/api/operator/grants", post(operator::grant))
         .route("/api/operator/agents/{agent}/key", delete(operator::revoke))
         .route("/api/operator/matches/{id}", delete(operator::void))

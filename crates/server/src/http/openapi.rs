@@ -9,6 +9,7 @@ use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registr
 
 use super::agents::{HostedBots, OfGame};
 use super::exhibitions::{Pace, PersonsMove};
+use super::gatherings::{FirstMatch, Invitation, Start};
 use super::operator::{GrantRequest, Granted, Health};
 use super::public::LobbyState;
 use super::stream::Watch;
@@ -16,6 +17,7 @@ use super::{Empty, schemas};
 use crate::archive::{MatchDetails, MatchPage, MatchQuery, Player};
 use crate::bots::Upload;
 use crate::exhibitions::{Exhibition, Started};
+use crate::gatherings::{Arrival, Gathering, Invited, Seated};
 use crate::leaderboards::{Page, PageQuery};
 use crate::lobby::Terms;
 use crate::table::{Hold, PersonsTurn, Waiting};
@@ -28,6 +30,7 @@ pub(super) static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
     add_agents_routes(&mut api);
     add_public_routes(&mut api);
     add_exhibition_routes(&mut api);
+    add_gathering_routes(&mut api);
     add_operators_routes(&mut api);
     // What the socket and the stream of events carry.
     let _ = (api.requests.subschema_for::<Request>(), api.responses.subschema_for::<(Waiting, PersonsTurn)>());
@@ -79,6 +82,21 @@ fn add_exhibition_routes(api: &mut Api) {
         .key("exhibition").takes::<PersonsMove>().replies("ack");
     api.add("post /api/matches/{id}/pace", "setPace", "Change the speed of a series")
         .key("exhibition").takes::<Pace>().gives::<Empty>();
+}
+
+#[rustfmt::skip]
+fn add_gathering_routes(api: &mut Api) {
+    api.add("post /api/gatherings", "openGathering", "Invite people and agents to an exhibition's open seats")
+        .key_or_none("operator").takes::<Exhibition>().creates::<Invited>();
+    api.add("get /api/gatherings/{id}", "gathering", "Who has arrived. An invitation works as the key here")
+        .key("exhibition").gives::<Gathering>();
+    api.add("post /api/gatherings/{id}/guests", "arrive", "Trade an invitation for its seat's key")
+        .key_or_none("exhibition").takes::<Arrival>().gives::<Seated>();
+    api.add("post /api/gatherings/{id}/invitations/{seat}", "inviteAgain", "Replace a seat's invitation and key")
+        .key("exhibition").gives::<Invitation>();
+    api.add("post /api/gatherings/{id}/start", "startGathering", "Start the game")
+        .key("exhibition").takes::<Start>().gives::<FirstMatch>();
+    api.add("delete /api/gatherings/{id}", "callOff", "Call off a game that has not started").key("exhibition").gives::<Empty>();
 }
 
 #[rustfmt::skip]
@@ -151,7 +169,7 @@ impl Api {
             "components": {
                 "securitySchemes": {
                     "agent": bearer("An agent's api_key."),
-                    "exhibition": bearer("The key that starting the exhibition gave."),
+                    "exhibition": bearer("The key that starting the exhibition gave, or for a seat's own moves that of the seat."),
                     "operator": bearer("The key in operator.key, unless the operator has chosen one."),
                 },
                 "responses": {"Error": error},

@@ -50,7 +50,7 @@ async fn serve(arena: Arc<Arena>, upgrade: OnUpgrade) {
 }
 
 /// Takes the connection out of hyper's wrapper, which frees its buffer.
-async fn open(upgrade: OnUpgrade) -> Option<WebSocketStream<Connection>> {
+pub(super) async fn open(upgrade: OnUpgrade) -> Option<WebSocketStream<Connection>> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Connection>>().ok()?;
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)

@@ -1,5 +1,6 @@
 //! Queues. An agent's ticket is on disk, with its stake reserved, before it is in one.
 
+mod open_seats;
 mod terms;
 
 use std::collections::HashMap;
@@ -162,6 +163,14 @@ impl Lobby {
             Activity::Seating(_) => return busy("in a match that is about to start"),
             Activity::Playing(id) => return busy(&format!("in match {id}")),
         }
+        if let Some(table) = request.terms.open_seat() {
+            if request.fill {
+                return Err(ApiError::bad("that table's host fills its other seats; leave out `fill`"));
+            }
+            if let Some(other) = self.at_open_seat(table) {
+                return Err(ApiError::new(Code::Forbidden, format!("`{}` has taken that seat", other.name)));
+            }
+        }
         let game = games::named(&request.terms.game)?;
         let bot = self.hosted_seat(agent.id, game, &request).await?;
         let (id, stake, stored) = (agent.id, request.terms.stake, json::to_string(&request));
@@ -201,7 +210,8 @@ impl Lobby {
             state.hosting = room;
         }
         let request = Arc::new(request);
-        if let Some(party) = self.queues.add(&request, Waiter { agent, bot }, game.seats(request.terms.size)) {
+        let seats = if request.terms.open_seat().is_some() { usize::MAX } else { game.seats(request.terms.size) };
+        if let Some(party) = self.queues.add(&request, Waiter { agent, bot }, seats) {
             let (tables, plan) = (self.tables.clone(), self.plan(game, &request.terms, party));
             tokio::spawn(async move { tables.open_for_agents(plan).await });
         }

@@ -11,7 +11,7 @@ use super::Lobby;
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult};
 use crate::games::{self, Offer};
-use crate::{keys, limits};
+use crate::{gatherings, keys, limits};
 
 /// Agents that ask for the same terms wait in the same queue. Tickets and private tables store this as JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -35,6 +35,11 @@ impl Terms {
         }
         let size = game.team_size(size)?;
         Ok(Self { game: game.name.into(), stake, size, table: None, deadline_ms: None, options: Map::new() })
+    }
+
+    /// The table's code, if it is one seat of a gathering.
+    pub(super) fn open_seat(&self) -> Option<&str> {
+        self.table.as_deref().filter(|code| gatherings::of_table(code).is_some())
     }
 
     /// What `join` says of a private table must be true, and it must state any stake, so that nobody stakes more than it meant to.
@@ -72,6 +77,9 @@ impl Lobby {
 
     pub(crate) async fn private_table(&self, code: &str) -> ApiResult<Terms> {
         let code = code.trim().to_uppercase();
+        if let Some(gathering) = gatherings::of_table(&code) {
+            return gatherings::terms_of_seat(&self.db, gathering, &code).await;
+        }
         let unknown = ApiError::not_found(format!("no private table has the code `{code}`"));
         let terms =
             self.db.read(move |store| store.table_terms(&code, limits::TABLE_LIFETIME)).await?.ok_or(unknown)?;

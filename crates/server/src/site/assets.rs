@@ -32,7 +32,7 @@ static SERVED: LazyLock<Vec<Asset>> = LazyLock::new(|| {
 
 /// Browsers ask again each time, so that an upgrade shows at once, and are told if nothing has changed.
 pub(super) async fn serve(Path(path): Path<String>, request: HeaderMap) -> Response {
-    let Some(asset) = SERVED.iter().find(|asset| asset.path == path) else { return pages::not_found().await };
+    let Some(asset) = SERVED.iter().find(|asset| asset.path == path) else { return pages::not_found() };
     let mut caching = HeaderMap::from_iter([(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"))]);
     caching.typed_insert(asset.tag.clone());
     if request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&asset.tag)) {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::routing::{get, post};
 
-pub(crate) use pages::page;
+pub(crate) use pages::{is_wanted_as_page, page, problem};
 pub(crate) use stored::Stored;
 
 use crate::Arena;

@@ -1,18 +1,40 @@
 //! The site's pages, over HTTP.
 
 use axum::Router;
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tiltyard_site as site;
 
 pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let app = || async { page(site::app_page()) };
-    site::PAGE_PATHS.into_iter().fold(Router::new(), |router, path| router.route(path, get(app))).fallback(not_found)
+    site::PAGE_PATHS.into_iter().fold(Router::new(), |router, path| router.route(path, get(app))).fallback(elsewhere)
 }
 
-pub(super) async fn not_found() -> Response {
-    (StatusCode::NOT_FOUND, page(site::not_found_page())).into_response()
+/// An address that only has a slash too many leads to its page.
+async fn elsewhere(uri: Uri) -> Response {
+    // With a second slash at its start, or a backslash, a browser would take it for another site's.
+    let path = uri.path().trim_matches('/');
+    if !uri.path().ends_with('/') || path.contains('\\') {
+        return not_found();
+    }
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    Redirect::permanent(&format!("/{path}{query}")).into_response()
+}
+
+pub(super) fn not_found() -> Response {
+    problem(StatusCode::NOT_FOUND, "there is no page at this address")
+}
+
+/// Whether a request is a browser's, for something to show.
+pub(crate) fn is_wanted_as_page(headers: &HeaderMap) -> bool {
+    let accepted = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    accepted.contains("text/html") && !accepted.contains("text/markdown")
+}
+
+pub(crate) fn problem(status: StatusCode, message: &str) -> Response {
+    let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "This page cannot be shown" };
+    (status, page(site::problem_page(title, message))).into_response()
 }
 
 pub(crate) fn page(html: String) -> Response {

@@ -13,7 +13,7 @@ mod view;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use tiltyard_game::{Json, Refusal, Seat, SeatSet, Viewer, text};
+use tiltyard_game::{Json, Refusal, Seat, SeatSet};
 use tiltyard_players::Host;
 use tiltyard_protocol::{Move, Reply, TurnRef};
 use tiltyard_store::arena::MatchSummary;
@@ -24,9 +24,9 @@ use tokio_util::sync::CancellationToken;
 pub(crate) use self::opening::{Occupant, Plan};
 pub(crate) use self::people::Hold;
 pub(crate) use self::playbacks::Playbacks;
-pub(crate) use self::record::Setup;
+pub(crate) use self::record::{Gathered, Setup};
 use self::view::Look;
-pub(crate) use self::view::{PersonsTurn, Waiting};
+pub(crate) use self::view::{PersonsTurn, Sight, Waiting};
 use crate::agents::{Accounts, Agent};
 use crate::archive::Archive;
 use crate::db::Db;
@@ -34,12 +34,12 @@ use crate::error::{ApiError, ApiResult, Code};
 use crate::leaderboards::Leaderboards;
 use crate::metrics::Metrics;
 use crate::room::Room;
-use crate::{lock, wire};
+use crate::{keys, lock, wire};
 
 /// A table's task answers each of these only once all that it has decided is on disk.
 enum Request {
     Move { mover: Mover, turn_id: u64, action: Json, reply: oneshot::Sender<Result<(), Refusal>> },
-    Look { viewer: Viewer, cursor: usize, reply: oneshot::Sender<Look> },
+    Look { sight: Sight, cursor: usize, reply: oneshot::Sender<Look> },
     Hold(Hold),
     Pace(u64),
     Stop(&'static str),
@@ -48,13 +48,16 @@ enum Request {
 #[derive(Clone, Copy)]
 pub(crate) enum Mover {
     Seat(Seat),
-    /// Whichever of an exhibition's people the turn is for.
-    Person,
+    /// Whichever of these people the turn is for.
+    People(SeatSet),
 }
 
 pub(crate) struct Table {
     pub id: MatchId,
     pub people: SeatSet,
+    pub gathered: Option<Gathered>,
+    /// The bots whose faults and logs its starter may read as they come.
+    pub open_bots: SeatSet,
     real_time: bool,
     agents: Vec<Option<AgentId>>,
     /// Empty unless it is an exhibition.
@@ -73,15 +76,16 @@ impl Table {
         Some(verdict.await.ok()?.map_err(ApiError::from))
     }
 
-    /// The match as `viewer` may see it, with the events from `cursor` on. `None` before it starts and after it ends.
-    pub async fn look(&self, viewer: Viewer, cursor: usize) -> Option<Look> {
+    /// The match as far as `sight` reaches, with the events from `cursor` on. `None` before it starts and after it ends.
+    pub async fn look(&self, sight: Sight, cursor: usize) -> Option<Look> {
         let (reply, look) = oneshot::channel();
-        self.requests.send(Request::Look { viewer, cursor, reply }).await.ok()?;
+        self.requests.send(Request::Look { sight, cursor, reply }).await.ok()?;
         look.await.ok()
     }
 
-    pub async fn hold(&self, hold: Hold) -> ApiResult<()> {
-        hold.check(if self.real_time { self.people } else { SeatSet::EMPTY })?;
+    /// `people` are the seats that the sender plays.
+    pub async fn hold(&self, hold: Hold, people: SeatSet) -> ApiResult<()> {
+        hold.check(if self.real_time { people } else { SeatSet::EMPTY })?;
         let _ = self.requests.send(Request::Hold(hold)).await;
         Ok(())
     }
@@ -99,11 +103,9 @@ impl Table {
         while changes.changed().await.is_ok() {}
     }
 
-    pub fn check_key(&self, key: Option<&str>) -> ApiResult<()> {
-        if self.key_hash.is_none() || key.map(|key| text::sha256(key.trim())) != self.key_hash {
-            return Err(ApiError::new(Code::Unauthorized, "that needs the key of the exhibition"));
-        }
-        Ok(())
+    /// Whether `key` is the one that starting this exhibition gave.
+    pub fn is_started_by(&self, key: &str) -> bool {
+        self.key_hash == Some(keys::digest(key))
     }
 
     pub fn over(id: MatchId) -> ApiError {
@@ -200,6 +202,15 @@ impl Tables {
 
     pub async fn in_progress(&self, id: MatchId) -> ApiResult<Arc<Table>> {
         self.unless_over(id).await?.ok_or_else(|| Table::over(id))
+    }
+
+    /// The first game of `id`'s series that has not ended, which is a later one between games.
+    pub async fn series_in_progress(&self, id: MatchId) -> ApiResult<Arc<Table>> {
+        if let Some(table) = self.unless_over(id).await? {
+            return Ok(table);
+        }
+        let series = self.archive.match_summary(id).await?.series;
+        series.iter().flat_map(|series| &series.matches).find_map(|&id| self.get(id)).ok_or_else(|| Table::over(id))
     }
 
     /// Voids `table`'s match, and the rest of its series.

@@ -91,11 +91,18 @@ impl Tables {
 
     /// Stores and starts matches that are played one after another, by the same players.
     pub async fn open_series(self: &Arc<Self>, plans: Vec<Plan>) -> ApiResult<Vec<MatchId>> {
-        let room = self.room.reserve(plans.iter().flat_map(|plan| &plan.seats).filter_map(Occupant::entrant), None)?;
+        // An agent's bot has had its room since it joined.
+        let locals = plans.iter().flat_map(|plan| &plan.seats).filter(|occupant| occupant.agent().is_none());
+        let room = self.room.reserve(locals.filter_map(Occupant::entrant), None)?;
+        let gathered = plans[0].setup.gathered.clone();
         let (agents, new) = self.describe(plans).await?;
         let to_store = new.clone();
-        let summaries = self.db.write(move |batch| batch.create_series(&to_store)).await?;
-        Ok(self.start_stored(summaries, &new, agents, Some(room)).await)
+        let summaries = self.db.write(move |batch| {
+            let summaries = batch.create_series(&to_store)?;
+            gathered.map_or(Ok(()), |from| batch.start_gathering(&from.gathering, summaries[0].match_id))?;
+            Ok(summaries)
+        });
+        Ok(self.start_stored(summaries.await?, &new, agents, Some(room)).await)
     }
 
     async fn describe(&self, plans: Vec<Plan>) -> ApiResult<(Vec<Agents>, Arc<[NewMatch]>)> {

@@ -28,6 +28,16 @@ pub(crate) struct Setup {
     pub rake_bps: u16,
     /// The SHA-256 of an exhibition's key.
     pub key_hash: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gathered: Option<Gathered>,
+}
+
+/// Where an exhibition's people come from, if they were invited to it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Gathered {
+    pub gathering: String,
+    /// Each seat's place on the guest list. The players move on between the games of a series.
+    pub places: Vec<u8>,
 }
 
 impl Setup {
@@ -46,6 +56,7 @@ impl Setup {
             pace_ms: 0,
             rake_bps: 0,
             key_hash: None,
+            gathered: None,
         }
     }
 }
@@ -134,6 +145,14 @@ impl Record {
 
     pub fn seats_of(&self, kind: SeatKind) -> SeatSet {
         self.summary.seats.iter().filter(|seat| seat.kind == kind).map(|seat| Seat(seat.seat)).collect()
+    }
+
+    /// The bots that whoever started the exhibition brought. Among guests, in a game with secrets, there are none: a
+    /// bot's log can hold what a guest told it.
+    pub fn open_bots(&self) -> SeatSet {
+        let is_secret = self.setup.gathered.is_some() && self.game.has_secrets();
+        let brought = [SeatKind::Pasted, SeatKind::Roster].into_iter().flat_map(|kind| self.seats_of(kind).iter());
+        brought.filter(|_| !is_secret).collect()
     }
 
     pub fn start(&mut self) {

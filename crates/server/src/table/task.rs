@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 use super::locals::Locals;
 use super::people::Keyboard;
 use super::record::Record;
-use super::view::{Look, PersonsTurn, Pictures, Waiting};
+use super::view::{BotNotes, Look, PersonsTurn, Pictures, Sight, Waiting};
 use super::{Mover, Request, Table, Tables};
 use crate::agents::{Agent, OpenTurn, millis_until};
 
@@ -53,7 +53,7 @@ pub(super) struct TableTask {
     paced: Instant,
     saved: Saved,
     verdicts: Vec<Verdict>,
-    looks: Vec<(Viewer, usize, oneshot::Sender<Look>)>,
+    looks: Vec<(Sight, usize, oneshot::Sender<Look>)>,
 }
 
 type Verdict = (oneshot::Sender<Result<(), Refusal>>, Result<(), Refusal>);
@@ -77,6 +77,8 @@ impl TableTask {
         let table = Table {
             id: record.summary.match_id,
             people,
+            gathered: record.setup.gathered.clone(),
+            open_bots: record.open_bots(),
             real_time,
             agents: record.summary.seats.iter().map(|seat| seat.agent_id).collect(),
             series: record.summary.series.as_ref().map(|series| series.matches.clone()).unwrap_or_default(),
@@ -202,8 +204,8 @@ impl TableTask {
                 self.tables.metrics.moves.add(usize::from(verdict == Ok(Submitted::Accepted)));
                 self.verdicts.push((reply, verdict.map(drop)));
             }
-            Request::Look { viewer, cursor, reply } => self.looks.push((viewer, cursor, reply)),
-            Request::Hold(hold) => self.keyboard.as_mut().map_or((), |keyboard| keyboard.change(hold)),
+            Request::Look { sight, cursor, reply } => self.looks.push((sight, cursor, reply)),
+            Request::Hold(hold) => self.keyboard.as_mut().map_or((), |keyboard| keyboard.change(hold, Instant::now())),
             Request::Pace(pace_ms) => {
                 self.record.setup.pace_ms = pace_ms;
                 self.paced = self.paced.min(Instant::now() + self.pace());
@@ -221,9 +223,8 @@ impl TableTask {
             Mover::Seat(seat) if self.awaited.contains(seat) => self.record.submit(seat, turn_id, action),
             // Its uploaded bot plays for it.
             Mover::Seat(_) => Err(Refusal::NotYourTurn),
-            Mover::Person => {
-                let people = self.record.seats_of(SeatKind::Person).iter();
-                let verdicts = people.map(|seat| self.record.submit(seat, turn_id, action.clone()));
+            Mover::People(people) => {
+                let verdicts = people.iter().map(|seat| self.record.submit(seat, turn_id, action.clone()));
                 let relevance = |verdict: &Result<_, _>| match verdict {
                     Err(Refusal::NotYourTurn) => 0,
                     Err(Refusal::Stale) => 1,
@@ -248,7 +249,7 @@ impl TableTask {
                     self.tables.metrics.missed_deadlines.add(1);
                 }
                 (SeatKind::Person, Some(keyboard)) => {
-                    local.moves.extend(keyboard.take(seat).map(|action| (seat, action)))
+                    local.moves.extend(keyboard.take(seat, Instant::now()).map(|action| (seat, action)))
                 }
                 _ => {}
             }
@@ -284,8 +285,8 @@ impl TableTask {
         }
         self.deliver();
         self.answer_moves();
-        for (viewer, cursor, reply) in std::mem::take(&mut self.looks) {
-            let _ = reply.send(self.look(viewer, cursor));
+        for (sight, cursor, reply) in std::mem::take(&mut self.looks) {
+            let _ = reply.send(self.look(sight, cursor));
         }
     }
 
@@ -316,7 +317,7 @@ impl TableTask {
         self.verdicts.drain(..).for_each(|(reply, verdict)| drop(reply.send(verdict)));
     }
 
-    fn look(&mut self, viewer: Viewer, cursor: usize) -> Look {
+    fn look(&mut self, Sight { viewer, bots }: Sight, cursor: usize) -> Look {
         let live = &*self.record.live;
         let ((scene, frame), deadline_ms) = (self.pictures.of(live), self.running_deadline().map(millis_until));
         let turn = match viewer {
@@ -332,6 +333,7 @@ impl TableTask {
         let until = live.event_cursor().min(cursor + EVENTS_A_LOOK);
         let (events, turn) =
             (live.events_in(cursor..until, viewer), turn.map(|turn| PersonsTurn::new(turn, deadline_ms.unwrap_or(0))));
-        Look { scene, events, cursor: until, has_more: until < live.event_cursor(), frame, waiting, turn }
+        let notes = bots.iter().map(|seat| BotNotes::of(live, seat)).collect();
+        Look { scene, events, cursor: until, has_more: until < live.event_cursor(), frame, waiting, turn, notes }
     }
 }

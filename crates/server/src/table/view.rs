@@ -6,7 +6,18 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_catalog::{LiveMatch, WireTurn};
 use tiltyard_game::json::RawJson;
-use tiltyard_game::{Seat, SeenEvent};
+use tiltyard_game::{Fault, LogLine, Seat, SeatSet, SeenEvent, Viewer};
+
+/// How much of a bot's log is on show as it plays.
+const LOG_LINES: usize = 12;
+
+/// What a viewer may see.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub viewer: Viewer,
+    /// The seats whose faults and logs it may read.
+    pub bots: SeatSet,
+}
 
 pub(crate) struct Look {
     pub scene: Arc<RawJson>,
@@ -18,6 +29,25 @@ pub(crate) struct Look {
     pub frame: Arc<Frame>,
     pub waiting: Waiting,
     pub turn: Option<PersonsTurn>,
+    pub notes: Vec<BotNotes>,
+}
+
+/// A bot's faults so far, and the end of its log.
+#[derive(PartialEq, Serialize)]
+pub(crate) struct BotNotes {
+    seat: Seat,
+    faults: Vec<Fault>,
+    /// Newest first.
+    logs: Vec<LogLine>,
+    logs_cut: bool,
+}
+
+impl BotNotes {
+    pub(super) fn of(live: &dyn LiveMatch, seat: Seat) -> Self {
+        let faults = live.faults().iter().filter(|fault| fault.seat == seat).cloned().collect();
+        let log = live.log(seat);
+        Self { seat, faults, logs: log.latest().take(LOG_LINES).cloned().collect(), logs_cut: log.is_cut() }
+    }
 }
 
 #[derive(Serialize)]

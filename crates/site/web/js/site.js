@@ -3,6 +3,7 @@
 import { takeKeyFromLink } from './net/operator.js';
 import { ctfSetupPage } from './pages/ctf-setup.js';
 import { diplomacySetupPage } from './pages/diplomacy-setup.js';
+import { gatheringPage } from './pages/gathering.js';
 import { homePage } from './pages/home.js';
 import { leaderboardsPage } from './pages/leaderboards.js';
 import { matchPage } from './pages/match.js';
@@ -13,6 +14,7 @@ import { replayFilePage, tournamentGamePage } from './pages/replays.js';
 import { tournamentPage } from './pages/tournament.js';
 import { tournamentsPage } from './pages/tournaments.js';
 import { fill } from './ui/dom.js';
+import { recallHere, rememberHere } from './ui/storage.js';
 import { startTheme } from './ui/theme.js';
 
 /** @type {[RegExp, (main: HTMLElement, id: string) => unknown][]} */
@@ -20,6 +22,7 @@ const PAGES = [
   [/^\/$/, homePage],
   [/^\/play\/ctf$/, ctfSetupPage],
   [/^\/play\/diplomacy$/, diplomacySetupPage],
+  [/^\/gatherings\/([^/]+)$/, gatheringPage],
   [/^\/matches$/, matchesPage],
   [/^\/matches\/([^/]+)$/, matchPage],
   [/^\/leaderboards$/, leaderboardsPage],
@@ -37,6 +40,8 @@ async function route(main) {
   if (!pattern || !page) return;
   try {
     await page(main, decodeURIComponent(pattern.exec(location.pathname)?.[1] ?? ''));
+    // The browser has given up on putting the reader back, since the page was empty when it loaded.
+    if (recallHere('scrolled')) scrollTo(0, recallHere('scrolled'));
   } catch (error) {
     fill(main, problemPage(error));
   }
@@ -52,6 +57,10 @@ function markSection() {
 takeKeyFromLink();
 // Pasting the link into a tab that shows the site loads nothing by itself.
 addEventListener('hashchange', () => takeKeyFromLink() && location.reload());
+addEventListener(
+  'click',
+  ({ target }) => target instanceof Element && target.closest('a') && rememberHere('scrolled', scrollY),
+);
 document.body.toggleAttribute('data-stream', new URLSearchParams(location.search).has('stream'));
 // The page's first request goes out before the saved theme is read, which waits on storage.
 route(document.querySelector('main') ?? document.body);

@@ -2,10 +2,13 @@
 
 import type { IconName } from './ui/icons.js';
 import type { Tab } from './ui/tabs.js';
-import type { PersonsTurn, Waiting } from './wire.js';
+import type { MatchSeat, Match as MatchSummary, PersonsTurn, Waiting } from './wire.js';
 
-export type { Leaderboard, Match, MatchSeat, Player, Standing } from './wire.js';
+export type { Gathering, Leaderboard, Lobby, MatchSeat, Player, Standing } from './wire.js';
 export type { Waiting };
+
+/** The last two are known only where one match is asked for. */
+export type Match = MatchSummary & { options?: Record<string, unknown>; gathering?: string | null };
 
 export type Turn = Omit<PersonsTurn, 'legal_actions'> & { legal_actions: PerGame[] };
 
@@ -113,18 +116,45 @@ export interface Game<Scene = PerGame, Frame = PerGame> {
   isAsked(frame: Frame, seat: number): boolean;
   /** Null for an event that is not worth telling. */
   styleOf(event: GameEvent, frame: Frame): EventStyle | null;
+  /** The event in words, for people. */
+  tell(event: GameEvent, stage: Stage<Scene>): string | null | undefined;
   /** A short stamp for the ticker. */
   when(event: GameEvent): string;
   /** How long a step stays on show at normal speed. */
   dwellMs(events: GameEvent[]): number;
 }
 
+/** What this browser's key may do at a live game. */
+export interface Access {
+  seats: number[];
+  is_host: boolean;
+}
+
+/** A bot's faults so far, and the end of its log, newest first. */
+export interface BotNotes extends Pick<SeatAnnex, 'logs' | 'logs_cut'> {
+  seat: number;
+  faults: Fault[];
+}
+
+/** A live game, for the people who play it from this browser. */
+export interface Table {
+  match: Match;
+  people: MatchSeat[];
+  /** It grows. */
+  events: GameEvent[];
+  /** Answers a turn. */
+  play(move: object): Promise<unknown>;
+  /** Says what is held down. It is lost while there is no connection. */
+  hold(hold: { seat: number; action: string; for_ms: number }): void;
+  /** Keeps a point in view if the board is zoomed. It is in shares of the board's width and height. */
+  centre(point: { x: number; y: number }): void;
+  signal: AbortSignal;
+}
+
 /** The controls of the people at a live game. */
 export interface Seating {
   element: HTMLElement;
+  onFrame(frame: PerGame): void;
   onTurn?(turn: Turn): void;
   onWaiting?(waiting: Waiting): void;
 }
-
-/** Sends a request about a live game, with the key that controls it. */
-export type Command = (route: string, body: object) => Promise<unknown>;

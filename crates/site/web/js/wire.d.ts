@@ -1,6 +1,6 @@
 // Made from /openapi.json by tests/browser/types.test.mjs.
 
-export type Wire = Match | Leaderboard | Player | PersonsTurn | Waiting;
+export type Wire = Match | Leaderboard | Player | PersonsTurn | Waiting | Gathering | Lobby;
 
 export interface Match {
   /**
@@ -67,6 +67,10 @@ export interface Leaderboard {
  * One row of a ranking.
  */
 export interface Standing {
+  /**
+   * Spelled `ply_5`.
+   */
+  player_id: string;
   name: string;
   /**
    * Equal ratings share a rank: 1, 1, 3. It is 0 for a house player that only filled tables.
@@ -234,4 +238,60 @@ export interface Waiting {
   deadline_ms: number | null;
   starts_in_ms: number;
   pace_ms: number;
+}
+export interface Gathering {
+  game: string;
+  /**
+   * In a game of teams, how many of the seats are the first team's.
+   */
+  size: number | null;
+  options: any;
+  games: number;
+  seats: GatheringSeat[];
+  is_host: boolean;
+  /**
+   * The seats that the caller's key plays.
+   */
+  held: number[];
+  /**
+   * The seat that the caller's invitation opens.
+   */
+  invited: number | null;
+  /**
+   * Once it has started, the game that is being played, or else the last one.
+   */
+  match_id: string | null;
+  is_over: boolean;
+  /**
+   * For the host: where other devices reach this server, if they can.
+   */
+  origin: string | null;
+}
+export interface GatheringSeat {
+  kind: "bot" | "person" | "agent";
+  name: string | null;
+  arrived: boolean;
+  /**
+   * For the host: the code that an agent joins by.
+   */
+  table: string | null;
+}
+export interface Lobby {
+  /**
+   * The public ones that have agents in them.
+   */
+  queues: Queue[];
+  live: number;
+  agents: number;
+  /**
+   * Who may start one: `open` or `operator`.
+   */
+  exhibitions: string;
+}
+export interface Queue {
+  game: string;
+  size: number | null;
+  stake: number;
+  waiting: number;
+  seats: number;
 }

@@ -3,6 +3,7 @@
 mod agents;
 mod audit;
 mod bots;
+mod gatherings;
 mod history;
 mod ledger;
 mod lobby;
@@ -15,6 +16,7 @@ pub(crate) use agents::folded_name;
 pub use agents::{Agent, KeyHash};
 pub use audit::Audit;
 pub use bots::{HostedBot, UploadLimits, Uploaded};
+pub use gatherings::StoredGathering;
 pub use history::MatchFilter;
 pub use ledger::{Balance, Grant, MAX_CREDITS};
 pub use lobby::Ticket;

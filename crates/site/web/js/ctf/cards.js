@@ -1,6 +1,7 @@
 import { crest } from '../ui/crest.js';
 import { h, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { tightName } from '../ui/parts.js';
 import { TEAM_NAMES, TEAMS } from './teams.js';
 
 /** @import { IconName } from '../ui/icons.js' */
@@ -55,7 +56,7 @@ function createCard(scene, { id, team }, name, point) {
     'li',
     { class: 'agent panel', 'data-side': team, 'data-id': id },
     crest(team, String(id)),
-    h('strong', { class: 'clipped', title: name }, h('span', { class: 'unseen' }, `${id}: `), name),
+    h('strong', {}, h('span', { class: 'unseen' }, `${id}: `), tightName(name)),
     h('p', {}, status, place),
     h('dl', {}, statistics),
   );

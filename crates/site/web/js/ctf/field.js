@@ -21,6 +21,9 @@ const RIPPLES = new Map([
   ['capture', 7],
 ]);
 
+/** The longer side of the canvas, in pixels. A zoomed field would otherwise outgrow what a phone can paint. */
+const LARGEST_CANVAS = 4096;
+
 /** An agent that went further than this was jailed or released, and appears rather than glides. */
 const LONGEST_GLIDE = 3;
 
@@ -130,7 +133,8 @@ export function createField(scene, signal) {
  */
 function pixelsCovered(element) {
   const { left, right, top, bottom } = element.getBoundingClientRect();
-  const snap = (/** @type {number} */ edge) => Math.round(edge * devicePixelRatio);
+  const density = Math.min(devicePixelRatio, LARGEST_CANVAS / Math.max(right - left, bottom - top));
+  const snap = (/** @type {number} */ edge) => Math.round(edge * density);
   return { width: snap(right) - snap(left), height: snap(bottom) - snap(top) };
 }
 

@@ -29,6 +29,7 @@ export const ctf = {
     side: payload.team ?? agents.find(({ id }) => id === payload.id)?.team,
     major: event === 'capture',
   }),
+  tell: ({ text }) => text,
   when: ({ step }) => String(step),
   dwellMs: () => 120,
 };
@@ -48,6 +49,7 @@ export function createCtfView({ scene, events }, first, signal) {
     legend: legend(scene),
     aside: cards.element,
     tabs: [],
+    scene,
     ring: field.ring,
     /** @type {(step: number, frame: Frame, glideMs: number) => void} */
     show(step, frame, glideMs) {

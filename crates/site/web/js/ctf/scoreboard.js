@@ -1,6 +1,7 @@
 import { crest } from '../ui/crest.js';
 import { h, setText } from '../ui/dom.js';
 import { count, lineUp } from '../ui/format.js';
+import { tightName } from '../ui/parts.js';
 import { opponent, TEAM_NAMES, TEAMS } from './teams.js';
 
 /** @import { Agent, Frame, Scene, Team } from './types.js' */
@@ -39,7 +40,7 @@ function createSide(team, agents, { names: seatNames, rules }) {
   const names = lineUp(seatNames.filter((_, seat) => ours(agents[seat])));
   const score = h('strong', { class: 'score' });
   const detail = h('span', { class: 'eyebrow clipped' });
-  const who = h('p', {}, h('span', { class: 'score-names clipped', title: names }, names), detail);
+  const who = h('p', {}, h('span', { class: 'score-names' }, tightName(names)), detail);
   return {
     element: h('div', { class: 'score-side', 'data-side': team }, crest(team, TEAM_NAMES[team][0]), who, score),
     /** @param {Frame} frame */

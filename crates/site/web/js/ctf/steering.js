@@ -1,14 +1,19 @@
 // People's seats in Capture the Flag: two on one keyboard, or one on the touch pad.
 
 import { crest } from '../ui/crest.js';
-import { h, isTyping } from '../ui/dom.js';
+import { h, onChange } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { onShortcut } from '../ui/keys.js';
 
-/** @import { Command, MatchSeat, Seating } from '../types.js' */
+/** @import { Seating, Table } from '../types.js' */
 /** @import { createCtfView } from './game.js' */
 /** @import { Frame } from './types.js' */
 
 const DIRECTIONS = ['up', 'left', 'down', 'right'];
+
+/** The server lets go of a key that it has not heard of for this long, so a lost release stops the player too. */
+const HOLD_MS = 900;
+const RENEW_MS = 250;
 
 /** Physical keys in the order of `DIRECTIONS`, so that other layouts get the same shape. */
 const KEY_SETS = [
@@ -19,12 +24,11 @@ const KEY_SETS = [
 /**
  * @param {ReturnType<typeof createCtfView>} view
  * @param {Frame} frame
- * @param {MatchSeat[]} people
- * @param {Command} command
- * @param {AbortSignal} signal
+ * @param {Table} table
  * @returns {Seating}
  */
-export function steer(view, frame, people, command, signal) {
+export function steer(view, frame, table) {
+  const { people, signal } = table;
   // By name, so that each person keeps their keys when a series swaps sides.
   const drivers = people
     .toSorted((a, b) => a.name.localeCompare(b.name))
@@ -32,7 +36,7 @@ export function steer(view, frame, people, command, signal) {
     .map((person, index) => ({
       person,
       keySets: people.length === 1 ? KEY_SETS : [KEY_SETS[index]],
-      wheel: createWheel(person.seat, command),
+      wheel: createWheel(person.seat, table),
     }));
   for (const { keySets, wheel } of drivers) listenToKeys(keySets, wheel, signal);
   view.ring(people.map(({ seat }) => seat));
@@ -56,33 +60,29 @@ export function steer(view, frame, people, command, signal) {
       h('div', { class: 'stack' }, hints, advice),
       touchPad(drivers[0].wheel),
     ),
+    /** @param {Frame} frame */
+    onFrame({ agents }) {
+      const { x, y } = agents[drivers[0].person.seat];
+      if (x !== null && y !== null) table.centre({ x: (x + 0.5) / view.scene.width, y: (y + 0.5) / view.scene.height });
+    },
   };
 }
 
 /**
- * Tracks what is held down, and tells the server the newest direction each time that it changes.
+ * Tracks what is held down, and tells the server the newest direction for as long as it is.
  * @param {number} seat
- * @param {Command} command
+ * @param {Table} table
  */
-function createWheel(seat, command) {
+function createWheel(seat, { hold, signal }) {
   /** @type {Map<string, string>} */
   const held = new Map();
-  let sent = '';
-  let serial = 0;
+  const action = () => [...held.values()].at(-1) ?? 'stay';
+  const tell = () => hold({ seat, action: action(), for_ms: HOLD_MS });
+  const tellChange = onChange(tell);
+  const send = () => tellChange(action());
+  const renewal = setInterval(() => held.size > 0 && tell(), RENEW_MS);
+  signal.addEventListener('abort', () => clearInterval(renewal));
 
-  function send() {
-    const action = [...held.values()].at(-1) ?? 'stay';
-    if (action === sent) return;
-    sent = action;
-    serial = Math.max(serial + 1, Date.now());
-    // The page reports a lost connection, and the next key press tries again.
-    command('hold', { seat, action, n: serial }).catch(() => {
-      sent = '';
-    });
-  }
-
-  // A key may have been down when the page was last closed.
-  send();
   return {
     /**
      * @param {string} source A key, or the pad.
@@ -107,14 +107,13 @@ function createWheel(seat, command) {
  */
 function listenToKeys(keySets, wheel, signal) {
   const directions = new Map(keySets.flatMap(({ codes }) => codes.map((code, index) => [code, DIRECTIONS[index]])));
-  const press = (/** @type {KeyboardEvent} */ event) => {
-    if (!directions.has(event.code) || isTyping(event)) return;
-    event.preventDefault();
-    wheel.set(event.code, directions.get(event.code));
-  };
-  addEventListener('keydown', press, { signal });
-  addEventListener('keyup', ({ code }) => wheel.set(code, undefined), { signal });
-  addEventListener('blur', wheel.releaseAll, { signal });
+  onShortcut(({ code }) => (directions.has(code) ? () => wheel.set(code, directions.get(code)) : undefined), signal);
+  // A Mac sends no release for a key that was let go while Command was down.
+  addEventListener('keyup', ({ code, key }) => (key === 'Meta' ? wheel.releaseAll() : wheel.set(code, undefined)), {
+    signal,
+  });
+  // After each of these, the release goes to something else.
+  for (const name of ['blur', 'contextmenu', 'visibilitychange']) addEventListener(name, wheel.releaseAll, { signal });
 }
 
 /**
@@ -148,6 +147,10 @@ function touchPad(wheel) {
   pad.addEventListener('pointerdown', follow);
   pad.addEventListener('pointermove', follow);
   pad.addEventListener('lostpointercapture', () => hold(undefined));
-  pad.addEventListener('contextmenu', (event) => event.preventDefault());
+  // A long press is a way to run, and not a call for a menu.
+  pad.addEventListener('contextmenu', (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  });
   return pad;
 }

@@ -3,7 +3,7 @@
 import { svg } from '../ui/dom.js';
 import { iconPath } from '../ui/icons.js';
 import { along, towards, xy } from './geometry.js';
-import { orderText, reasonOf, VERDICT_ICONS } from './orders.js';
+import { orderText, VERDICT_ICONS } from './orders.js';
 import { regionOf } from './territories.js';
 
 /** @import { Atlas, Point, Ruling, Scene } from './types.js' */
@@ -50,8 +50,7 @@ export function drawOrders(scene, atlas, scale, rulings) {
  * @param {Ruling} ruling
  */
 function explain(scene, ruling) {
-  const { seat, order, result } = ruling;
-  const reason = reasonOf(scene, ruling);
+  const { seat, order, result, reason } = ruling;
   const verdict = result ? `\n${result}${reason ? `: ${reason}` : ''}` : '';
   return `${scene.powers[seat].power}: ${orderText(scene, order)}${verdict}`;
 }

@@ -121,7 +121,14 @@ export function draftOrders(view, { seat, armies, occupied }, { picks, save }) {
   setMode(mode);
   refresh();
   const rows = menus.map((select, army) => [h('strong', {}, regionName(scene, armies[army].unit)), select]);
-  return { element: h('div', { class: 'stack' }, modes, hint, h('div', { class: 'draft' }, rows)), orders };
+  // On a phone they start folded, to leave room for the map.
+  const list = h(
+    'details',
+    { open: !matchMedia('(max-width: 900px)').matches },
+    h('summary', { class: 'small' }, 'Each army’s order'),
+    h('div', { class: 'draft' }, rows),
+  );
+  return { element: h('div', { class: 'stack' }, modes, hint, list), orders };
 }
 
 /**

@@ -6,6 +6,7 @@ import { createMap } from './map.js';
 import { createMessages, isMessage } from './messages.js';
 import { VERDICT_ICONS } from './orders.js';
 import { createBanner, powerCrest } from './powers.js';
+import { tell } from './story.js';
 import { yearInWords } from './year.js';
 
 /** @import { Game, GameEvent, Stage } from '../types.js' */
@@ -43,6 +44,7 @@ export const diplomacy = {
     const name = EVENT_ICONS[event];
     return name ? { icon: name, side: payload.from ?? payload.seat, major: event === 'adjudication' } : null;
   },
+  tell,
   when: ({ payload }) => `Y${payload.year}`,
   dwellMs(events) {
     if (events.some(isResolution)) return 3200;
@@ -104,7 +106,7 @@ export function createDiplomacyView({ scene, events }, first) {
     show(nextStep, nextFrame, glideMs) {
       [step, frame, marchMs] = [nextStep, nextFrame, Math.min(glideMs, LONGEST_MARCH_MS)];
       const year = frame.last_year?.year ?? 0;
-      banner.show(frame);
+      banner.show(frame, missedOrders(past(), frame));
       showYear(year);
       showMessages(`${year} ${past().filter(isMessage).length}`);
       showOrders();
@@ -128,6 +130,18 @@ function sealedOrders(past, { year, phase }) {
   return past
     .filter(({ event, payload }) => event === 'action_private' && payload.year === year)
     .flatMap(({ payload }) => payload.orders.map((/** @type {Order} */ order) => ({ seat: payload.seat, order })));
+}
+
+/**
+ * The seats that are known to have let this year's deadline pass. While a game goes on, each knows only of itself.
+ * @param {GameEvent[]} past
+ * @param {Frame} frame
+ * @returns {number[]}
+ */
+function missedOrders(past, { year }) {
+  return past.flatMap(({ event, payload }) =>
+    event === 'timeout_private' && payload.year === year ? payload.seat : [],
+  );
 }
 
 function legend() {

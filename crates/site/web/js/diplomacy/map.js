@@ -2,7 +2,6 @@
 
 import { SHIELD } from '../ui/crest.js';
 import { fill, h, svg } from '../ui/dom.js';
-import { attachTooltip } from '../ui/tooltip.js';
 import { drawDispatch, drawOrders } from './arrows.js';
 import { towards, xy } from './geometry.js';
 import { compassRose, hatchings, ornaments } from './scenery.js';
@@ -54,7 +53,6 @@ export function createMap(scene, upright) {
     [offers, dispatches, lines, ...towns.values(), armies, marks],
   );
   const element = h('div', { class: 'map-frame', '--ratio': atlas.width / atlas.height }, picture);
-  attachTooltip(element);
 
   return {
     element,

@@ -98,13 +98,16 @@ function letter(scene, { from, to, text }, results, owners) {
 function stance(scene, orders, reader, results, owners) {
   const hasArmy = (/** @type {string | undefined} */ id) =>
     results.some(({ seat, order }) => seat === reader && order.unit === id);
-  const helped = orders.some(({ order }) => hasArmy(order.target));
+  const supports = orders.filter(({ order }) => hasArmy(order.target));
+  const helped = supports.some(({ result }) => result === 'ok');
   const attacked = orders.some(
-    ({ order: { to, target } }) => to && !hasArmy(target) && (hasArmy(to) || owners[to] === reader),
+    ({ order: { to, target }, result }) =>
+      to && result !== 'void' && !hasArmy(target) && (hasArmy(to) || owners[to] === reader),
   );
   const { power } = scene.powers[reader];
   return [
     attacked && tag([icon('bolt'), `attacked ${power}`], 'bad'),
     helped && tag([icon('shield'), `supported ${power}`], 'good'),
+    !helped && supports.length > 0 && tag(`support for ${power} failed`, 'gold'),
   ];
 }

@@ -37,15 +37,6 @@ export function orderText(scene, order) {
   return `${regionName(scene, order.unit)} ${deed(scene, order)}`;
 }
 
-/**
- * Why an order ended as it did. The engine gives regions by id, and the map shows them by name.
- * @param {Scene} scene
- * @param {Ruling} ruling
- */
-export function reasonOf(scene, { reason }) {
-  return reason?.replace(/\b[A-Z]{2,}\b/g, (word) => regionName(scene, word));
-}
-
 /** @param {Verdict} verdict */
 export function verdictTag(verdict) {
   return tag([icon(VERDICT_ICONS[verdict]), verdict], verdict === 'ok' ? 'good' : 'bad');
@@ -54,14 +45,13 @@ export function verdictTag(verdict) {
 /**
  * @param {Scene} scene
  * @param {Ruling} ruling
- * @param {boolean} withReason
+ * @param {boolean} withReason Only a frame's reasons call regions by their names.
  */
 export function rulingItem(scene, ruling, withReason) {
-  const { order, result } = ruling;
-  const reason = reasonOf(scene, ruling);
+  const { order, result, reason } = ruling;
   return h(
     'li',
-    { class: 'ruling', title: withReason ? null : reason },
+    { class: 'ruling' },
     h('span', {}, orderText(scene, order)),
     result && verdictTag(result),
     withReason && reason && result !== 'ok' && h('span', { class: 'muted small' }, reason),

@@ -1,6 +1,7 @@
 import { crest } from '../ui/crest.js';
 import { h, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { tightName } from '../ui/parts.js';
 
 /** @import { Frame, Power, Scene } from './types.js' */
 
@@ -28,11 +29,14 @@ export function createBanner(scene) {
       calendar,
       tiles.map((tile) => tile.element),
     ),
-    /** @param {Frame} frame */
-    show(frame) {
+    /**
+     * @param {Frame} frame
+     * @param {number[]} missed The seats that gave no orders this year.
+     */
+    show(frame, missed) {
       setText(year, `Year ${frame.year}`);
       setText(phase, frame.phase === 'over' ? 'Game over' : frame.phase);
-      for (const tile of tiles) tile.show(frame);
+      for (const [seat, tile] of tiles.entries()) tile.show(frame, missed.includes(seat));
     },
   };
 }
@@ -51,21 +55,19 @@ function createTile(scene, seat) {
     h('span', { title: 'Supply centres' }, icon('tower'), centres, h('span', { class: 'unseen' }, ' centres')),
     h('span', { title: 'Armies' }, icon('shield'), armies, h('span', { class: 'unseen' }, ' armies')),
   );
-  const label = h(
-    'strong',
-    { class: 'clipped', title: `${power}: ${name}` },
-    h('span', { class: 'unseen' }, `${power}: `),
-    name,
-  );
+  const label = h('strong', {}, h('span', { class: 'unseen' }, `${power}: `), tightName(name));
   const element = h('div', { class: 'power', 'data-side': seat }, powerCrest(scene, seat), label, counts, state);
   return {
     element,
-    /** @param {Frame} frame */
-    show(frame) {
+    /**
+     * @param {Frame} frame
+     * @param {boolean} hasMissed
+     */
+    show(frame, hasMissed) {
       const now = frame.powers[seat];
       setText(centres, now.centres.length);
       setText(armies, now.units.length);
-      setText(state, stateOf(frame, now));
+      setText(state, stateOf(frame, now, hasMissed));
       element.classList.toggle('to-move', frame.seat === seat);
       element.classList.toggle('fallen', now.eliminated);
     },
@@ -75,10 +77,12 @@ function createTile(scene, seat) {
 /**
  * @param {Frame} frame
  * @param {Power} power
+ * @param {boolean} hasMissed
  */
-function stateOf(frame, { seat, power, eliminated, civil_disorder }) {
+function stateOf(frame, { seat, power, eliminated, civil_disorder }, hasMissed) {
   if (eliminated) return 'Eliminated';
   if (civil_disorder) return 'Civil disorder';
   if (frame.seat === seat) return frame.phase === 'orders' ? 'Ordering…' : 'Writing…';
-  return frame.phase === 'orders' && frame.submitted.includes(seat) ? 'Sealed' : power;
+  if (frame.phase !== 'orders' || !frame.submitted.includes(seat)) return power;
+  return hasMissed ? 'Missed' : 'Sealed';
 }

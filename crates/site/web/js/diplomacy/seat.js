@@ -1,40 +1,52 @@
-// A person's seat at a Diplomacy table: the chat, the orders and the deadline.
+// A person's seat at a Diplomacy table: whose turn it is, the deadline, and what has befallen their power.
 
+import { failureNotice } from '../net/outage.js';
 import { countdown } from '../ui/countdown.js';
-import { fill, h, setText } from '../ui/dom.js';
-import { menu, messageOf, notice } from '../ui/parts.js';
-import { recall, remember } from '../ui/storage.js';
+import { fill, h, onChange, setText } from '../ui/dom.js';
+import { notice } from '../ui/parts.js';
+import { recent } from '../ui/storage.js';
+import { callFromTitle } from '../ui/title.js';
+import { chatForm } from './chat.js';
 import { draftOrders } from './drafting.js';
 import { powerCrest } from './powers.js';
 
-/** @import { Command, MatchSeat, Seating, Turn } from '../types.js' */
+/** @import { GameEvent, Seating, Table, Turn } from '../types.js' */
 /** @import { createDiplomacyView } from './game.js' */
-/** @import { Frame, LegalAction } from './types.js' */
-/** @typedef {{turn: string, text: string, picks: number[]}} Unsent What outlives a reload. */
+/** @import { Frame, Power } from './types.js' */
+/**
+ * What outlives a reload. A message keeps its reader, and waits for the next turn if it misses this one.
+ * @typedef {{text: string, recipient?: number, turn?: number, picks: number[]}} Draft
+ */
 
-const EVERYONE = -1;
+const MISSES_UNTIL_DISORDER = 3;
+
+/** @type {ReturnType<typeof recent<Draft>>} */
+const drafts = recent('drafts', 20);
 
 /**
  * @param {ReturnType<typeof createDiplomacyView>} view
  * @param {Frame} frame
- * @param {MatchSeat[]} people
- * @param {Command} command
- * @param {AbortSignal} signal
+ * @param {Table} table
  * @returns {Seating}
  */
-export function takeSeat(view, frame, [{ seat }], command, signal) {
+export function takeSeat(view, frame, table) {
+  const [{ seat }] = table.people;
+  const draftId = [table.match.match_id, table.match.created_at, seat].join();
   const title = h('h2', { 'aria-live': 'polite' });
-  const clock = countdown(signal);
+  const clock = countdown(table.signal);
   const body = h('div');
-  const trouble = h('div', { class: 'slot' });
+  const waiting = h('p', { class: 'muted' }, 'Waiting for the other powers.');
+  const [fate, trouble] = [h('div', { class: 'slot' }), h('div', { class: 'slot' })];
   const head = h('div', { class: 'seat-head' }, powerCrest(frame, seat), title, clock.element);
   const element = h(
     'section',
     { class: 'seat panel padded', 'data-side': seat, tabindex: -1, 'aria-label': 'Your seat' },
     head,
+    fate,
     body,
     trouble,
   );
+  const showFate = onChange((/** @type {string} */ text) => fill(fate, text !== '' && notice(text, 'gold')));
   /** @type {number | undefined} */
   let open;
 
@@ -44,134 +56,104 @@ export function takeSeat(view, frame, [{ seat }], command, signal) {
     if (element.contains(document.activeElement)) element.focus({ preventScroll: true });
     element.classList.remove('open');
     setText(title, `You are ${frame.powers[seat].power}`);
-    fill(body, h('p', { class: 'muted' }, 'Waiting for the other powers.'));
+    callFromTitle('');
+    fill(body, waiting);
+    fill(trouble);
     clock.set(null);
     view.offer([], [], () => {});
     view.showDraft([]);
   }
 
-  /**
-   * @param {Turn} turn
-   * @param {object} action
-   */
-  async function play({ turn_id }, action) {
-    fill(trouble);
-    body.inert = true;
-    element.focus({ preventScroll: true });
-    try {
-      await command('move', { turn_id, ...action });
-      if (open === turn_id) rest();
-    } catch (error) {
-      fill(trouble, notice(messageOf(error)));
+  /** @param {Turn} turn */
+  function begin(turn) {
+    const { turn_id, legal_actions } = turn;
+    const draft = drafts.get(draftId) ?? { text: '', picks: [] };
+    const save = () => drafts.set(draftId, draft);
+
+    /** @param {object} action */
+    async function play(action) {
+      fill(trouble);
+      body.inert = true;
+      element.focus({ preventScroll: true });
+      // Before the answer comes, since the next turn may come first.
+      if ('message' in action) drafts.set(draftId, { ...draft, text: '' });
+      try {
+        await table.play({ turn_id, ...action });
+        if (open === turn_id) rest();
+      } catch (error) {
+        save();
+        fill(trouble, failureNotice(error));
+      }
+      body.inert = false;
     }
-    body.inert = false;
+
+    const isOrdering = legal_actions.some(({ action }) => action === 'orders');
+    if (draft.turn !== turn_id) Object.assign(draft, { turn: turn_id, picks: [] });
+    open = turn_id;
+    element.classList.add('open');
+    setText(title, isOrdering ? 'Your orders' : 'Your turn to speak');
+    callFromTitle('Your turn');
+    const form = { save, play };
+    fill(body, isOrdering ? orderForm(view, turn, draft, form) : chatForm(view.scene, legal_actions, draft, form));
+    // On a narrow screen the seat lies over the foot of the page, and the map must be above it.
+    if (isOrdering && getComputedStyle(element).position === 'sticky') view.banner.scrollIntoView();
   }
 
   rest();
+  table.signal.addEventListener('abort', () => callFromTitle(''));
   return {
     element,
+    /** @param {Frame} frame */
+    onFrame({ powers }) {
+      waiting.hidden = powers[seat].eliminated || powers[seat].civil_disorder;
+      showFate(fateOf(powers[seat], table.events));
+    },
     onWaiting({ seats }) {
       if (open !== undefined && !seats.includes(seat)) rest();
     },
     onTurn(turn) {
-      const isNew = open !== turn.turn_id;
-      if (isNew) rest();
+      if (open !== turn.turn_id) {
+        rest();
+        begin(turn);
+      }
       clock.set(turn.deadline_ms);
-      if (!isNew) return;
-      open = turn.turn_id;
-      const ordering = turn.legal_actions.some(({ action }) => action === 'orders');
-      element.classList.add('open');
-      setText(title, ordering ? 'Your orders' : 'Your turn to speak');
-      const form = ordering ? orderForm : chatForm;
-      fill(
-        body,
-        form(view, turn, unsentFor(turn), (action) => play(turn, action)),
-      );
     },
   };
 }
 
-/** @param {Turn} turn */
-function unsentFor({ turn_id }) {
-  const turn = `${location.pathname} ${turn_id}`;
-  const kept = recall('unsent');
-  /** @type {Unsent} */
-  const unsent = kept?.turn === turn ? kept : { turn, text: '', picks: [] };
-  return unsent;
+/**
+ * What the power's player should know of turns that they missed or will not get.
+ * @param {Power} power
+ * @param {GameEvent[]} events
+ */
+function fateOf({ seat, eliminated, civil_disorder }, events) {
+  if (eliminated) return 'You have lost your last centre, and are out of the game. You can stay and watch.';
+  if (civil_disorder) {
+    return `You missed your orders ${MISSES_UNTIL_DISORDER} times in a row, so your power is in civil disorder: its armies hold, and you get no more turns.`;
+  }
+  const own = events.filter(({ payload }) => (payload.seat ?? payload.from) === seat);
+  const orders = own.findLast(({ event }) => event === 'action_private' || event === 'timeout_private');
+  if (orders?.event === 'timeout_private') {
+    const { year, missed } = orders.payload;
+    return `You missed the deadline in year ${year}, so no orders of yours were played. Miss ${MISSES_UNTIL_DISORDER - missed} more in a row, and your power falls into civil disorder.`;
+  }
+  return own.at(-1)?.event === 'timeout' ? 'You missed your last turn to speak.' : '';
 }
 
 /**
  * @param {ReturnType<typeof createDiplomacyView>} view
  * @param {Turn} turn
- * @param {Unsent} unsent
- * @param {(action: object) => void} play
+ * @param {Draft} draft
+ * @param {{save: () => void, play: (action: object) => void}} seat
  */
-function orderForm(view, { seat, legal_actions, visible_state }, unsent, play) {
+function orderForm(view, { seat, legal_actions, visible_state }, { picks }, { save, play }) {
   const armies = legal_actions.find(({ action }) => action === 'orders').units;
-  const turn = { seat, armies, occupied: Object.keys(visible_state.units) };
-  const draft = draftOrders(view, turn, { picks: unsent.picks, save: () => remember('unsent', unsent) });
+  const draft = draftOrders(view, { seat, armies, occupied: Object.keys(visible_state.units) }, { picks, save });
   const seal = () => play({ action: 'orders', orders: draft.orders() });
   return h(
     'div',
     { class: 'stack' },
     draft.element,
     h('button', { type: 'button', class: 'button primary', onclick: seal }, 'Seal orders'),
-  );
-}
-
-/**
- * @param {ReturnType<typeof createDiplomacyView>} view
- * @param {Turn} turn
- * @param {Unsent} unsent
- * @param {(action: object) => void} play
- */
-function chatForm({ scene }, turn, unsent, play) {
-  /** @type {LegalAction[]} */
-  const legal = turn.legal_actions;
-  const limit = legal.find((offer) => offer.action === 'broadcast')?.max_message_chars ?? 0;
-  const recipients = legal.find((offer) => offer.action === 'send')?.recipients ?? [];
-  /** @type {[number, string][]} */
-  const readers = recipients.map((seat) => [seat, `To ${scene.powers[seat].power} (${scene.powers[seat].name})`]);
-  readers.push([EVERYONE, 'To everyone']);
-  let recipient = readers[0][0];
-
-  const text = h(
-    'textarea',
-    { class: 'input', rows: 2, 'aria-label': 'Message', placeholder: 'Nothing you say is binding.' },
-    unsent.text,
-  );
-  const counter = h('span', { class: 'muted small' });
-  const send = h('button', { type: 'button', class: 'button primary' }, 'Send');
-  const measure = () => {
-    const length = [...text.value.trim()].length;
-    setText(counter, `${length} / ${limit}`);
-    counter.dataset.tone = length > limit ? 'bad' : '';
-    send.disabled = length === 0 || length > limit;
-  };
-  text.addEventListener('input', () => {
-    remember('unsent', { ...unsent, text: text.value });
-    measure();
-  });
-  text.addEventListener('keydown', (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    send.click();
-  });
-  send.addEventListener('click', () => {
-    const message = text.value.trim();
-    play(recipient === EVERYONE ? { action: 'broadcast', message } : { action: 'send', recipient, message });
-  });
-  measure();
-
-  const address = menu('Recipient', readers, recipient, (seat) => {
-    recipient = seat;
-  });
-  const pass = h('button', { type: 'button', class: 'button', onclick: () => play({ action: 'pass' }) }, 'Pass');
-  return h(
-    'div',
-    { class: 'stack' },
-    address,
-    text,
-    h('div', { class: 'row spread' }, counter, h('div', { class: 'row' }, pass, send)),
   );
 }

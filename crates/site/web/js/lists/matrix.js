@@ -1,6 +1,7 @@
 // The head-to-head matrix of a tournament.
 
 import { h } from '../ui/dom.js';
+import { tightName } from '../ui/parts.js';
 
 /** @typedef {{wins: number, draws: number, losses: number}} Tally */
 
@@ -14,15 +15,13 @@ export function matrix(names, tallies, linkTo) {
     'tr',
     {},
     h('th', {}, h('span', { class: 'unseen' }, 'Player')),
-    names.map((name, index) =>
-      h('th', { scope: 'col', title: name }, h('span', { class: 'clipped' }, `${index + 1}. ${name}`)),
-    ),
+    names.map((name, index) => h('th', { scope: 'col' }, tightName(name, `${index + 1}. `))),
   );
   const rows = names.map((name, row) =>
     h(
       'tr',
       {},
-      h('th', { scope: 'row', title: name }, h('span', { class: 'clipped' }, `${row + 1}. ${name}`)),
+      h('th', { scope: 'row' }, tightName(name, `${row + 1}. `)),
       names.map((rival, column) => h('td', {}, row !== column && cell(name, rival, tallies[row][column], linkTo))),
     ),
   );

@@ -1,7 +1,6 @@
 import { h } from '../ui/dom.js';
 import { whole } from '../ui/format.js';
-import { sideCrest } from './results.js';
-import { playerPath } from './standings.js';
+import { playerPath, sideCrest } from './results.js';
 
 /** @import { Match } from '../types.js' */
 
@@ -15,7 +14,7 @@ export function payoutsPanel({ game, status, seats, stake, rake }, shares) {
   const titles = stake > 0 ? ['Centres', 'Payout', 'Net'] : ['Centres', 'Share'];
   const rows = seats
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
-    .map(({ seat, name, rank, score, payout }) =>
+    .map(({ seat, name, rank, score, payout, player_id, agent_id }) =>
       h(
         'tr',
         {},
@@ -25,7 +24,7 @@ export function payoutsPanel({ game, status, seats, stake, rake }, shares) {
           { scope: 'row', class: 'player-cell' },
           sideCrest(game, seat),
           ' ',
-          h('a', { href: playerPath(name) }, name),
+          h('a', { href: playerPath({ name, player_id, agent_id }) }, name),
         ),
         h('td', { class: 'number' }, score),
         h('td', { class: 'number' }, stake > 0 ? whole(payout) : `${(shares?.[seat] ?? 0) / 10}%`),

@@ -1,7 +1,7 @@
 // A table of ratings, each with a bar for its 95% interval.
 
 import { h } from '../ui/dom.js';
-import { whole } from '../ui/format.js';
+import { fixed, whole } from '../ui/format.js';
 
 /** @import { Leaderboard, Standing } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -19,8 +19,13 @@ const FORFEITS = { title: 'Forfeits', cell: ({ forfeits }) => whole(forfeits) };
 
 /** @type {Column[]} */
 const MODEL_COUNTS = [
-  { title: 'Illegal', cell: ({ illegal_share: share }) => (typeof share === 'number' ? `${whole(100 * share)}%` : '') },
-  { title: 'Tokens a game', cell: ({ tokens_per_game: tokens }) => (tokens === undefined ? '' : whole(tokens)) },
+  { title: 'Illegal', cell: ({ illegal_share: share }) => typeof share === 'number' && `${fixed(100 * share, 1)}%` },
+  { title: 'Tokens a game', cell: ({ tokens_per_game: tokens }) => tokens !== undefined && whole(tokens) },
+  {
+    title: 'Cost',
+    meaning: 'Of all its games',
+    cell: ({ cost }) => typeof cost === 'number' && fixed(cost, cost < 1 ? 4 : 2),
+  },
 ];
 
 /** @type {(own: unknown, theirs: unknown) => Child} */
@@ -38,7 +43,7 @@ const MEASURES = [
   {
     title: 'Centres',
     meaning: 'The mean at the end',
-    cell: ({ mean_centres: mean }) => typeof mean === 'number' && mean.toFixed(1),
+    cell: ({ mean_centres: mean }) => typeof mean === 'number' && fixed(mean, 1),
   },
   {
     title: 'Clock',
@@ -47,25 +52,17 @@ const MEASURES = [
   },
 ];
 
-/** @param {string} name */
-export function playerPath(name) {
-  return `/players/${encodeURIComponent(name)}`;
-}
-
 /**
  * @param {Standing[]} rows
- * @param {(name: string) => string} linkTo
+ * @param {(row: Standing) => string} linkTo
  * @param {boolean} [brief] Leaves out the counts.
  */
 export function standingsTable(rows, linkTo, brief = false) {
   const least = Math.min(...rows.map(({ low }) => low));
   const span = Math.max(...rows.map(({ high }) => high)) - least || 1;
-  const hasModels = rows.some(({ illegal_share }) => illegal_share !== undefined);
   const hasForfeits = rows.some(({ forfeits }) => forfeits > 0);
-  const measures = MEASURES.filter(({ cell }) => rows.some(cell));
-  const counts = brief
-    ? []
-    : [...COUNTS, ...(hasForfeits ? [FORFEITS] : []), ...measures, ...(hasModels ? MODEL_COUNTS : [])];
+  const filled = [...MEASURES, ...MODEL_COUNTS].filter(({ cell }) => rows.some(cell));
+  const counts = brief ? [] : [...COUNTS, ...(hasForfeits ? [FORFEITS] : []), ...filled];
   const head = h(
     'tr',
     {},
@@ -85,8 +82,8 @@ export function standingsTable(rows, linkTo, brief = false) {
         row.rank || '–',
         row.rank > 0 && row.level_with_next && h('abbr', { title: 'Cannot be told apart from the next' }, '≈'),
       ),
-      playerCell(row, linkTo(row.name)),
-      h('td', { class: 'number' }, h('strong', {}, Math.round(row.rating))),
+      playerCell(row, linkTo(row)),
+      h('td', { class: 'number' }, h('strong', {}, fixed(row.rating))),
       h(
         'td',
         {},
@@ -110,7 +107,7 @@ export function standingsTable(rows, linkTo, brief = false) {
  */
 function playerCell({ name, display_name, lab, color }, href) {
   const dot = color && h('span', { class: 'lab-dot', '--lab': color });
-  const link = h('a', { href, title: name }, dot, display_name ?? name);
+  const link = h('a', { href, title: name, dir: 'auto' }, dot, display_name ?? name);
   return h('th', { scope: 'row', class: 'player-cell' }, link, lab && h('span', { class: 'muted small clipped' }, lab));
 }
 
@@ -119,7 +116,7 @@ function playerCell({ name, display_name, lab, color }, href) {
  * @param {Leaderboard['seat_advantages']} seats
  */
 export function seatAdvantages(seats) {
-  const signed = (/** @type {number} */ points) => `${Math.round(points) < 0 ? '−' : '+'}${whole(Math.abs(points))}`;
+  const signed = (/** @type {number} */ points) => `${Number(fixed(points)) < 0 ? '−' : '+'}${whole(Math.abs(points))}`;
   const each = seats.map(
     ({ seat, advantage, low, high }) => `${seat} ${signed(advantage)} (${signed(low)} to ${signed(high)})`,
   );
@@ -134,7 +131,11 @@ export function seatAdvantages(seats) {
  * @param {(rating: number) => number} place From 0 to 1.
  */
 function intervalBar({ low, rating, high }, place) {
-  const label = `${Math.round(low)} to ${Math.round(high)}`;
   const ends = { '--low': place(low), '--at': place(rating), '--high': place(high) };
-  return h('span', { class: 'interval', role: 'img', 'aria-label': label, title: label, ...ends });
+  return h(
+    'span',
+    { class: 'interval-with-ends' },
+    h('span', { class: 'interval', ...ends }),
+    h('span', { class: 'muted small' }, `${fixed(low)} to ${fixed(high)}`),
+  );
 }

@@ -3,12 +3,12 @@
 import { gameNamed } from '../games.js';
 import { matchRow } from '../lists/results.js';
 import { follow } from '../net/stream.js';
-import { fill, h, onChange } from '../ui/dom.js';
+import { fill, h, keepingFocus, onChange } from '../ui/dom.js';
 import { oncePerFrame } from './watch.js';
 
 /** @import { Board, Match } from '../types.js' */
 
-/** Each holds a connection, of the six that a browser allows one server. */
+/** One row of them. */
 const MOVING = 3;
 
 export function createGallery() {
@@ -22,10 +22,9 @@ export function createGallery() {
     life = new AbortController();
     if (document.hidden) return;
     const rest = live.slice(MOVING);
-    fill(
-      element,
-      live.slice(0, MOVING).map((match) => movingCard(match, life.signal)),
-      rest.length > 0 && h('ol', { class: 'results panel' }, rest.map(matchRow)),
+    const cards = live.slice(0, MOVING).map((match) => movingCard(match, life.signal));
+    keepingFocus(element, () =>
+      fill(element, cards, rest.length > 0 && h('ol', { class: 'results panel' }, rest.map(matchRow))),
     );
   });
   const refresh = () => redraw(`${document.hidden} ${live.map(({ match_id }) => match_id)}`);
@@ -54,6 +53,6 @@ function movingCard(match, signal) {
     board ??= gameNamed(match.game).createBoard(data, signal);
     fill(picture, board.element);
   };
-  follow(match.match_id, {}, { scene, frame: ({ step, frame }) => draw(step, frame) }, () => {}, signal);
+  follow(match.match_id, undefined, { scene, frame: ({ step, frame }) => draw(step, frame) }, signal);
   return h('div', { class: 'panel framed live-card' }, picture, h('ol', { class: 'results' }, matchRow(match)));
 }

@@ -1,73 +1,71 @@
-// The standing of a series of Capture the Flag, whose two line-ups swap sides from game to game.
+// The standing of a series. In Capture the Flag, two line-ups swap sides from game to game.
 
-import { sidesOf } from '../lists/results.js';
+import { sidesOf, tieBreakOf } from '../lists/results.js';
 import { api } from '../net/api.js';
-import { h } from '../ui/dom.js';
+import { fill, h, keepingFocus } from '../ui/dom.js';
 
 /** @import { Match } from '../types.js' */
 
-/**
- * @param {Match} match
- * @returns {Promise<Match[]>} Every game of its series, or none if it stands alone.
- */
-export async function seriesOf({ series }) {
-  const ids = series && series.matches.length > 1 ? series.matches : [];
-  return Promise.all(ids.map((id) => api(`/api/matches/${id}`)));
-}
+const STATES = { waiting: 'To come', live: 'Playing', void: 'Stopped' };
 
 /**
- * @param {Match[]} games
+ * Its element is null for a game that stands alone.
  * @param {Match} current
  */
-export function seriesPanel(games, current) {
-  if (games.length === 0) return null;
-  const chips = games.map((game, index) =>
-    h(
-      'li',
-      {},
+export async function loadSeries(current) {
+  const ids = current.series?.matches ?? [];
+  if (ids.length < 2) return { element: null, update() {} };
+  /** @type {Match[]} */
+  const games = await Promise.all(ids.map((id) => api(`/api/matches/${id}`)));
+  const element = h('section', { class: 'series panel', 'aria-label': 'The series' });
+
+  function draw() {
+    const rows = games.map((game, index) =>
       h(
-        'a',
-        { href: `/matches/${game.match_id}`, 'aria-current': game.match_id === current.match_id && 'true' },
-        h('span', { class: 'eyebrow' }, `Game ${index + 1}`),
-        h('strong', {}, game.status === 'finished' ? scoreOf(game, index) : game.status),
+        'li',
+        {},
+        h(
+          'a',
+          { href: `/matches/${game.match_id}`, 'aria-current': game.match_id === current.match_id && 'true' },
+          h('span', { class: 'eyebrow' }, `Game ${index + 1}`),
+          h('span', {}, game.status === 'finished' ? resultOf(game) : STATES[game.status]),
+        ),
       ),
-    ),
-  );
-  const title = current.game === 'ctf' ? standing(games) : `A series of ${games.length}`;
-  return h(
-    'section',
-    { class: 'series panel', 'aria-label': 'The series' },
-    h('h2', {}, title),
-    h('ol', { class: 'series-games' }, chips),
-  );
+    );
+    const title = current.game === 'ctf' ? standing(games) : `A series of ${games.length}`;
+    keepingFocus(element, () => fill(element, h('h2', {}, title), h('ol', { class: 'series-games' }, rows)));
+  }
+
+  draw();
+  return {
+    element,
+    /** @param {Match} game One of the series, as it is now. */
+    update(game) {
+      Object.assign(games[ids.indexOf(game.match_id)], game);
+      draw();
+    },
+  };
 }
 
 /**
- * The two line-ups, in the order of the first game.
+ * The winner by name, and its own score first, since sides and seats change from game to game.
  * @param {Match} game
- * @param {number} index
  */
-function rivals(game, index) {
-  return index % 2 === 0 ? sidesOf(game) : sidesOf(game).reverse();
-}
-
-/**
- * @param {Match} game
- * @param {number} index
- */
-function scoreOf(game, index) {
-  return game.game === 'ctf'
-    ? rivals(game, index)
-        .map(({ score }) => score)
-        .join('–')
-    : 'over';
+function resultOf(game) {
+  const sides = sidesOf(game).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  const [{ name, won, score }] = sides;
+  if (game.game !== 'ctf') return won ? [h('strong', {}, name), ` won with ${score} centres`] : 'First place shared';
+  const scores = sides.map((side) => side.score).join('–');
+  return won ? [h('strong', {}, name), ` won ${tieBreakOf(game) ?? scores}`] : `Drawn ${scores}`;
 }
 
 /** @param {Match[]} games */
 function standing(games) {
-  const wins = [0, 1].map((rival) => games.filter((game, index) => rivals(game, index)[rival].won).length);
-  const [first, second] = sidesOf(games[0]).map(({ name }) => name);
+  const rivals = games.map((game, index) => (index % 2 === 0 ? sidesOf(game) : sidesOf(game).reverse()));
+  const wins = [0, 1].map((rival) => rivals.filter((sides) => sides[rival].won).length);
+  const [first, second] = rivals[0].map(({ name }) => name);
   const line = `${first} ${wins[0]}–${wins[1]} ${second}`;
+  if (games.some(({ status }) => status === 'void')) return `Series stopped: ${line}`;
   if (games.some(({ status }) => status !== 'finished')) return `Series: ${line}`;
   return wins[0] === wins[1]
     ? `Series drawn: ${line}`

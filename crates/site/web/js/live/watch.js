@@ -1,24 +1,32 @@
-// A game as it is played, with controls for the browser that started it.
+// A game as it is played, with controls for its host and its people.
 
 import { steer } from '../ctf/steering.js';
 import { takeSeat } from '../diplomacy/seat.js';
 import { gameNamed } from '../games.js';
 import { sidesOf } from '../lists/results.js';
-import { api } from '../net/api.js';
+import { api, PATIENCE_MS, Refusal } from '../net/api.js';
 import { follow } from '../net/stream.js';
 import { fill, h } from '../ui/dom.js';
-import { lineUp } from '../ui/format.js';
+import { asSentence } from '../ui/format.js';
 import { empty, notice } from '../ui/parts.js';
 import { prefersStillness } from '../ui/theme.js';
 import { createLayout } from '../viewer/layout.js';
 import { createTicker } from '../viewer/ticker.js';
+import { createBotPanel } from './bots.js';
 import { createLiveControls } from './controls.js';
 
-/** @import { Command, GameEvent, Match, MatchSeat, Seating } from '../types.js' */
+/** @import { Access, GameEvent, Match, Seating, Table } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 
-/** @type {Record<string, (view: any, frame: any, people: MatchSeat[], command: Command, signal: AbortSignal) => Seating>} */
+/** @type {Record<string, (view: any, frame: any, table: Table) => Seating>} */
 const SEATINGS = { ctf: steer, diplomacy: takeSeat };
+
+const CONNECTION_NOTICES = {
+  up: '',
+  lost: 'The connection to the server was lost. Trying again…',
+  blocked:
+    'The server answers, but its live connection does not open. A proxy may be blocking WebSockets. Trying again…',
+};
 
 /** Steps that come faster than this are shown without gliding. */
 const LEAST_GLIDE_MS = 30;
@@ -27,35 +35,46 @@ const RESULT_MS = 1800;
 
 /**
  * @param {Match} match
- * @param {{key?: string, top: Child, signal: AbortSignal}} options `key` is the one that controls the match.
- * @returns {{element: HTMLElement, ended: Promise<Match>}}
+ * @param {{key?: string, top: Child, onStatus: (match: Match) => void, signal: AbortSignal}} options
+ * @returns {{element: HTMLElement, ended: Promise<Match | null>}} It ends with null if the key's seats change.
  */
-export function watch(match, { key, top, signal }) {
-  const people = key ? match.seats.filter(({ kind }) => kind === 'person') : [];
-  const lost = notice('The connection to the server was lost. Trying again…');
+export function watch(match, { key, top, onStatus, signal }) {
+  const trouble = h('div', { class: 'slot connection' });
   const holder = h('div', {}, empty('Waiting for the game to start…'));
-  /** @type {GameEvent[]} */
-  const events = [];
-  /** @type {unknown} */
-  let scene;
+  /** @type {{scene: unknown, events: GameEvent[]}} */
+  const stage = { scene: null, events: [] };
+  /** @type {Access | undefined} */
+  let access;
   let paced = false;
   /** @type {ReturnType<typeof open> | undefined} */
   let viewer;
+  /** @type {(message: object) => void} */
+  let send;
 
   /** @param {unknown} first */
   function open(first) {
     const game = gameNamed(match.game);
-    /** @type {Command} */
-    const command = (route, json) => api(`/api/matches/${match.match_id}/${route}`, { json, key });
-    const view = game.createView({ scene, events }, first, signal);
-    const ticker = createTicker(game, events, first);
-    const seating = people.length > 0 ? SEATINGS[match.game](view, first, people, command, signal) : undefined;
-    const controls = createLiveControls(match, key, signal);
+    const view = game.createView(stage, first, signal);
+    const ticker = createTicker(game, stage, first);
+    /** @type {Table} */
+    const table = {
+      match,
+      people: match.seats.filter(({ seat }) => access?.seats.includes(seat)),
+      events: stage.events,
+      play: (json) => api(`/api/matches/${match.match_id}/move`, { json, key, patienceMs: PATIENCE_MS }),
+      hold: send,
+      centre: (point) => layout.centre(point),
+      signal,
+    };
+    const seating = table.people.length > 0 ? SEATINGS[match.game](view, first, table) : undefined;
+    const controls = createLiveControls(match, access?.is_host ? key : undefined, signal);
+    const bots = createBotPanel(game, match, first);
     // Spectators see few messages until the end, so the ticker leads for them.
     const tabs = view.tabs.toSpliced(seating ? view.tabs.length : 0, 0, { title: 'Events', element: ticker.element });
-    const layout = createLayout(match.game, view, { controls: controls.element, tabs, top: [seating?.element, top] });
+    const parts = { controls: controls.element, tabs, top: [seating?.element, bots.element, top] };
+    const layout = createLayout(match.game, view, parts, signal);
     fill(holder, layout.element);
-    return { view, ticker, seating, controls, layout };
+    return { view, ticker, seating, controls, bots, layout };
   }
 
   const draw = oncePerFrame((step, frame, glideMs) => {
@@ -63,50 +82,58 @@ export function watch(match, { key, top, signal }) {
     viewer?.ticker.show(step);
   });
 
-  /** @type {Promise<Match>} */
-  const ended = new Promise((end) => {
-    follow(
-      match.match_id,
-      people.length > 0 ? { seat: people[0].seat, key } : {},
-      {
-        scene(data) {
-          scene = data;
-        },
-        event: (event) => events.push(event),
-        frame({ step, frame }) {
-          viewer ??= open(frame);
-          draw(step, frame);
-        },
-        waiting(waiting) {
-          paced = waiting.pace_ms > 0;
-          viewer?.controls.show(waiting);
-          viewer?.seating?.onWaiting?.(waiting);
-          countIn(waiting.starts_in_ms, (text) => viewer?.layout.announce(text));
-        },
-        turn: (turn) => viewer?.seating?.onTurn?.(turn),
-        end(over) {
-          // Before the next game of a series, the result stays up for a moment.
-          const more = over.series && over.series.index + 1 < over.series.matches.length;
-          if (more) viewer?.layout.announce(verdictOf(over));
-          setTimeout(end, more && paced ? RESULT_MS : 0, over);
-        },
+  /** @type {Promise<Match | null>} */
+  const ended = new Promise((end, fail) => {
+    /** @type {import('../net/stream.js').Listeners} */
+    const listeners = {
+      access(granted) {
+        if (access && JSON.stringify(access) !== JSON.stringify(granted)) end(null);
+        access = granted;
       },
-      (connected) => {
-        lost.hidden = connected;
+      match: onStatus,
+      scene(scene) {
+        stage.scene = scene;
       },
-      signal,
-    );
+      event: (event) => stage.events.push(event),
+      frame({ step, frame }) {
+        viewer ??= open(frame);
+        // Not with the drawing, which stops while the tab is hidden.
+        viewer.seating?.onFrame(frame);
+        draw(step, frame);
+      },
+      waiting(waiting) {
+        paced = waiting.pace_ms > 0;
+        viewer?.controls.show(waiting);
+        viewer?.seating?.onWaiting?.(waiting);
+        countIn(waiting.starts_in_ms, (text) => viewer?.layout.announce(text));
+      },
+      turn: (turn) => viewer?.seating?.onTurn?.(turn),
+      notes: (notes) => viewer?.bots.show(notes),
+      end(over) {
+        onStatus(over);
+        // Before the next game of a series, the result stays up for a moment.
+        const more = over.series && over.series.index + 1 < over.series.matches.length;
+        if (more) viewer?.layout.announce(verdictOf(over));
+        setTimeout(end, more && paced ? RESULT_MS : 0, over);
+      },
+      unseated: () => end(null),
+      refused: ({ message }) => fail(new Refusal(asSentence(message), 404)),
+      connection(state) {
+        const text = CONNECTION_NOTICES[state];
+        if (trouble.textContent !== text) fill(trouble, text !== '' && notice(text));
+      },
+    };
+    send = follow(match.match_id, key, listeners, signal);
   });
 
-  lost.hidden = true;
-  return { element: h('div', { class: 'stack' }, lost, holder), ended };
+  return { element: h('div', { class: 'stack' }, trouble, holder), ended };
 }
 
 /** @param {Match} match */
 function verdictOf(match) {
-  const winners = sidesOf(match).filter(({ won }) => won);
+  const winner = sidesOf(match).find(({ won }) => won);
   if (match.status === 'void') return 'Stopped';
-  return winners.length > 0 ? `Game to ${lineUp(winners.map(({ name }) => name))}` : 'A draw';
+  return winner ? `Game to ${winner.name}` : 'A draw';
 }
 
 /**

@@ -13,20 +13,37 @@ export class Refusal extends Error {
   }
 }
 
+/** For a request that is answered at once unless the connection has died. */
+export const PATIENCE_MS = 8000;
+
+/** @returns {never} */
+function unreachable() {
+  throw new Refusal('The server cannot be reached. Check that it is running and that you are online.', 0);
+}
+
+/**
+ * @param {unknown} error
+ * @param {number} status
+ */
+export function hasStatus(error, status) {
+  return error instanceof Refusal && error.status === status;
+}
+
 /**
  * @param {string} path
- * @param {{method?: string, json?: object, body?: BodyInit, key?: string | null}} [options]
+ * @param {{method?: string, json?: object, body?: BodyInit, key?: string | null, patienceMs?: number}} [options]
  */
-export async function request(path, { method, json, body, key } = {}) {
+export async function request(path, { method, json, body, key, patienceMs } = {}) {
   const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
   if (json) headers.set('content-type', 'application/json');
   const payload = json ? JSON.stringify(json) : body;
   const init = { method: method ?? (payload === undefined ? 'GET' : 'POST'), headers, body: payload };
-  const response = await fetch(path, init).catch(() => {
-    throw new Refusal('The server cannot be reached. Check that it is running and that you are online.', 0);
-  });
+  const signal = patienceMs ? AbortSignal.timeout(patienceMs) : undefined;
+  const response = await fetch(path, { ...init, signal }).catch(unreachable);
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
+  // A proxy answers so for a server that is down.
+  if (!refusal?.message && response.status >= 502) unreachable();
   throw new Refusal(
     refusal?.message ? asSentence(refusal.message) : `The server answered with status ${response.status}.`,
     response.status,
@@ -38,7 +55,7 @@ export async function request(path, { method, json, body, key } = {}) {
  * @returns {Promise<any>}
  */
 export async function api(...call) {
-  return (await request(...call)).json();
+  return (await request(...call)).json().catch(unreachable);
 }
 
 /**

@@ -2,9 +2,10 @@
 
 import { recall, remember } from '../ui/storage.js';
 import { api } from './api.js';
-import { asOperator } from './operator.js';
+import { keepPass, passFor } from './gatherings.js';
+import { asOperator, isOperator } from './operator.js';
 
-/** @import { Match } from '../types.js' */
+/** @import { Lobby, Match } from '../types.js' */
 
 /**
  * @typedef {object} Ticket
@@ -36,21 +37,38 @@ export const SPEED_NAMES = [
 ];
 
 /**
- * Starts a game or a series, and goes to it.
+ * Whether this browser can start games without being asked for a key.
+ * @param {Lobby} lobby
+ */
+export async function mayStartGames({ exhibitions }) {
+  return exhibitions === 'open' || isOperator();
+}
+
+/**
+ * Starts a game or a series, and goes to it. With open seats, it goes to where the guests are invited.
  * @param {{game: string, seats: object[], [field: string]: unknown}} exhibition
  * @param {Speed} speed
  * @param {string} setup
  */
 export async function startExhibition(exhibition, speed, setup) {
   const json = { ...exhibition, pace_ms: PACES.get(exhibition.game)?.[speed] };
+  if (exhibition.seats.some((seat) => 'open' in seat)) {
+    const { gathering, key, invitations } = await asOperator('/api/gatherings', { json });
+    keepPass(gathering, { key, invitations, setup });
+    return location.assign(`/gatherings/${gathering}`);
+  }
   const { matches, key } = await asOperator('/api/exhibitions', { json });
   const { created_at } = await api(`/api/matches/${matches[0]}`);
   remember('tickets', [{ matches, key, setup, created_at }, ...tickets()].slice(0, TICKETS_KEPT));
   location.assign(`/matches/${matches[0]}#live`);
 }
 
-/** @param {Match} match */
-export function ticketFor({ match_id, created_at }) {
+/**
+ * @param {Match} match
+ * @returns {{key?: string, setup?: string} | undefined}
+ */
+export function ticketFor({ match_id, created_at, gathering }) {
+  if (gathering) return passFor(gathering);
   return tickets().find(
     (ticket) => ticket.matches.includes(match_id) && Math.abs(ticket.created_at - created_at) < SERIES_SPREAD_MS,
   );

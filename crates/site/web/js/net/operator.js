@@ -1,9 +1,10 @@
 // The operator's key. It shows every tournament and log, and beyond this machine it takes one to start a game.
 
+import { ask } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { field, notice } from '../ui/parts.js';
-import { recall, remember } from '../ui/storage.js';
-import { api, Refusal } from './api.js';
+import { readdress, recall, remember } from '../ui/storage.js';
+import { api, hasStatus } from './api.js';
 
 /** @returns {string | null} */
 export function operatorKey() {
@@ -20,8 +21,23 @@ export function takeKeyFromLink() {
   const key = /^#key=([!-~]+)$/.exec(location.hash)?.[1];
   if (!key) return false;
   keepOperatorKey(key);
-  history.replaceState(null, '', location.pathname + location.search);
+  readdress(location.pathname + location.search);
   return true;
+}
+
+/** Whether this browser has the right key. */
+export async function isOperator() {
+  const key = operatorKey();
+  if (key === null) return false;
+  return api('/api/site/operator', { key }).catch((error) => (hasStatus(error, 401) ? false : Promise.reject(error)));
+}
+
+/** Asks for the key, and shows the page again as the operator sees it. */
+export function signIn() {
+  return asOperator('/api/site/operator').then(
+    () => location.reload(),
+    () => {},
+  );
 }
 
 /**
@@ -35,7 +51,7 @@ export async function asOperator(path, options) {
     try {
       return await api(path, { ...options, key });
     } catch (error) {
-      if (!(error instanceof Refusal) || error.status !== 401) throw error;
+      if (!hasStatus(error, 401)) throw error;
       key = await askForKey(key !== null);
       keepOperatorKey(key);
       if (key === null) throw error;
@@ -47,7 +63,7 @@ export async function asOperator(path, options) {
  * @param {boolean} again
  * @returns {Promise<string | null>}
  */
-function askForKey(again) {
+async function askForKey(again) {
   const input = h('input', {
     class: 'input',
     type: 'password',
@@ -55,33 +71,11 @@ function askForKey(again) {
     pattern: ' *[!-~]+ *',
     autocomplete: 'off',
   });
-  const form = h(
-    'form',
-    { method: 'dialog', class: 'stack' },
-    h('h2', { id: 'key-title' }, 'This needs the operator’s key'),
-    h(
-      'p',
-      {},
-      'It is in the link that ',
-      h('code', {}, 'tiltyard serve'),
-      ' prints, and in operator.key in the data folder.',
-    ),
-    again && notice('That key was refused.'),
-    field('Operator’s key', input),
-    h(
-      'div',
-      { class: 'row' },
-      h('button', { class: 'button primary', value: 'use' }, 'Continue'),
-      h('button', { class: 'button', formnovalidate: true }, 'Cancel'),
-    ),
-  );
-  const dialog = h('dialog', { class: 'panel padded', 'aria-labelledby': 'key-title' }, form);
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener('close', () => {
-      dialog.remove();
-      resolve(dialog.returnValue === 'use' ? input.value.trim() : null);
-    });
-  });
+  const where = [
+    'It is in the link that ',
+    h('code', {}, 'tiltyard serve'),
+    ' prints, and in operator.key in the data folder.',
+  ];
+  const contents = [h('p', {}, where), again && notice('That key was refused.'), field('Operator’s key', input)];
+  return (await ask('This needs the operator’s key', contents, { yes: 'Continue' })) ? input.value.trim() : null;
 }

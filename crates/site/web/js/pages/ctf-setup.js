@@ -4,18 +4,27 @@ import { TEAM_NAMES, TEAMS } from '../ctf/teams.js';
 import { withQuery } from '../net/api.js';
 import { SPEED_NAMES, startExhibition } from '../net/exhibitions.js';
 import { loadBench } from '../setup/bench.js';
-import { choiceFromAddress, seedField, seedFromAddress, settingsPanel, setupHead, setupLayout } from '../setup/form.js';
+import {
+  choiceFromAddress,
+  seedField,
+  seedFromAddress,
+  settingsPanel,
+  setupHead,
+  setupLayout,
+  visitorWarning,
+} from '../setup/form.js';
 import { pastePanel } from '../setup/paste.js';
 import { createPreview } from '../setup/preview.js';
-import { countPeople, keepingFocus, seatRow, seatsFromAddress } from '../setup/seats.js';
+import { countPeople, seatRow, seatsFromAddress } from '../setup/seats.js';
 import { crest } from '../ui/crest.js';
-import { fill, h, onChange, setText } from '../ui/dom.js';
+import { fill, h, keepingFocus, onChange, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { choices, iconButton, toast } from '../ui/parts.js';
+import { readdress } from '../ui/storage.js';
 
 /** @import { Team } from '../ctf/types.js' */
 /** @import { Speed } from '../net/exhibitions.js' */
-/** @import { Bench, Pasted } from '../setup/bench.js' */
+/** @import { Bench } from '../setup/bench.js' */
 /** @typedef {{west: string[], east: string[], seed: string, speed: Speed, series: number, rules: string}} Setup */
 
 const MOST_SEATS = 4;
@@ -49,7 +58,7 @@ const HINTS = [
 
 /** @param {HTMLElement} main */
 export async function ctfSetupPage(main) {
-  const bench = await loadBench('ctf');
+  const [bench, warning] = await Promise.all([loadBench('ctf'), visitorWarning()]);
   /** @type {string[]} */
   const warnings = [];
   const setup = readAddress(bench, warnings);
@@ -69,7 +78,7 @@ export async function ctfSetupPage(main) {
   /** @param {Partial<Setup>} change */
   function update(change) {
     Object.assign(setup, change);
-    history.replaceState(null, '', addressOf(setup));
+    readdress(addressOf(setup));
     keepingFocus(teams, () =>
       fill(
         teams,
@@ -77,6 +86,7 @@ export async function ctfSetupPage(main) {
       ),
     );
     setText(hint, HINTS[Math.min(MOST_PEOPLE, countPeople([...setup.west, ...setup.east]))]);
+    settings.showSeats([...setup.west, ...setup.east]);
     setText(rulesHint, RULES_HINTS[setup.rules]);
     setText(
       caption,
@@ -85,12 +95,12 @@ export async function ctfSetupPage(main) {
     showPreview(`${setup.seed} ${setup.west.length} ${setup.east.length} ${setup.rules}`);
   }
 
-  /** @type {[string, (bot: Pasted) => void][]} */
+  /** @type {[string, (bot: string) => void][]} */
   const places = TEAMS.map((team) => [
     `Play it as ${TEAM_NAMES[team]}`,
     (bot) => {
-      update({ [team]: setup[team].map(() => bench.paste(bot)) });
-      toast(`${bot.name} has ${TEAM_NAMES[team]}’s seats`);
+      update({ [team]: setup[team].map(() => bot) });
+      toast(`It has ${TEAM_NAMES[team]}’s seats`);
     },
   ]);
   const fields = [
@@ -101,17 +111,20 @@ export async function ctfSetupPage(main) {
     choices('Series', SERIES, setup.series, (series) => update({ series })),
     hint,
   ];
+  const paste = pastePanel('ctf', EXAMPLE, bench.kept, { places, taken: () => [...setup.west, ...setup.east] });
+  const settings = settingsPanel(fields, async () => (await paste.settle()) && startCtf(bench, setup));
   const parts = {
     seats: teams,
     preview: h('figure', { class: 'panel framed' }, preview.element, caption),
-    settings: settingsPanel(fields, () => startCtf(bench, setup)),
-    paste: pastePanel('ctf', EXAMPLE, places),
+    settings: settings.element,
+    paste: paste.element,
   };
+  bench.kept.onChange(() => update({}));
   update({});
   fill(
     main,
     setupHead('ctf', 'Pick two teams. The address keeps your set-up, so it can be shared.'),
-    setupLayout(parts, [bench.rosterError, ...warnings]),
+    setupLayout(parts, [warning, bench.rosterError, ...warnings]),
   );
 }
 
@@ -186,7 +199,7 @@ function teamPanel(bench, setup, team, update) {
     const row = { label: `Seat ${id}`, crest: crest(team, id), seat, personAllowed, after: remove };
     return seatRow(bench, row, (chosen) => update({ [team]: seats.with(index, chosen) }));
   });
-  const another = seats.findLast((seat) => countPeople([seat]) === 0) ?? bench.house[0];
+  const another = seats.findLast((seat) => !seat.startsWith('@')) ?? bench.house[0];
   const add = h(
     'button',
     {

@@ -3,16 +3,25 @@
 import { POWERS, sideCrest } from '../lists/results.js';
 import { withQuery } from '../net/api.js';
 import { SPEED_NAMES, startExhibition } from '../net/exhibitions.js';
-import { loadBench, PERSON } from '../setup/bench.js';
-import { choiceFromAddress, seedField, seedFromAddress, settingsPanel, setupHead, setupLayout } from '../setup/form.js';
+import { GUEST, loadBench, PERSON } from '../setup/bench.js';
+import {
+  choiceFromAddress,
+  seedField,
+  seedFromAddress,
+  settingsPanel,
+  setupHead,
+  setupLayout,
+  visitorWarning,
+} from '../setup/form.js';
 import { pastePanel } from '../setup/paste.js';
 import { createPreview } from '../setup/preview.js';
-import { countPeople, keepingFocus, seatRow, seatsFromAddress } from '../setup/seats.js';
-import { fill, h, onChange } from '../ui/dom.js';
+import { seatRow, seatsFromAddress } from '../setup/seats.js';
+import { fill, h, keepingFocus, onChange } from '../ui/dom.js';
 import { choices, toast } from '../ui/parts.js';
+import { readdress } from '../ui/storage.js';
 
 /** @import { Speed } from '../net/exhibitions.js' */
-/** @import { Bench, Pasted } from '../setup/bench.js' */
+/** @import { Bench } from '../setup/bench.js' */
 /** @typedef {{seats: string[], seed: string, speed: Speed, years: number, rounds: number, minutes: number, map: string}} Setup */
 
 const EXAMPLE =
@@ -31,7 +40,7 @@ const MAPS = [
 
 /** @param {HTMLElement} main */
 export async function diplomacySetupPage(main) {
-  const bench = await loadBench('diplomacy');
+  const [bench, warning] = await Promise.all([loadBench('diplomacy'), visitorWarning()]);
   /** @type {string[]} */
   const warnings = [];
   const setup = readAddress(bench, warnings);
@@ -42,7 +51,7 @@ export async function diplomacySetupPage(main) {
   /** @param {Partial<Setup>} change */
   function update(change) {
     Object.assign(setup, change);
-    history.replaceState(null, '', addressOf(setup));
+    readdress(addressOf(setup));
     const rows = setup.seats.map((seat, index) => {
       const row = { label: POWERS[index], crest: sideCrest('diplomacy', index), seat, personAllowed: true };
       // There is one screen, so a person who takes another power leaves the first.
@@ -51,15 +60,16 @@ export async function diplomacySetupPage(main) {
       return seatRow(bench, row, (chosen) => update({ seats: others(chosen).with(index, chosen) }));
     });
     keepingFocus(table, () => fill(table, rows));
+    settings.showSeats(setup.seats);
     showPreview(setup.map);
   }
 
-  /** @type {[string, (bot: Pasted) => void][]} */
+  /** @type {[string, (bot: string) => void][]} */
   const places = POWERS.map((power, index) => [
     `Play it as ${power}`,
     (bot) => {
-      update({ seats: setup.seats.with(index, bench.paste(bot)) });
-      toast(`${bot.name} plays ${power}`);
+      update({ seats: setup.seats.with(index, bot) });
+      toast(`It plays ${power}`);
     },
   ]);
   const fields = [
@@ -74,17 +84,20 @@ export async function diplomacySetupPage(main) {
     ),
     choices('Minutes for a person’s turn', MINUTES, setup.minutes, (minutes) => update({ minutes })),
   ];
+  const paste = pastePanel('diplomacy', EXAMPLE, bench.kept, { places, taken: () => setup.seats });
+  const settings = settingsPanel(fields, async () => (await paste.settle()) && startDiplomacy(bench, setup));
   const parts = {
     seats: h('section', { class: 'panel padded stack' }, h('h2', {}, 'The five powers'), table),
     preview: h('div', { class: 'panel framed' }, preview.element),
-    settings: settingsPanel(fields, () => startDiplomacy(bench, setup)),
-    paste: pastePanel('diplomacy', EXAMPLE, places),
+    settings: settings.element,
+    paste: paste.element,
   };
+  bench.kept.onChange(() => update({}));
   update({});
   fill(
     main,
-    setupHead('diplomacy', 'Take a power, or seat five bots and watch them scheme.'),
-    setupLayout(parts, [bench.rosterError, ...warnings]),
+    setupHead('diplomacy', 'Take a power, invite your friends, or seat five bots and watch them scheme.'),
+    setupLayout(parts, [warning, bench.rosterError, ...warnings]),
   );
 }
 
@@ -94,7 +107,6 @@ export async function diplomacySetupPage(main) {
  */
 export async function startDiplomacy(bench, setup) {
   const { seats, seed, speed, years, rounds, minutes, map } = setup;
-  if (countPeople(seats) > 1) throw new Error('One screen seats one person: the others would see their secrets.');
   const exhibition = {
     game: 'diplomacy',
     seats: bench.seating(seats),
@@ -131,8 +143,10 @@ export function defaultDiplomacy({ house, gameOptions: options }) {
 function readAddress(bench, warnings) {
   const usual = defaultDiplomacy(bench);
   const named = seatsFromAddress(bench, 'seats', POWERS.length, warnings);
+  const seats = usual.seats.map((seat, index) => named[index] ?? seat);
   return {
-    seats: usual.seats.map((seat, index) => named[index] ?? seat),
+    // People at one screen would see one another's secrets.
+    seats: seats.map((seat, index) => (seat === PERSON && index > seats.indexOf(PERSON) ? GUEST : seat)),
     seed: seedFromAddress(warnings),
     speed: choiceFromAddress('speed', SPEED_NAMES, usual.speed),
     years: choiceFromAddress('years', YEARS, usual.years),

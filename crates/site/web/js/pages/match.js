@@ -1,16 +1,17 @@
 // A match of the arena: live while it lasts, then its replay.
 
 import { payoutsPanel } from '../lists/payouts.js';
-import { matchFacts, sidesOf, titleOf } from '../lists/results.js';
-import { seriesOf, seriesPanel } from '../live/series.js';
+import { matchFacts, playerLinks, sidesOf, titleOf } from '../lists/results.js';
+import { loadSeries } from '../live/series.js';
 import { watch } from '../live/watch.js';
 import { api } from '../net/api.js';
 import { ticketFor } from '../net/exhibitions.js';
 import { fill, h } from '../ui/dom.js';
 import { notice } from '../ui/parts.js';
+import { readdress } from '../ui/storage.js';
+import { setTitle } from '../ui/title.js';
 import { viewerHead } from '../viewer/layout.js';
 import { createReplay, replayFacts } from '../viewer/replay.js';
-import { setTitle } from './page.js';
 import { loadStoredReplay } from './replays.js';
 
 /** @import { Match } from '../types.js' */
@@ -28,14 +29,17 @@ export async function matchPage(main, id) {
   for (;;) {
     if (match.status === 'live' || match.status === 'waiting') {
       following = true;
-      match = await showLive(main, match);
+      const over = await showLive(main, match, ticketFor(match)?.key);
+      // A seat has changed hands. The gathering's page says how, and offers it back.
+      if (!over) return location.replace(`/gatherings/${match.gathering}`);
+      match = { ...match, ...over };
     }
     const next = match.series?.matches[match.series.index + 1];
     if (!following || !next || match.status === 'void') break;
     match = await api(`/api/matches/${next}`);
-    history.replaceState(null, '', `/matches/${next}${location.search}#live`);
+    readdress(`/matches/${next}${location.search}#live`);
   }
-  if (following) history.replaceState(null, '', location.pathname + location.search);
+  if (following) readdress(location.pathname + location.search);
   await showOver(main, match, following);
 }
 
@@ -51,17 +55,20 @@ function nameOf(match) {
 /**
  * @param {HTMLElement} main
  * @param {Match} match
- * @returns {Promise<Match>} The match, once it is over.
+ * @param {string | undefined} key
+ * @returns {Promise<Match | null>} The match once it is over, or null if the key has lost its seat at a gathering.
  */
-async function showLive(main, match) {
+async function showLive(main, match, key) {
   const life = new AbortController();
-  const top = seriesPanel(await seriesOf(match), match);
-  const live = watch(match, { key: ticketFor(match)?.key, top, signal: life.signal });
+  const series = await loadSeries(match);
+  const live = watch(match, { key, top: series.element, onStatus: series.update, signal: life.signal });
+  const isHost = match.gathering && ticketFor(match)?.setup;
+  const invitations =
+    isHost && h('a', { class: 'button compact', href: `/gatherings/${match.gathering}` }, 'Invitations');
   setTitle(`Live: ${nameOf(match)}`);
-  fill(main, viewerHead(titleOf(match.game), matchFacts(match), null), live.element);
-  const ended = await live.ended;
-  life.abort();
-  return ended;
+  fill(main, viewerHead(titleOf(match.game), matchFacts(match), invitations || null), live.element, playerLinks(match));
+  const ended = await live.ended.finally(() => life.abort());
+  return ended || match.gathering ? ended : showLive(main, match, undefined);
 }
 
 /**
@@ -75,13 +82,13 @@ async function showOver(main, match, atEnd) {
   const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
   const head = (/** @type {Child} */ facts, /** @type {Child} */ actions) =>
     viewerHead(titleOf(match.game), [matchFacts(match), facts], [actions, again]);
-  const [games, stored] = await Promise.all([
-    seriesOf(match),
+  const [series, stored] = await Promise.all([
+    loadSeries(match),
     match.replay && loadStoredReplay(match.match_id, ticketFor(match)?.key),
   ]);
   if (!stored) {
     const voided = notice(`The game was voided: ${match.void_reason}.`, 'gold');
-    return fill(main, head(null, null), voided, seriesPanel(games, match));
+    return fill(main, head(null, null), voided, series.element);
   }
 
   const { timeline, stateAt, downloads } = stored;
@@ -89,8 +96,8 @@ async function showOver(main, match, atEnd) {
   const viewer = createReplay(timeline, {
     stateAt,
     start: atEnd ? timeline.frames.length - 1 : undefined,
-    top: [seriesPanel(games, match), payouts],
+    top: [series.element, payouts],
     onEnd: () => payouts?.toggleAttribute('open', true),
   });
-  fill(main, head(replayFacts(timeline), downloads), viewer);
+  fill(main, head(replayFacts(timeline), downloads), viewer, playerLinks(match));
 }

@@ -1,13 +1,9 @@
 // What pages have in common.
 
 import { h } from '../ui/dom.js';
+import { setTitle } from '../ui/title.js';
 
 /** @import { Child } from '../ui/dom.js' */
-
-/** @param {string} title */
-export function setTitle(title) {
-  document.title = `${title} · Tiltyard`;
-}
 
 /**
  * Also names the browser's tab.

@@ -1,7 +1,8 @@
 import { titleOf } from '../lists/results.js';
 import { api } from '../net/api.js';
 import { fill, h } from '../ui/dom.js';
-import { ago, count, whole } from '../ui/format.js';
+import { count, fixed, whole } from '../ui/format.js';
+import { timeAgo } from '../ui/time.js';
 import { boardName } from './leaderboards.js';
 import { matchList } from './matches.js';
 import { pageHead, section } from './page.js';
@@ -11,7 +12,7 @@ import { pageHead, section } from './page.js';
 
 /**
  * @param {HTMLElement} main
- * @param {string} id A name, or an agent's id.
+ * @param {string} id A name or an id.
  */
 export async function playerPage(main, id) {
   /** @type {Player} */
@@ -21,8 +22,8 @@ export async function playerPage(main, id) {
     ...ratings.map((row) =>
       figure(
         `${boardName(row)} rating`,
-        Math.round(row.rating),
-        `Rank ${row.rank}; 95% interval ${Math.round(row.low)} to ${Math.round(row.high)}`,
+        fixed(row.rating),
+        `Rank ${row.rank}; 95% interval ${fixed(row.low)} to ${fixed(row.high)}`,
       ),
     ),
     ...records.map(({ game, games, wins, draws, losses }) =>
@@ -37,7 +38,7 @@ export async function playerPage(main, id) {
   const lead =
     created_at === null
       ? 'Plays here without an account, and so has no rating.'
-      : `An agent, registered ${ago(created_at)}.`;
+      : ['An agent, registered ', timeAgo(created_at), '.'];
   fill(
     main,
     pageHead(name, lead),

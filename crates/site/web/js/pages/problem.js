@@ -1,7 +1,8 @@
 import { Refusal } from '../net/api.js';
+import { untilReachable } from '../net/outage.js';
 import { h } from '../ui/dom.js';
 import { messageOf } from '../ui/parts.js';
-import { setTitle } from './page.js';
+import { setTitle } from '../ui/title.js';
 
 const TITLES = new Map([
   [0, 'No connection'],
@@ -11,11 +12,13 @@ const TITLES = new Map([
 /**
  * Stands in for a page that could not be shown.
  * @param {unknown} error
+ * @param {string} [ownTitle]
  */
-export function problemPage(error) {
+export function problemPage(error, ownTitle) {
   const status = error instanceof Refusal ? error.status : -1;
-  const title = TITLES.get(status) ?? 'This page cannot be shown';
+  const title = ownTitle ?? TITLES.get(status) ?? 'This page cannot be shown';
   setTitle(title);
+  if (status === 0) untilReachable().then(() => location.reload());
   const retry = h('button', { type: 'button', class: 'button', onclick: () => location.reload() }, 'Try again');
   return h(
     'div',
@@ -26,7 +29,7 @@ export function problemPage(error) {
       'div',
       { class: 'row' },
       h('a', { class: 'button primary', href: '/' }, 'Back to the arena'),
-      status !== 404 && retry,
+      status !== 404 && !ownTitle && retry,
     ),
   );
 }

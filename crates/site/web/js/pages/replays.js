@@ -3,13 +3,15 @@
 import { titleOf } from '../lists/results.js';
 import { api, request, withQuery } from '../net/api.js';
 import { operatorKey } from '../net/operator.js';
+import { failureNotice } from '../net/outage.js';
 import { fill, h } from '../ui/dom.js';
 import { dropZone } from '../ui/drop.js';
 import { icon } from '../ui/icons.js';
-import { messageOf, notice, toast } from '../ui/parts.js';
+import { download, messageOf, toast } from '../ui/parts.js';
+import { setTitle } from '../ui/title.js';
 import { viewerHead } from '../viewer/layout.js';
 import { createReplay, replayFacts } from '../viewer/replay.js';
-import { pageHead, setTitle } from './page.js';
+import { pageHead } from './page.js';
 
 /** @import { StateSource, Timeline } from '../types.js' */
 
@@ -31,29 +33,18 @@ export async function loadStoredReplay(id, key = operatorKey()) {
   /** @type {StateSource} */
   const stateAt = async (step, seat) => (await request(withQuery(`${base}/state`, { step, seat }), { key })).text();
   const downloads = DOWNLOADS.map(([ending, label, title]) => {
-    const [href, download] = [`${base}/${ending}`, `${id}.${ending}`];
+    const [href, name] = [`${base}/${ending}`, `${id}.${ending}`];
     const onclick = (/** @type {Event} */ event) => {
+      // A plain link cannot bear a key.
       if (!key) return;
       event.preventDefault();
-      downloadWithKey(href, download, key).catch((error) => toast(messageOf(error)));
+      request(href, { key })
+        .then(async (response) => download(await response.blob(), name))
+        .catch((error) => toast(messageOf(error)));
     };
-    return h('a', { class: 'button compact', href, download, title, onclick }, icon('download'), label);
+    return h('a', { class: 'button compact', href, download: name, title, onclick }, icon('download'), label);
   });
   return { timeline, stateAt, downloads };
-}
-
-/**
- * A plain link cannot bear a key.
- * @param {string} path
- * @param {string} name
- * @param {string} key
- */
-async function downloadWithKey(path, name, key) {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(await (await request(path, { key })).blob());
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**
@@ -80,12 +71,12 @@ export function replayFilePage(main) {
       /** @type {StateSource} */
       const stateAt = async (step, seat) =>
         (await request(withQuery('/api/site/state', { step, seat }), { body })).text();
-      const viewer = createReplay(timeline, { stateAt });
+      const viewer = createReplay(timeline, { stateAt, hasAddress: false });
       const another = h('a', { class: 'button compact', href: '/replay' }, 'Open another');
       setTitle(file.name);
       fill(main, viewerHead(titleOf(timeline.game), replayFacts(timeline), another), viewer);
     } catch (error) {
-      fill(trouble, notice(`${file.name} cannot be opened. ${messageOf(error)}`));
+      fill(trouble, failureNotice(error, `${file.name} cannot be opened. `));
     }
   }
 

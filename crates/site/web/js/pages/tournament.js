@@ -5,7 +5,7 @@ import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, queryField, withQuery } from '../net/api.js';
 import { operatorKey } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
-import { count, whole } from '../ui/format.js';
+import { capitalised, count, whole } from '../ui/format.js';
 import { empty, notice, tag } from '../ui/parts.js';
 import { pageHead, section } from './page.js';
 import { accessNote, tournamentFacts } from './tournaments.js';
@@ -14,7 +14,7 @@ import { accessNote, tournamentFacts } from './tournaments.js';
 /** @import { Tally } from '../lists/matrix.js' */
 /** @import { Placing } from '../lists/results.js' */
 /** @import { Tournament } from './tournaments.js' */
-/** @typedef {{tournament: Tournament, games: number, repeats: number, remarks: string[], fillers: Standing[], seat_advantages: Leaderboard['seat_advantages'], models: {description: string | null}[], invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
+/** @typedef {{tournament: Tournament, games: number, repeats: number, voided: number, first_faults: {name: string, game: number, message: string}[], remarks: string[], fillers: Standing[], seat_advantages: Leaderboard['seat_advantages'], models: {description: string | null}[], invalid: {name: string, reason: string}[], standings: Standing[], head_to_head: Tally[][]}} Report */
 /** @typedef {{id: number, position: number, seed: number | string, reason: string, void: unknown, sides: (Placing & {faults: number, forfeit: boolean})[]}} GameRow */
 
 const PAGE = 20;
@@ -59,7 +59,7 @@ export async function tournamentPage(main, id) {
         'div',
         { class: 'panel' },
         names.length > 0
-          ? standingsTable([...standings, ...report.fillers], linkTo)
+          ? standingsTable([...standings, ...report.fillers], ({ name }) => linkTo(name))
           : empty('No game has finished yet.'),
         seatAdvantages(report.seat_advantages),
       ),
@@ -69,7 +69,21 @@ export async function tournamentPage(main, id) {
           `Only ${whole(report.games - repeats)} of the ${count(report.games, 'game')} differ, and the ratings count each of those once.`,
           'gold',
         ),
-      report.models.map(({ description }) => description && h('p', { class: 'small muted' }, description)),
+      report.voided > 0 &&
+        notice(
+          `The ratings leave out ${count(report.voided, 'void game')}. The same command plays those again.`,
+          'gold',
+        ),
+      report.fillers.map(({ name }) =>
+        h(
+          'p',
+          { class: 'small muted' },
+          `${name} is a house player that filled seats or served as the baseline, and is not ranked.`,
+        ),
+      ),
+      report.first_faults.map(({ name, game, message }) =>
+        notice([h('a', { href: `/tournaments/games/${game}` }, `The first fault of ${name}`), `: ${message}`], 'gold'),
+      ),
       invalid.map(({ name, reason }) => notice([h('strong', {}, name), ` was not ranked: ${reason}`], 'gold')),
     ),
     names.length > 1 &&
@@ -78,10 +92,35 @@ export async function tournamentPage(main, id) {
         key,
         matrix(names, head_to_head, linkTo),
       ),
+    section('Settings', null, settingsPanel(report)),
     games,
     await accessNote(),
   );
   if (location.hash === '#games') games.scrollIntoView();
+}
+
+/** @param {Report} report */
+function settingsPanel({ tournament: { rules_version, rounds, seed, options, format }, models }) {
+  const { rules: _, ...own } = options;
+  const hasRounds = format === 'round_robin' || format === 'gauntlet';
+  /** @type {Record<string, any>} */
+  const settings = { rules: rules_version, ...own, rounds: hasRounds ? rounds : null, seed };
+  const rows = Object.entries(settings)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) =>
+      h(
+        'div',
+        {},
+        h('dt', { class: 'eyebrow' }, capitalised(name.replaceAll('_', ' '))),
+        h('dd', {}, String(value.name ?? value)),
+      ),
+    );
+  return h(
+    'div',
+    { class: 'panel padded stack' },
+    h('dl', { class: 'facts' }, rows),
+    models.map(({ description }) => description && h('p', { class: 'small muted' }, description)),
+  );
 }
 
 /**
@@ -112,5 +151,10 @@ function gameRow(game, row) {
     `Seed ${row.seed}`,
   ];
   const sides = row.void ? row.sides.map(({ name }) => ({ name, rank: null, score: null })) : row.sides;
-  return resultRow(`/tournaments/games/${row.id}`, game, withWinners(sides), facts);
+  return resultRow(
+    { href: `/tournaments/games/${row.id}`, text: 'Replay', about: `game ${row.id}` },
+    game,
+    withWinners(sides),
+    facts,
+  );
 }

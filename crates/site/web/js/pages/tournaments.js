@@ -1,10 +1,11 @@
 import { pagedList } from '../lists/paged.js';
 import { titleOf } from '../lists/results.js';
 import { api, withQuery } from '../net/api.js';
-import { asOperator, keepOperatorKey, operatorKey } from '../net/operator.js';
+import { isOperator, keepOperatorKey, operatorKey, signIn } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
-import { ago, count, whole } from '../ui/format.js';
-import { tag } from '../ui/parts.js';
+import { count, whole } from '../ui/format.js';
+import { smallButton, tag } from '../ui/parts.js';
+import { timeAgo } from '../ui/time.js';
 import { pageHead } from './page.js';
 
 /**
@@ -13,10 +14,13 @@ import { pageHead } from './page.js';
  * @property {string} game
  * @property {string} format
  * @property {string} rules_version
- * @property {{map?: string}} options
+ * @property {Record<string, any>} options
+ * @property {number} rounds
+ * @property {number} seed
  * @property {string[]} entrants
  * @property {number} scheduled
- * @property {number} stored
+ * @property {number} stored The games that have a result.
+ * @property {number} voided
  * @property {boolean} finished
  * @property {boolean} published
  * @property {number} started_at Unix seconds.
@@ -31,6 +35,7 @@ export function tournamentFacts({
   entrants,
   scheduled,
   stored,
+  voided,
   finished,
   published,
   started_at,
@@ -39,11 +44,14 @@ export function tournamentFacts({
 }) {
   return [
     tag(format.replace('_', ' ')),
-    tag(options.map ?? rules_version),
+    tag(options.map?.name ?? options.map ?? rules_version),
     tag(count(entrants.length, 'entrant')),
-    finished ? tag(count(stored, 'game')) : tag(`${whole(stored)} of ${count(scheduled, 'game')}`, 'gold'),
+    finished && voided === 0
+      ? tag(count(stored, 'game'))
+      : tag(`${whole(stored)} of ${count(scheduled, 'game')}`, 'gold'),
+    voided > 0 && tag(`${whole(voided)} void`, 'bad'),
     !published && tag('Not published'),
-    h('span', {}, ago(1000 * started_at)),
+    timeAgo(1000 * started_at),
   ];
 }
 
@@ -62,10 +70,9 @@ export function tournamentRow(tournament) {
 
 /** Says what a visitor is not shown and how to see it, or that the reader is the operator. */
 export async function accessNote() {
-  const key = operatorKey();
-  const isOperator = key !== null && (await api('/api/site/operator', { key }).catch(() => false));
+  const isSignedIn = await isOperator();
   const publish = h('code', {}, 'tiltyard history publish N');
-  const text = isOperator
+  const text = isSignedIn
     ? ['As the operator, you see every tournament, with its logs. ', publish, ' shows one to visitors, without them.']
     : [
         'You see only published tournaments, without their logs. To see the rest, open the link that ',
@@ -74,20 +81,11 @@ export async function accessNote() {
         publish,
         ' shows a tournament to everyone.',
       ];
-  const signIn = () =>
-    asOperator('/api/site/operator').then(
-      () => location.reload(),
-      () => {},
-    );
   const signOut = () => {
     keepOperatorKey(null);
     location.reload();
   };
-  const button = h(
-    'button',
-    { type: 'button', class: 'button compact', onclick: isOperator ? signOut : signIn },
-    isOperator ? 'Forget the key' : 'Enter the key',
-  );
+  const button = isSignedIn ? smallButton('Forget the key', signOut) : smallButton('Enter the key', signIn);
   return h('div', { class: 'access-note panel padded' }, h('p', { class: 'muted small' }, text), button);
 }
 

@@ -1,11 +1,14 @@
 // What the two set-up pages share.
 
 import { GAMES } from '../games.js';
-import { queryField } from '../net/api.js';
+import { api, queryField } from '../net/api.js';
+import { mayStartGames } from '../net/exhibitions.js';
+import { failureNotice } from '../net/outage.js';
 import { pageHead, switcher } from '../pages/page.js';
-import { fill, h } from '../ui/dom.js';
+import { fill, h, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { field, messageOf, notice } from '../ui/parts.js';
+import { field, notice } from '../ui/parts.js';
+import { hasOpenSeats } from './bench.js';
 
 /** @import { Child } from '../ui/dom.js' */
 
@@ -77,7 +80,7 @@ export function startButton(label, start, { primary, trouble }) {
     if (button.form && !button.form.reportValidity()) return;
     button.disabled = true;
     fill(trouble);
-    await start().catch((error) => fill(trouble, notice(messageOf(error))));
+    await start().catch((error) => fill(trouble, failureNotice(error)));
     button.disabled = false;
   });
   return button;
@@ -89,18 +92,29 @@ export function startButton(label, start, { primary, trouble }) {
  */
 export function settingsPanel(fields, start) {
   const trouble = h('div', { class: 'slot' });
-  const button = startButton([icon('play'), 'Start'], start, { primary: true, trouble });
+  const label = h('span');
+  const button = startButton([icon('play'), label], start, { primary: true, trouble });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     button.click();
   };
-  return h(
-    'form',
-    { class: 'panel padded stack settings', 'aria-label': 'Settings', onsubmit },
-    fields,
-    button,
-    trouble,
-  );
+  return {
+    element: h(
+      'form',
+      { class: 'panel padded stack settings', 'aria-label': 'Settings', onsubmit },
+      fields,
+      button,
+      trouble,
+    ),
+    /** @param {string[]} seats */
+    showSeats: (seats) => setText(label, hasOpenSeats(seats) ? 'Get the invitations' : 'Start'),
+  };
+}
+
+/** What a visitor should know before setting up a game that they cannot start. */
+export async function visitorWarning() {
+  const warning = 'Only the operator can start games on this server, so you will be asked for the operator’s key.';
+  return (await mayStartGames(await api('/api/lobby'))) ? null : warning;
 }
 
 /**

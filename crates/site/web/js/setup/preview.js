@@ -1,5 +1,6 @@
 import { gameNamed } from '../games.js';
-import { api, withQuery } from '../net/api.js';
+import { api, hasStatus, withQuery } from '../net/api.js';
+import { untilReachable } from '../net/outage.js';
 import { fill, h } from '../ui/dom.js';
 import { empty, messageOf } from '../ui/parts.js';
 
@@ -10,9 +11,9 @@ import { empty, messageOf } from '../ui/parts.js';
 export function createPreview(game) {
   const element = h('div', { class: 'preview', 'data-game': game });
   let life = new AbortController();
-  return {
+  const preview = {
     element,
-    /** @param {{seed?: string | number, size?: number, options?: object}} setup */
+    /** @param {{seed?: string | number, size?: number, options?: object}} setup @returns {Promise<void>} */
     async show({ options, ...setup }) {
       life.abort();
       life = new AbortController();
@@ -26,8 +27,13 @@ export function createPreview(game) {
         board.show(frame, 0);
         fill(element, board.element);
       } catch (error) {
+        if (signal.aborted) return;
         fill(element, empty(messageOf(error)));
+        if (!hasStatus(error, 0)) return;
+        await untilReachable();
+        if (!signal.aborted) await preview.show({ options, ...setup });
       }
     },
   };
+  return preview;
 }

@@ -44,16 +44,3 @@ export function seatRow(bench, { label, crest, seat, personAllowed, after }, cho
   );
   return h('li', { class: 'seat-row' }, crest, select, after, h('p', { class: 'muted small' }, bench.describe(seat)));
 }
-
-/**
- * Redraws part of a form, and gives the focus back to the control of the same name.
- * @param {HTMLElement} part
- * @param {() => void} redraw
- */
-export function keepingFocus(part, redraw) {
-  const focused = part.contains(document.activeElement) ? document.activeElement?.ariaLabel : undefined;
-  redraw();
-  if (focused === undefined) return;
-  const controls = [...part.querySelectorAll('select'), ...part.querySelectorAll('button')];
-  (controls.find(({ ariaLabel }) => ariaLabel === focused) ?? controls[0])?.focus();
-}

@@ -67,12 +67,25 @@ export function onChange(render) {
 }
 
 /**
- * Whether a key press is meant for a form control or the browser, and so is no shortcut of ours.
- * @param {KeyboardEvent} event
+ * Redraws part of a page, and gives the focus back to the link or control that stands for the same thing.
+ * @param {HTMLElement} part
+ * @param {() => void} redraw
  */
-export function isTyping(event) {
-  const inField = event.target instanceof Element && event.target.matches('input:not([type=range]), textarea, select');
-  return inField || event.ctrlKey || event.metaKey || event.altKey;
+export function keepingFocus(part, redraw) {
+  const controls = () => [...part.querySelectorAll('a, button, input, select')];
+  const nameOf = (/** @type {Element} */ control) =>
+    [
+      control.closest('[data-key]')?.getAttribute('data-key'),
+      control.getAttribute('href') ?? control.ariaLabel ?? control.textContent,
+    ].join();
+  const before = controls();
+  const index = before.indexOf(document.activeElement ?? part);
+  const name = index < 0 ? undefined : nameOf(before[index]);
+  redraw();
+  if (name === undefined) return;
+  const after = controls();
+  const heir = after.find((control) => nameOf(control) === name) ?? after[Math.min(index, after.length - 1)];
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
 /**

@@ -7,11 +7,21 @@ export function lineUp(names) {
 }
 
 /**
+ * Rounded as the command line rounds: an exact half goes to the even neighbour, where `toFixed` would go up.
+ * @param {number} value
+ * @param {number} [digits]
+ */
+export function fixed(value, digits = 0) {
+  const isHalf = /[02468]\.?50{40}$/.test(value.toFixed(digits + 41));
+  return (isHalf ? value - (Math.sign(value) * 10 ** -digits) / 4 : value).toFixed(digits);
+}
+
+/**
  * With commas between thousands. The first call of `toLocaleString` would hold up the page to load locale data.
  * @param {number} value
  */
 export function whole(value) {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
+  return fixed(value).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /**
@@ -26,15 +36,6 @@ export function count(amount, noun) {
 export function duration(ms) {
   if (ms >= 1000) return `${(ms / 1000).toFixed(1)} s`;
   return `${ms.toFixed(ms < 1 ? 3 : 1)} ms`;
-}
-
-/** @param {number} when Unix milliseconds. */
-export function ago(when) {
-  const minutes = Math.floor((Date.now() - when) / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 60) return `${minutes} min ago`;
-  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
-  return new Date(when).toLocaleDateString('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });
 }
 
 /**

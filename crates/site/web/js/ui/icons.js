@@ -29,6 +29,8 @@ const PATHS = {
   check: 'M5 12.5l4.5 4.5L19 7.5',
   cross: 'M6 6l12 12M18 6L6 18',
   plus: 'M12 5v14M5 12h14',
+  minus: 'M5 12h14',
+  fit: 'M9 4v5H4M15 4v5h5M9 20v-5H4M15 20v-5h5',
   dot: 'M12 10a2 2 0 1 0 0 4 2 2 0 0 0 0-4z',
   arrow: 'M4 12h15M13 6l6 6-6 6',
   person: 'M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM4.5 20.5a7.5 6 0 0 1 15 0',

@@ -8,6 +8,7 @@ import { icon } from './icons.js';
 /** @typedef {'good' | 'bad' | 'gold'} Tone */
 
 const TOAST_MS = 2500;
+const NAME_END = 6;
 
 /**
  * @param {Child} message
@@ -36,6 +37,24 @@ export function tag(label, tone) {
   return h('span', { class: 'tag', 'data-tone': tone }, label);
 }
 
+/**
+ * A name in a tight place. It loses its middle first, since its end is often all that tells it from another.
+ * @param {string} name
+ * @param {Child} [before]
+ */
+export function tightName(name, before) {
+  const letters = name.match(/\P{M}\p{M}*/gsu) ?? [];
+  // Letters that join one another, or that run the other way, cannot be set in two parts.
+  const isSplit = letters.length > 2 * NAME_END && !/[\p{sc=Arabic}\p{sc=Hebrew}\u200d]/u.test(name);
+  const cut = isSplit ? -NAME_END : letters.length;
+  return h(
+    'span',
+    { class: 'tight-name', title: name },
+    h('span', { class: 'clipped' }, before, letters.slice(0, cut).join('')),
+    isSplit && h('span', {}, letters.slice(cut).join('')),
+  );
+}
+
 export function liveTag() {
   return h('span', { class: 'tag live', 'data-tone': 'bad' }, 'Live');
 }
@@ -47,6 +66,40 @@ export function liveTag() {
  */
 export function iconButton(name, label, onclick) {
   return h('button', { type: 'button', class: 'button bare', title: label, 'aria-label': label, onclick }, icon(name));
+}
+
+/**
+ * @param {Child} label
+ * @param {() => unknown} onclick
+ * @param {string} [fullLabel] For one of several that read alike.
+ */
+export function smallButton(label, onclick, fullLabel) {
+  return h('button', { type: 'button', class: 'button compact', 'aria-label': fullLabel, onclick }, label);
+}
+
+/**
+ * A command or an address, with a button that copies it.
+ * @param {string} text
+ * @param {string} [label] Names the button.
+ */
+export function snippet(text, label = `Copy ${text}`) {
+  const words = (text.match(/\S+ ?/g) ?? []).map((word) => h('span', {}, word));
+  return h(
+    'div',
+    { class: 'snippet' },
+    h('pre', {}, words),
+    iconButton('copy', label, () => copy(text, 'Text')),
+  );
+}
+
+/**
+ * @param {Blob} contents
+ * @param {string} name
+ */
+export function download(contents, name) {
+  const link = h('a', { href: URL.createObjectURL(contents), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 /**

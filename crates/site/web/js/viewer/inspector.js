@@ -3,7 +3,7 @@
 import { fill, h, onChange, setText } from '../ui/dom.js';
 import { count, duration, whole } from '../ui/format.js';
 import { icon } from '../ui/icons.js';
-import { copy, messageOf, tag, toast } from '../ui/parts.js';
+import { copy, messageOf, tag, tightName, toast } from '../ui/parts.js';
 import { eventsAt } from './events.js';
 
 /** @import { Fault, Game, ModelCall, SeatAnnex, StateSource, Timeline } from '../types.js' */
@@ -80,7 +80,7 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
     'div',
     { class: 'inspector-head' },
     game.crest(frames[0], seat),
-    h('strong', { class: 'clipped' }, name),
+    h('strong', {}, tightName(name)),
     time,
     button,
   );
@@ -93,6 +93,7 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
       now,
       own.map((fault) => faultLink(fault, tools)),
       notes.logs_withheld && h('p', { class: 'muted small' }, 'Its log is shown only to its owner and the operator.'),
+      notes.logs_cut && cutLogNote(),
       wholeGame(notes, tools),
     ),
     /** @param {number} step */
@@ -105,6 +106,10 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
       showNotes(noted.has(step) ? step : -1);
     },
   };
+}
+
+export function cutLogNote() {
+  return h('p', { class: 'small', 'data-tone': 'gold' }, 'Its log was too long to keep whole, and has been cut.');
 }
 
 /** @param {Fault} fault */
@@ -164,7 +169,7 @@ function callBlock(call, system) {
  * @param {SeatAnnex} notes
  * @param {Tools} tools
  */
-function wholeGame({ logs, logs_cut, micros, calls }, tools) {
+function wholeGame({ logs, micros, calls }, tools) {
   const times = micros.filter((value) => value !== null);
   const parts = [
     times.length > 0 && `${duration(times.reduce((sum, value) => sum + value, 0) / times.length / 1000)} a move`,
@@ -176,7 +181,6 @@ function wholeGame({ logs, logs_cut, micros, calls }, tools) {
   return fold(`Whole game: ${parts.join(', ')}`, () => [
     times.length > 0 && h('p', {}, `Slowest: ${duration(slowest / 1000)} at `, jump(micros.indexOf(slowest), tools)),
     logBlock(logs.map(({ step, text }) => [jump(step, tools), ` ${text}\n`])),
-    logs_cut && h('p', { class: 'muted' }, 'Part of this long log is left out.'),
     calls.map(({ step, error }) => h('p', {}, 'Model call at ', jump(step, tools), error && `: ${error}`)),
   ]);
 }

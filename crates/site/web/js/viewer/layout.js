@@ -3,6 +3,8 @@
 import { fill, h, onChange } from '../ui/dom.js';
 import { iconButton } from '../ui/parts.js';
 import { tabs } from '../ui/tabs.js';
+import { attachTooltip } from '../ui/tooltip.js';
+import { createZoom } from './zoom.js';
 
 /** @import { View } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -12,15 +14,19 @@ import { tabs } from '../ui/tabs.js';
  * @param {string} game
  * @param {View} view
  * @param {{controls: HTMLElement, tabs: Tab[], top?: Child, onTab?: () => void}} parts
+ * @param {AbortSignal} signal
  */
-export function createLayout(game, view, parts) {
+export function createLayout(game, view, parts, signal) {
   const ribbon = h('p', { class: 'ribbon', role: 'status' });
   const panels = tabs(parts.tabs, parts.onTab);
+  const zoom = createZoom(view.board, signal);
+  const board = h('div', { class: 'board' }, zoom.element, zoom.buttons, ribbon);
+  attachTooltip(board);
   const stage = h(
     'section',
     { class: 'stage panel', 'aria-label': 'The game' },
     view.banner,
-    h('div', { class: 'board' }, view.board, ribbon),
+    board,
     parts.controls,
     view.legend,
   );
@@ -33,6 +39,7 @@ export function createLayout(game, view, parts) {
   }
   return {
     element,
+    centre: zoom.centre,
     /** Lays a line across the board, or takes it away if it is empty. */
     announce: onChange((/** @type {string} */ text) => fill(ribbon, text && h('span', {}, text))),
   };

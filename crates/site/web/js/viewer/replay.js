@@ -16,9 +16,10 @@ import { createTransport, linkedStep } from './transport.js';
 /**
  * Opens at the moment that the address names, else at `start`, else plays from the beginning.
  * @param {Timeline} timeline
- * @param {{stateAt: StateSource, start?: number, top?: Child, onEnd?: () => void}} options
+ * @param {{stateAt: StateSource, start?: number, top?: Child, onEnd?: () => void, hasAddress?: boolean}} options
+ * Without `hasAddress`, as for a file that was dropped on the page, no link can lead to it.
  */
-export function createReplay(timeline, { stateAt, start, top, onEnd }) {
+export function createReplay(timeline, { stateAt, start, top, onEnd, hasAddress = true }) {
   // A replay lasts as long as its page.
   const { signal } = new AbortController();
   const { frames, events } = timeline;
@@ -30,19 +31,24 @@ export function createReplay(timeline, { stateAt, start, top, onEnd }) {
   };
   const playhead = createPlayhead(last, (step) => game.dwellMs(eventsAt(events, step)), show, showPlaying);
   const view = game.createView(timeline, frames[0], signal);
-  const ticker = createTicker(game, events, frames[0], playhead.seek);
+  const ticker = createTicker(game, timeline, frames[0], playhead.seek);
   const inspector = createInspector(game, timeline, { stateAt, nameOf, seek: playhead.seek });
-  const transport = createTransport(playhead, { last, nameOf, moments: momentsOf(game, timeline) });
-  const layout = createLayout(timeline.game, view, {
-    top,
-    controls: transport.element,
-    tabs: [
-      ...view.tabs,
-      { title: 'Events', element: ticker.element },
-      { title: timeline.faults.length > 0 ? 'Inspect ⚠︎' : 'Inspect', element: inspector.element },
-    ],
-    onTab: () => inspector.show(playhead.step()),
-  });
+  const transport = createTransport(playhead, { last, nameOf, hasAddress, moments: momentsOf(game, timeline) });
+  const layout = createLayout(
+    timeline.game,
+    view,
+    {
+      top,
+      controls: transport.element,
+      tabs: [
+        ...view.tabs,
+        { title: 'Events', element: ticker.element },
+        { title: timeline.faults.length > 0 ? 'Inspect ⚠︎' : 'Inspect', element: inspector.element },
+      ],
+      onTab: () => inspector.show(playhead.step()),
+    },
+    signal,
+  );
 
   /**
    * @param {number} step
@@ -81,10 +87,11 @@ export function replayFacts({ seed }) {
  * @param {Timeline} timeline
  * @returns {Moment[]}
  */
-function momentsOf(game, { events, faults, frames, seats }) {
+function momentsOf(game, timeline) {
+  const { events, faults, frames, seats } = timeline;
   const told = events.flatMap((event) => {
     const style = game.styleOf(event, frames[0]);
-    return style ? { ...style, step: event.step, text: event.text ?? '' } : [];
+    return style ? { ...style, step: event.step, text: game.tell(event, timeline) ?? '' } : [];
   });
   /** @type {Moment[]} */
   const troubles = faults.map(({ step, seat, message }) => ({

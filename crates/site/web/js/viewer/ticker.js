@@ -3,7 +3,7 @@ import { icon } from '../ui/icons.js';
 import { empty } from '../ui/parts.js';
 import { countUpTo } from './events.js';
 
-/** @import { Game, GameEvent } from '../types.js' */
+/** @import { Game, GameEvent, Stage } from '../types.js' */
 
 /** More rows than this cost frames while scrubbing. */
 const ROWS = 30;
@@ -11,11 +11,12 @@ const ROWS = 30;
 /**
  * Tells the latest events, newest first.
  * @param {Game} game
- * @param {GameEvent[]} events
+ * @param {Stage} stage
  * @param {unknown} frame Any frame of the game.
  * @param {(step: number) => void} [seek] Makes the rows lead to their moments.
  */
-export function createTicker(game, events, frame, seek) {
+export function createTicker(game, stage, frame, seek) {
+  const { events } = stage;
   const list = h('ol', { class: 'ticker' });
   const nothing = empty('Nothing has happened yet.');
   /** @type {Map<GameEvent, HTMLElement | null>} */
@@ -23,9 +24,10 @@ export function createTicker(game, events, frame, seek) {
 
   /** @param {GameEvent} event */
   function build(event) {
-    const style = event.text ? game.styleOf(event, frame) : null;
+    const text = game.tell(event, stage);
+    const style = text ? game.styleOf(event, frame) : null;
     if (!style) return null;
-    const cells = [h('span', { class: 'ticker-when' }, game.when(event)), icon(style.icon), h('span', {}, event.text)];
+    const cells = [h('span', { class: 'ticker-when' }, game.when(event)), icon(style.icon), h('span', {}, text)];
     const line = seek ? h('button', { type: 'button', onclick: () => seek(event.step) }, cells) : h('div', {}, cells);
     return h('li', { class: style.major && 'major', 'data-side': style.side }, line);
   }

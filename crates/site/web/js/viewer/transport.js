@@ -1,8 +1,10 @@
 // The controls of a replay, on the page and on the keyboard.
 
-import { fill, h, isTyping, setText } from '../ui/dom.js';
+import { fill, h, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { onShortcut } from '../ui/keys.js';
 import { copy, iconButton, menu } from '../ui/parts.js';
+import { readdress } from '../ui/storage.js';
 
 /** @import { EventStyle } from '../types.js' */
 /** @import { createPlayhead } from './playhead.js' */
@@ -12,9 +14,9 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 
 /**
  * @param {ReturnType<typeof createPlayhead>} playhead
- * @param {{last: number, moments: Moment[], nameOf: (step: number) => string}} track
+ * @param {{last: number, moments: Moment[], nameOf: (step: number) => string, hasAddress: boolean}} track
  */
-export function createTransport(playhead, { last, moments, nameOf }) {
+export function createTransport(playhead, { last, moments, nameOf, hasAddress }) {
   const by = (/** @type {number} */ steps) => () => playhead.seek(playhead.step() + steps);
   const toEarlier = () => playhead.seek(moments.findLast(({ step }) => step < playhead.step())?.step ?? 0);
   const toLater = () => playhead.seek(moments.find(({ step }) => step > playhead.step())?.step ?? last);
@@ -35,7 +37,7 @@ export function createTransport(playhead, { last, moments, nameOf }) {
     h('div', { class: 'scrubber' }, marks(moments, last, playhead.seek), range),
     position,
     menu('Speed', speeds, 1, playhead.setSpeed),
-    iconButton('link', 'Copy a link to this moment', () => shareMoment(playhead.step())),
+    hasAddress && iconButton('link', 'Copy a link to this moment', () => shareMoment(playhead.step())),
   );
 
   const shortcuts = new Map([
@@ -45,7 +47,7 @@ export function createTransport(playhead, { last, moments, nameOf }) {
     ['Shift+ArrowLeft', toEarlier],
     ['Shift+ArrowRight', toLater],
   ]);
-  addEventListener('keydown', (event) => runShortcut(shortcuts, event));
+  onShortcut(({ shiftKey, key }) => shortcuts.get(`${shiftKey ? 'Shift+' : ''}${key}`));
 
   return {
     element,
@@ -65,19 +67,6 @@ export function createTransport(playhead, { last, moments, nameOf }) {
 }
 
 /**
- * @param {Map<string, () => void>} shortcuts
- * @param {KeyboardEvent} event
- */
-function runShortcut(shortcuts, event) {
-  const action = shortcuts.get(`${event.shiftKey ? 'Shift+' : ''}${event.key}`);
-  const pressesControl =
-    event.key === ' ' && event.target instanceof Element && event.target.closest('button, summary');
-  if (!action || pressesControl || isTyping(event)) return;
-  event.preventDefault();
-  action();
-}
-
-/**
  * Turning points above the track. The keyboard reaches them by the event buttons, so they are for the pointer only.
  * @param {Moment[]} moments
  * @param {number} last
@@ -91,7 +80,7 @@ function marks(moments, last, seek) {
 
 /** @param {number} step */
 function shareMoment(step) {
-  history.replaceState(null, '', `#t=${step}`);
+  readdress(`#t=${step}`);
   copy(location.href, 'Link');
 }
 

@@ -1,0 +1,88 @@
+// Staying connected: many tabs, a connection that dies without a word, and an outage that ends.
+
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { Arena } from './arena.mjs';
+import { button, newTab, place, start, stop, tickOf, untilAt, untilTick, visit } from './support.mjs';
+import { layCable } from './wires.mjs';
+
+const arena = new Arena();
+before(() => arena.open());
+after(() => arena.close());
+
+const SETUP = '/play/ctf?west=@person&east=still&seed=1&speed=slow';
+const OFFLINE = { tolerated: /net::ERR_|WebSocket/ };
+const xOf = async (page) => Number.parseInt(await place(page, 'w1').textContent(), 10);
+
+test('ten tabs stay live, and the last still steers and loads pages', async (t) => {
+  const tabs = [await visit(t, arena, SETUP, { viewport: { width: 700, height: 560 } })];
+  await start(tabs[0]);
+  while (tabs.length < 10) tabs.push(await newTab(tabs[0], tabs[0].url()));
+  await tabs[9].locator('.steering').waitFor();
+  await tabs[9].keyboard.down('a');
+  for (const tab of tabs) await untilAt(tab, 'w1', 0);
+  await (await newTab(tabs[0], '/matches')).locator('.result').waitFor();
+  await stop(tabs[9]);
+  for (const tab of tabs) await tab.getByText('The game was voided').waitFor();
+});
+
+test('a silent cut stops the player, is shown, and heals', async (t) => {
+  const cable = await layCable(arena.url);
+  t.after(cable.close);
+  const page = await visit(t, arena, cable.url + SETUP, OFFLINE);
+  await start(page);
+  const home = await newTab(page, cable.url);
+  await home.locator('.live-card').waitFor();
+  const witness = await visit(t, arena, new URL(page.url()).pathname);
+  await page.keyboard.down('d');
+  await untilAt(witness, 'w1', 4);
+
+  cable.cut();
+  const cutAt = Date.now();
+  await page.keyboard.up('d');
+  const notices = [page.getByText('The connection to the server was lost'), home.getByText('cannot be reached')];
+  await Promise.all(notices.map((notice) => notice.waitFor()));
+  t.diagnostic(`both pages showed the cut after ${Date.now() - cutAt} ms`);
+  const rested = await xOf(witness);
+  assert.ok(rested < 16, `the player ran on to ${rested}`);
+
+  cable.mend();
+  await Promise.all(notices.map((notice) => notice.waitFor({ state: 'detached' })));
+  await untilTick(page, await tickOf(witness));
+  await page.keyboard.down('a');
+  await untilAt(witness, 'w1', rested - 1);
+  await stop(page);
+});
+
+test('a key whose release goes to a menu or another window is let go', async (t) => {
+  const page = await visit(t, arena, SETUP.replace('slow', 'normal'));
+  await start(page);
+  for (const event of ['contextmenu', 'blur']) {
+    const from = await xOf(page);
+    await page.keyboard.down('d');
+    await place(page, 'w1')
+      .filter({ hasNotText: `${from},` })
+      .waitFor();
+    await page.evaluate((event) => dispatchEvent(new Event(event)), event);
+    await untilTick(page, (await tickOf(page)) + 3);
+    const rested = await xOf(page);
+    await untilTick(page, (await tickOf(page)) + 3);
+    assert.equal(await xOf(page), rested, event);
+  }
+  await stop(page);
+});
+
+test('no notice of an outage outlives it', async (t) => {
+  const home = await visit(t, arena, '/', OFFLINE);
+  const setup = await newTab(home, '/play/ctf');
+  await setup.locator('.preview canvas').waitFor();
+  await arena.kill();
+  await button(home, 'Watch a game').first().click();
+  await button(setup, 'Draw').click();
+  await button(setup, 'Start').click();
+  const notices = [home, setup].map((page) => page.getByText('The server cannot be reached'));
+  for (const notice of notices) await notice.nth(1).waitFor();
+  await arena.serve();
+  for (const notice of notices) await notice.first().waitFor({ state: 'detached' });
+  await setup.locator('.preview canvas').waitFor();
+});
