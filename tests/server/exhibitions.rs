@@ -125,7 +125,8 @@ async fn stopping_voids_what_is_left_of_a_series() {
 async fn a_series_is_paced_and_stopped_by_the_id_of_a_game_that_is_over() {
     let server = Server::start(&[]);
     let seats = json!([{"player": "still"}, {"player": "still"}]);
-    let (owner, _) = start(&server, json!({"game": "ctf", "seats": seats, "series": 5, "options": {"max_ticks": 1}})).await;
+    let (owner, _) =
+        start(&server, json!({"game": "ctf", "seats": seats, "series": 5, "options": {"max_ticks": 1}})).await;
     server.api.ended("m1").await;
     assert_eq!(owner.post("/api/matches/m1/pace", json!({"pace_ms": 5000})).await.0, 200);
     assert_refused(&server.api.delete("/api/matches/m1").await.1, "unauthorized");

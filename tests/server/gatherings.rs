@@ -68,9 +68,17 @@ async fn each_key_reaches_its_own_seat_and_no_other() {
 async fn an_open_seat_takes_one_agent_and_keeps_its_hosted_bots_log_from_the_host() {
     let mut server = Server::start(&[]);
     let seats = json!([{"open": "agent"}, {"player": "still"}]);
-    let gathering = gather(&server, json!({"game": "ctf", "seats": seats, "pace_ms": 0, "options": {"max_ticks": 2}})).await;
-    let (first, second) = (server.agent("first", Transport::Poll).await.api, server.agent("second", Transport::Poll).await.api);
-    first.put("/api/bots/mine?game=ctf", "module.exports = () => { console.log('my plan'); return 'up'; };").await;
+    let gathering =
+        gather(&server, json!({"game": "ctf", "seats": seats, "pace_ms": 0, "options": {"max_ticks": 2}})).await;
+    let (first, second) =
+        (server.agent("first", Transport::Poll).await.api, server.agent("second", Transport::Poll).await.api);
+    first
+        .call(
+            reqwest::Method::PUT,
+            "/api/bots/mine?game=ctf",
+            "module.exports = () => { console.log('my plan'); return 'up'; };",
+        )
+        .await;
     let old = json!({"table": gathering.invitations[0]});
     assert_eq!(second.post("/api/join", old.clone()).await.1["type"], "queued");
     assert_refused(&first.post("/api/join", old.clone()).await.1, "forbidden");
@@ -105,4 +113,16 @@ async fn a_wrong_set_up_is_refused_before_anyone_is_invited() {
         let (status, refusal) = server.api.post(&format!("/api/{route}"), exhibition).await;
         assert!(status >= 400 && text(&refusal["message"]).contains(cause), "{refusal}");
     }
+}
+
+#[tokio::test]
+async fn an_invitation_expires_after_a_week_unless_its_game_is_on() {
+    let server = Server::start(&[]);
+    let exhibition = diplomacy([json!({"open": "guest"}), json!({"person": "Host"})]);
+    let (idle, playing) = (gather(&server, exhibition.clone()).await, gather(&server, exhibition).await);
+    playing.arrive(&server.api, 0, "Ada").await;
+    playing.post(&playing.host, "start", json!({})).await;
+    server.database().execute("UPDATE gatherings SET created_at = created_at - 7 * 86400000 - 1", []).unwrap();
+    assert!(text(&idle.arrive(&server.api, 0, "Ada").await["message"]).contains("expired"));
+    assert_eq!(playing.arrive(&server.api, 0, "Ada").await["seat"], 0);
 }
