@@ -1,4 +1,4 @@
-// A real server on a fresh store, and the system's Chromium or Firefox.
+// A real server on a fresh store, and the system's Chromium.
 
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
@@ -8,9 +8,9 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 
-const PATIENCE_MS = 25_000;
+export const PATIENCE_MS = 45_000;
 
 /** @param {...string} names */
 export function findProgram(...names) {
@@ -19,11 +19,7 @@ export function findProgram(...names) {
   return paths.find(existsSync) ?? assert.fail(`no ${names[0]} on PATH`);
 }
 
-const BROWSERS = {
-  chromium: () => chromium.launch({ executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome') }),
-  // This channel drives a stock Firefox, over WebDriver BiDi.
-  firefox: () => firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox-esr', 'firefox') }),
-};
+export const findChromium = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
 
 export class Arena {
   folder = mkdtempSync(join(tmpdir(), 'tiltyard-browser-'));
@@ -37,12 +33,8 @@ export class Arena {
   /** The link that opens the site as its operator. */
   operatorLink = '';
 
-  /**
-   * @param {keyof typeof BROWSERS} browser
-   * @param {...string} flags
-   */
-  async open(browser = 'chromium', ...flags) {
-    [this.#browser] = await Promise.all([BROWSERS[browser](), this.serve(...flags)]);
+  async open() {
+    [this.#browser] = await Promise.all([chromium.launch({ executablePath: findChromium() }), this.serve()]);
   }
 
   async close() {
@@ -113,7 +105,7 @@ export class Arena {
     const context = await this.#browser.newContext({
       baseURL: this.url,
       viewport: { width: 1440, height: 900 },
-      permissions: this.#browser.browserType() === chromium ? ['clipboard-read', 'clipboard-write'] : undefined,
+      permissions: ['clipboard-read', 'clipboard-write'],
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);

@@ -56,7 +56,7 @@ before(async () => {
     '--years',
     6,
   ];
-  const ctf = ['ctf', '--west', 'squad', '--east', 'rusher', '--max-ticks', 1200, '--captures-to-win', 99];
+  const ctf = ['ctf', '--west', 'rusher', '--east', 'guard', '--max-ticks', 1200, '--captures-to-win', 99];
   await Promise.all([
     arena.open(),
     arena.cli('match', ...diplomacy, '--seed', 1, '--replay', 'diplomacy.json'),

@@ -111,7 +111,7 @@ impl Pen {
         letters.take_while(fits).count()
     }
 
-    fn width(self, text: &str) -> f32 {
+    pub(crate) fn width(self, text: &str) -> f32 {
         text.chars().map(|letter| self.advance(letter)).sum()
     }
 

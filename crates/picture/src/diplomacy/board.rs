@@ -8,8 +8,8 @@ use crate::theme::{Colour, GOLD, INK, LAND, MUTED, PAGE, POWERS, REALMS, SHALLOW
 const MARGIN: f32 = 60.0;
 const MAX_RADIUS: f32 = 40.0;
 const MIN_RADIUS: f32 = 14.0;
-/// A region smaller than this is labelled with its id instead of its name.
-const NAMED_RADIUS: f32 = 32.0;
+/// The width of a region's label, in radii.
+const LABEL_ROOM: f32 = 2.4;
 
 pub(super) struct Board<'a> {
     scene: &'a Scene,
@@ -50,10 +50,18 @@ impl<'a> Board<'a> {
                 canvas.fill(&outline, LAND);
                 canvas.dots(&outline, 2.0, WALL);
             }
-            let label = if self.radius < NAMED_RADIUS { &region.id } else { &region.name };
-            let pen = Pen::new((0.31 * self.radius).max(9.0), if region.centre { INK } else { MUTED });
-            pen.centred().within(2.0 * self.radius).write(canvas, at.shifted(0.0, 0.5 * self.radius), label);
+            let pen = self.pen(if region.centre { INK } else { MUTED }).centred().within(LABEL_ROOM * self.radius);
+            pen.write(canvas, at.shifted(0.0, 0.5 * self.radius), self.label(region));
         }
+    }
+
+    fn pen(&self, colour: Colour) -> Pen {
+        Pen::new((0.31 * self.radius).max(9.0), colour)
+    }
+
+    /// Its name, or its id where the name would not fit.
+    pub(super) fn label(&self, region: &'a Region) -> &'a str {
+        if self.pen(INK).width(&region.name) > LABEL_ROOM * self.radius { &region.id } else { &region.name }
     }
 
     /// A centre's mark: its owner's initial, or a star while nobody owns it.

@@ -118,7 +118,7 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::E
         for &progress in march {
             show(Caption::Key, MARCH_TIME, &|picture| board.draw_march(picture, &rulings, progress));
         }
-        news = scene.news(&position, &Changes::deserialize(&update.payload)?);
+        news = scene.news(&board, &position, &Changes::deserialize(&update.payload)?);
     }
 
     let last = timeline.frames.last();
@@ -132,11 +132,11 @@ pub(crate) fn shoot(timeline: &Timeline, film: &mut Film) -> Result<(), crate::E
 
 impl Scene {
     /// The centres that changed hands, a line for each power that took any.
-    fn news(&self, before: &Position, after: &Changes) -> String {
+    fn news(&self, board: &Board, before: &Position, after: &Changes) -> String {
         let line = |(seat, power): (usize, &Power)| {
             let is_ours = |owners: &BTreeMap<_, _>, region: &Region| owners.get(&region.id) == Some(&Some(seat));
             let taken = self.map.regions.iter().filter(|it| is_ours(&after.owners, it) && !is_ours(&before.owners, it));
-            let names: Vec<_> = taken.map(|region| region.name.as_str()).collect();
+            let names: Vec<_> = taken.map(|region| board.label(region)).collect();
             (!names.is_empty()).then(|| format!("{} takes {}.\n", power.power, names.join(", ")))
         };
         self.powers.iter().enumerate().filter_map(line).collect()

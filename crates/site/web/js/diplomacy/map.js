@@ -137,11 +137,12 @@ function roads(atlas) {
  * @param {number} scale
  */
 function town(atlas, region, scale) {
+  const place = placeForName(atlas, region);
   return svg(
     'g',
     { class: region.centre ? 'town centre' : 'town', transform: `translate(${xy(region)}) scale(${scale})` },
     region.centre ? svg('path', { class: 'castle', d: CASTLE }) : svg('circle', { class: 'camp', r: 5 }),
-    svg('text', placeForName(atlas, region), region.name),
+    svg('text', { ...place, '--fit': fitOfName(atlas, region, place.x, scale) }, region.name),
   );
 }
 
@@ -160,6 +161,23 @@ function placeForName(atlas, region) {
   const above = lowest.y > 0.1 - highest.y;
   const crossing = above ? highest : lowest;
   return { x: Math.abs(crossing.y) > 0.6 ? -20 * Math.sign(crossing.x) : 0, y: above ? -27 : 42 };
+}
+
+/**
+ * How much a name must shrink to end half-way to the regions on either side.
+ * @param {Atlas} atlas
+ * @param {Region} region
+ * @param {number} lean
+ * @param {number} scale
+ */
+function fitOfName(atlas, region, lean, scale) {
+  const beside = [...atlas.regions.values()].filter(
+    (other) => other !== region && Math.abs(other.y - region.y) < 45 * scale,
+  );
+  const room = Math.min(...beside.map(({ x }) => Math.abs(x - region.x) / scale - 2 * Math.sign(x - region.x) * lean));
+  // Chinese, Japanese and Korean letters are square.
+  const width = [...region.name].reduce((sum, letter) => sum + (letter > '\u2e7f' ? 21 : 12.5), 0);
+  return Math.max(0.5, Math.min(1, room / width));
 }
 
 /**

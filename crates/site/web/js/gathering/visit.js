@@ -17,7 +17,7 @@ import { passFor } from '../net/gatherings.js';
  * @returns {Promise<Visit>}
  */
 export async function visit(id) {
-  const { key, invitations } = passFor(id);
+  const { key, invitations, seat: hostsSeat = -1 } = passFor(id);
   // A chat program may have taken the full stop after a link into it.
   const link = /[\w-]+/.exec(location.hash)?.[0] ?? '';
   const [known, linked] = await Promise.all([key && look(id, key), link && look(id, link)]);
@@ -27,8 +27,9 @@ export async function visit(id) {
     return { gathering, offer: { seat: linked.invited, invitation: link }, linkProblem };
   }
   if (known && !(known instanceof Refusal)) {
-    const invitation = invitations[known.held[0]];
-    return { gathering: known, offer: invitation ? { seat: known.held[0], invitation } : null, linkProblem };
+    const seat = known.held[0] ?? hostsSeat;
+    const invitation = invitations[seat];
+    return { gathering: known, offer: invitation ? { seat, invitation } : null, linkProblem };
   }
   if (linked instanceof Refusal) throw linked;
   // The key is no good any more, but the invitation that it came from may be.

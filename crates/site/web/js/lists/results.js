@@ -115,6 +115,8 @@ export function resultRow({ href, text, about }, game, sides, facts) {
       won && [icon('crown'), h('span', { class: 'unseen' }, 'won')],
     ),
   );
+  const winner = sides.find(({ won }) => won);
+  const isLevel = winner && sides.some(({ won, score }) => !won && score === winner.score);
   const firsts = sides.filter(({ rank }) => rank === 1).length;
   return h(
     'li',
@@ -124,6 +126,7 @@ export function resultRow({ href, text, about }, game, sides, facts) {
       'span',
       { class: 'result-facts' },
       facts,
+      isLevel && tag('Won on a tie-break'),
       firsts > 1 && tag(firsts === sides.length ? 'Draw' : 'First place shared'),
       h('a', { class: 'result-link', href, 'aria-label': `${text} ${about}` }, text),
     ),
@@ -139,10 +142,8 @@ export function matchFacts({ kind, stake, status }) {
 export function matchRow(match) {
   const { match_id, game, status, ended_at } = match;
   const sides = sidesOf(match);
-  const winner = sides.find(({ won }) => won);
-  const isLevel = winner && sides.some(({ won, score }) => !won && score === winner.score);
   const when = status === 'live' ? liveTag() : ended_at === null ? tag('To come') : timeAgo(ended_at);
-  const facts = [h('strong', {}, titleOf(game)), matchFacts(match), isLevel && tag('Won on a tie-break'), when];
+  const facts = [h('strong', {}, titleOf(game)), matchFacts(match), when];
   const link = {
     href: `/matches/${match_id}`,
     text: ended_at === null ? 'Watch' : 'Replay',

@@ -54,7 +54,7 @@ export async function startExhibition(exhibition, speed, setup) {
   const json = { ...exhibition, pace_ms: PACES.get(exhibition.game)?.[speed] };
   if (exhibition.seats.some((seat) => 'open' in seat)) {
     const { gathering, key, invitations } = await asOperator('/api/gatherings', { json });
-    keepPass(gathering, { key, invitations, setup });
+    keepPass(gathering, { key, invitations, setup, seat: exhibition.seats.findIndex((seat) => 'person' in seat) });
     return location.assign(`/gatherings/${gathering}`);
   }
   const { matches, key } = await asOperator('/api/exhibitions', { json });

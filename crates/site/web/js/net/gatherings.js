@@ -6,6 +6,7 @@ import { recent } from '../ui/storage.js';
  * @typedef {object} Pass
  * @property {string} [key] The host's, or a seat's.
  * @property {(string | null)[]} invitations By seat: the host has all of them, and a guest those that it has used.
+ * @property {number} [seat] The host's own, if they play.
  * @property {string} [setup] For the host, the address of the page that sets up such a game again.
  */
 

@@ -19,7 +19,7 @@ import { countPeople, seatRow, seatsFromAddress } from '../setup/seats.js';
 import { crest } from '../ui/crest.js';
 import { fill, h, keepingFocus, onChange, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { choices, iconButton, toast } from '../ui/parts.js';
+import { choices, iconButton } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
 
 /** @import { Team } from '../ctf/types.js' */
@@ -98,10 +98,7 @@ export async function ctfSetupPage(main) {
   /** @type {[string, (bot: string) => void][]} */
   const places = TEAMS.map((team) => [
     `Play it as ${TEAM_NAMES[team]}`,
-    (bot) => {
-      update({ [team]: setup[team].map(() => bot) });
-      toast(`It has ${TEAM_NAMES[team]}’s seats`);
-    },
+    (bot) => update({ [team]: setup[team].map(() => bot) }),
   ]);
   const fields = [
     seedField(setup.seed, (seed) => update({ seed })),

@@ -17,7 +17,7 @@ import { pastePanel } from '../setup/paste.js';
 import { createPreview } from '../setup/preview.js';
 import { seatRow, seatsFromAddress } from '../setup/seats.js';
 import { fill, h, keepingFocus, onChange } from '../ui/dom.js';
-import { choices, toast } from '../ui/parts.js';
+import { choices } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
 
 /** @import { Speed } from '../net/exhibitions.js' */
@@ -67,10 +67,7 @@ export async function diplomacySetupPage(main) {
   /** @type {[string, (bot: string) => void][]} */
   const places = POWERS.map((power, index) => [
     `Play it as ${power}`,
-    (bot) => {
-      update({ seats: setup.seats.with(index, bot) });
-      toast(`It plays ${power}`);
-    },
+    (bot) => update({ seats: setup.seats.with(index, bot) }),
   ]);
   const fields = [
     seedField(setup.seed, (seed) => update({ seed })),

@@ -51,7 +51,7 @@ export async function gatheringPage(main, id) {
       .catch((error) => fill(refusal, failureNotice(error)));
   };
 
-  const takeSeat = attempt(async () => {
+  async function takeSeat() {
     const { invitation } = now.offer ?? { invitation: '' };
     const chosen = name.isConnected ? name.value : undefined;
     // Found out before the seat is taken from anyone.
@@ -62,7 +62,7 @@ export async function gatheringPage(main, id) {
     if (chosen) remember('name', chosen);
     readdress(location.pathname);
     wasStarted = false;
-  });
+  }
 
   const start = attempt(async () => {
     const absent = now.gathering.seats.flatMap(({ arrived }, seat) => (arrived ? [] : seatName(now.gathering, seat)));
@@ -72,6 +72,10 @@ export async function gatheringPage(main, id) {
       !(await ask('Start without everyone?', question, { yes: 'Seat house players', no: 'Wait' }))
     )
       return;
+    const { offer, gathering } = now;
+    // A name that the host has typed is meant, whether or not its button was pressed.
+    if (offer && gathering.held.includes(offer.seat) && name.value.trim() !== gathering.seats[offer.seat].name)
+      await takeSeat();
     await send('/start', { json: { fill: absent.length > 0 ? 'house' : undefined } });
   });
 
@@ -103,7 +107,7 @@ export async function gatheringPage(main, id) {
     name.value ||= (offer && gathering.seats[offer.seat].name) ?? recall('name') ?? '';
     const parts = [
       linkProblem && notice(linkProblem),
-      seatForm(now, name, takeSeat),
+      seatForm(now, name, attempt(takeSeat)),
       nextStep(gathering, start, callOff),
     ];
     keepingFocus(actions, () => fill(actions, parts, refusal));

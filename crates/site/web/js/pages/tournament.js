@@ -147,7 +147,9 @@ function gameRow(game, row) {
   const facts = [
     row.sides.map(({ name, forfeit }) => forfeit && tag(`${name} forfeited`, 'bad')),
     faults > 0 && tag(count(faults, 'fault'), 'bad'),
-    row.void ? tag('Void', 'bad') : tag(REASONS.get(row.reason) ?? row.reason.replace('_', ' ')),
+    row.void
+      ? tag('Void', 'bad')
+      : row.reason !== 'draw' && tag(REASONS.get(row.reason) ?? row.reason.replace('_', ' ')),
     `Seed ${row.seed}`,
   ];
   const sides = row.void ? row.sides.map(({ name }) => ({ name, rank: null, score: null })) : row.sides;

@@ -92,12 +92,11 @@ export function pastePanel(game, example, kept, seats) {
   /** @param {string} bot */
   function offers(bot) {
     const isNew = !kept.named(bot);
-    /** @type {(label: string, as?: string, then?: (seat: string) => void) => HTMLElement} */
-    const offer = (label, as, then) =>
+    /** @type {(label: string, as?: string, seat?: (bot: string) => void) => HTMLElement} */
+    const offer = (label, as, seat) =>
       smallButton(label, () => {
         try {
-          const keptAs = keep(as);
-          then?.(seatOfKept(keptAs));
+          keep(as, seat);
         } catch (error) {
           fill(outcome, failureNotice(error));
         }
@@ -110,13 +109,16 @@ export function pastePanel(game, example, kept, seats) {
     ];
   }
 
-  /** @param {string} [as] The name to keep it under, if not its own. */
-  function keep(as = written().name) {
+  /**
+   * @param {string} [as] The name to keep it under, if not its own.
+   * @param {(bot: string) => void} [seat]
+   */
+  function keep(as = written().name, seat = undefined) {
     kept.keep({ ...written(), name: as });
+    seat?.(seatOfKept(as));
     // Left there, it would be replaced by whatever is pasted next.
     write({ ...written(), name: '', source: '' });
     toast(isSeated(as) ? `${as} now plays this code` : `${as} is kept`);
-    return as;
   }
 
   /** @param {Pasted} bot */
