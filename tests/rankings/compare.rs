@@ -58,3 +58,57 @@ fn diplomacy_players_are_compared_too() {
     assert_eq!(run("random greedy --field a=random")["verdict"], "worse");
     assert_eq!(run("greedy greedy")["verdict"], "even");
 }
+
+#[test]
+fn a_gate_fails_only_on_what_it_is_told_to() {
+    let yard = yard_with_bots();
+    yard.write("loser.js", LOSER);
+    yard.write(
+        "shaky.js",
+        format!("{}; const run = module.exports; module.exports = (s) => s.tick === 1 ? 'jump' : run(s);", runner(0.0)),
+    );
+    let gate = |rest: &str| yard.run(&format!("compare ctf {rest} {SMALL} --margin 200"));
+    gate("loser.js bots/ada.js --fail-if undecided,faults").ok();
+    let ran = gate("loser.js bots/ada.js --fail-if worse,undecided --json --report out.html");
+    let answer: Value =
+        serde_json::from_str(&ran.fails(1, &["--fail-if worse: loser is worse than ada"]).stdout).unwrap();
+    assert_eq!(answer["failed"], json!(["worse"]));
+    assert_says(&yard.read("out.html"), &["loser is worse than ada"]);
+
+    gate("bots/ada.js bots/bob.js --max-games 2 --fail-if worse").ok();
+    gate("bots/ada.js bots/bob.js --max-games 2 --fail-if undecided").fails(1, &["there is no verdict"]);
+    gate("shaky.js loser.js --fail-if worse --fail-if faults").fails(1, &["--fail-if faults: shaky lost"]);
+    gate("loser.js shaky.js --fail-if faults").ok();
+
+    gate("loser.js bots/ada.js --fail-if worst").fails(2, &["worse"]);
+    gate("loser.js bots/ada.js --report loser.js").fails(2, &["loser.js exists, and is not a report"]);
+    gate("loser.js bots/ada.js --score payout").fails(2, &["no paid tables"]);
+}
+
+#[test]
+fn no_worse_passes_an_equal_or_better_bot_and_fails_a_worse_one() {
+    let yard = yard_with_bots();
+    let gate =
+        |bots: &str| yard.run(&format!("compare ctf {bots} {SMALL} --no-worse --fail-if worse,undecided --json"));
+    for bots in ["bots/bob.js bots/bob.js", "bots/cy.js bots/ada.js"] {
+        let answer = gate(bots).json();
+        assert_eq!(answer["verdict"], "no_worse");
+        assert_says(answer["sentence"].as_str().unwrap(), &["is no worse than", "to within 50 Elo points"]);
+    }
+    gate("bots/ada.js bots/cy.js").fails(1, &["ada is worse than cy"]);
+}
+
+#[test]
+fn diplomacy_is_scored_by_wins_or_payout_from_the_same_games() {
+    let yard = Yard::new();
+    let run = |score: &str| {
+        let players = "greedy random --field a=random --years 3";
+        yard.run(&format!("compare diplomacy {players} --margin 200 --score {score} --json")).json()
+    };
+    let (wins, payout) = (run("win"), run("payout"));
+    assert_eq!([&wins["verdict"], &payout["verdict"], &payout["score"]], ["better", "better", "payout"]);
+    assert_says(wins["sentence"].as_str().unwrap(), &["% of the wins to ", "95% interval of the difference +"]);
+    assert_says(payout["sentence"].as_str().unwrap(), &["% of the pot to "]);
+    assert!(payout["shares"][0].as_f64() > payout["shares"][1].as_f64());
+    assert!(payout["played"].as_u64() < payout["games"].as_u64());
+}

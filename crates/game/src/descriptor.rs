@@ -136,6 +136,13 @@ impl Descriptor {
         self.teams.as_ref().map_or(1, |teams| teams.max_size)
     }
 
+    /// What users call a team or a power. Sides are counted from 0.
+    pub fn side_name(&self, side: usize) -> String {
+        let teams = self.teams.as_ref().map(|teams| &teams.names[..]);
+        let names = teams.or(self.figures.unequal_seats.as_ref().map(|seats| seats.names)).unwrap_or_default();
+        names.get(side).map_or_else(|| format!("seat {side}"), |&name| name.to_owned())
+    }
+
     /// The version of the rules that valid `options` choose.
     pub fn rules_version<'a>(&self, options: &'a Json) -> &'a str {
         options[Self::RULES_OPTION].as_str().unwrap_or(self.rules_versions[0])

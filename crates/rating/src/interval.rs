@@ -16,7 +16,7 @@ use crate::results::Unit;
 use crate::slope::Slope;
 
 /// A few units cannot show how much units vary. So this many are imagined that vary just as the model expects.
-const IMAGINED_UNITS: f64 = 4.0;
+pub(crate) const IMAGINED_UNITS: f64 = 4.0;
 
 /// This close to its peak (17 Elo points) the log-posterior is a parabola, to within half a point.
 const PARABOLIC_WITHIN: f64 = 0.1;
@@ -146,7 +146,7 @@ fn reach(slope: &Slope, guess: f64, deviations: f64) -> f64 {
 }
 
 /// The 97.5th percentile of Student's t, by the Cornish-Fisher expansion.
-fn student_t_975(freedom: f64) -> f64 {
+pub(crate) fn student_t_975(freedom: f64) -> f64 {
     const Z: f64 = 1.959_963_984_540_054;
     let first = (Z.powi(3) + Z) / 4.0;
     let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;

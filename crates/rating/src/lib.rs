@@ -20,12 +20,14 @@ mod likelihood;
 mod matrix;
 mod pairings;
 mod results;
+mod scores;
 mod slope;
 mod sprt;
 
 pub use fit::{AVERAGE_RATING, Fit, Leads, Strengths, UNRATED};
 pub use interval::Estimate;
 pub use results::{Finish, Results};
+pub use scores::Scores;
 pub use sprt::{Hypotheses, Sprt, Verdict};
 
 /// Strengths are natural logarithms of odds. On the Elo scale, 400 points are odds of ten to one.

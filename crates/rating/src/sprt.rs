@@ -1,11 +1,10 @@
 //! A sequential probability ratio test on the mean of scores between 0 and 1.
 //!
 //! Two of Wald's tests run side by side: "even" against "better by the margin", and "even" against "worse by the
-//! margin". Nothing is assumed about how scores are distributed: each hypothesis is given the distribution with its
-//! mean that fits the scores best. For pairs of games that is the pentanomial test of chess engine testing. It needs
-//! no variance, so it also ends when every score is the same.
+//! margin". A test of "no worse" runs the second alone. The likelihoods are those of [`Scores`], which for pairs of
+//! games makes it the pentanomial test of chess engine testing.
 
-use crate::Estimate;
+use crate::{Estimate, Scores};
 
 /// Half the 95th percentile of chi-squared with one degree of freedom.
 const DESCENT_95: f64 = 1.920_729;
@@ -27,27 +26,42 @@ pub enum Verdict {
     Worse,
     /// Any difference is smaller than the margin.
     Even,
+    /// Any loss is smaller than the margin.
+    NoWorse,
 }
 
 #[derive(Clone, Debug)]
 pub struct Sprt {
     hypotheses: Hypotheses,
-    /// Each score seen, and how often.
-    scores: Vec<(f64, f64)>,
+    only_asks_if_worse: bool,
+    scores: Scores,
     better_ruled_out: bool,
     worse_ruled_out: bool,
     verdict: Option<Verdict>,
 }
 
 impl Sprt {
+    /// Finds better, worse or even.
     pub fn new(hypotheses: Hypotheses) -> Self {
-        Self { hypotheses, scores: Vec::new(), better_ruled_out: false, worse_ruled_out: false, verdict: None }
+        Self {
+            hypotheses,
+            only_asks_if_worse: false,
+            scores: Scores::default(),
+            better_ruled_out: false,
+            worse_ruled_out: false,
+            verdict: None,
+        }
+    }
+
+    /// Finds worse or no worse, which takes fewer scores.
+    pub fn no_worse(hypotheses: Hypotheses) -> Self {
+        Self { only_asks_if_worse: true, ..Self::new(hypotheses) }
     }
 
     /// Adds the scores of independent units, and then looks whether the answer is known. A verdict is final.
     pub fn observe(&mut self, scores: impl IntoIterator<Item = f64>) -> Option<Verdict> {
         if self.verdict.is_none() {
-            scores.into_iter().for_each(|score| self.count(score.clamp(0.0, 1.0)));
+            scores.into_iter().for_each(|score| self.scores.add(score));
             self.verdict = self.decide();
         }
         self.verdict
@@ -56,52 +70,54 @@ impl Sprt {
     /// The verdict once no more scores will come. A few lopsided ones cannot reach the bound as evidence for a lead of
     /// the margin's size, but may as evidence for the lead that they show.
     pub fn conclude(&mut self) -> Option<Verdict> {
-        if self.verdict.is_none() && -self.log_likelihood(0.5) >= self.bounds()[1] {
-            self.verdict = [Verdict::Better, Verdict::Worse].into_iter().find(|&verdict| self.agrees(verdict));
-        }
+        let [rule_out, accept] = self.bounds();
+        let is_unequal = -self.scores.log_likelihood(0.5) >= accept;
+        let is_not_at_margin = self.scores.log_likelihood(0.5 - self.hypotheses.margin) <= rule_out;
+        self.verdict = self.verdict.or_else(|| {
+            self.first_of([
+                (Verdict::Better, is_unequal),
+                (Verdict::Worse, is_unequal),
+                (Verdict::NoWorse, is_not_at_margin),
+            ])
+        });
         self.verdict
     }
 
     /// The log-likelihood ratios of "better" and of "worse", each against "even".
     pub fn log_ratios(&self) -> [f64; 2] {
-        let even = self.log_likelihood(0.5);
-        [1.0, -1.0].map(|sign| self.log_likelihood(0.5 + sign * self.hypotheses.margin) - even)
+        let even = self.scores.log_likelihood(0.5);
+        [1.0, -1.0].map(|sign| self.scores.log_likelihood(0.5 + sign * self.hypotheses.margin) - even)
     }
 
     /// The log-likelihood ratios at which a hypothesis is ruled out, and accepted.
     pub fn bounds(&self) -> [f64; 2] {
-        let (alpha, beta) = (self.hypotheses.alpha / 2.0, self.hypotheses.beta);
+        let Hypotheses { alpha, beta, .. } = self.hypotheses;
+        let alpha = if self.only_asks_if_worse { alpha } else { alpha / 2.0 };
         [(beta / (1.0 - alpha)).ln(), ((1.0 - beta) / alpha).ln()]
     }
 
     /// The mean score, with a 95% interval that takes no account of when the test stopped.
     pub fn mean_score(&self) -> Option<Estimate> {
-        let units: f64 = self.scores.iter().map(|(_, count)| count).sum();
-        let value = self.scores.iter().map(|(score, count)| score * count).sum::<f64>() / units;
-        let end = |outside| boundary(value, outside, |mean| mean == value || -self.log_likelihood(mean) < DESCENT_95);
-        (units > 0.0).then(|| Estimate { value, low: end(0.0), high: end(1.0) })
-    }
-
-    fn count(&mut self, score: f64) {
-        match self.scores.iter_mut().find(|(seen, _)| *seen == score) {
-            Some((_, count)) => *count += 1.0,
-            None => self.scores.push((score, 1.0)),
-        }
+        self.scores.mean_within(DESCENT_95)
     }
 
     fn decide(&mut self) -> Option<Verdict> {
         let ([better, worse], [rule_out, accept]) = (self.log_ratios(), self.bounds());
         self.better_ruled_out |= better <= rule_out;
         self.worse_ruled_out |= worse <= rule_out;
-        let accepted = [
+        self.first_of([
             (Verdict::Better, better >= accept),
             (Verdict::Worse, worse >= accept),
             (Verdict::Even, self.better_ruled_out && self.worse_ruled_out),
-        ];
-        accepted
-            .into_iter()
-            .find(|&(verdict, is_accepted)| is_accepted && self.agrees(verdict))
-            .map(|(verdict, _)| verdict)
+            (Verdict::NoWorse, self.worse_ruled_out),
+        ])
+    }
+
+    /// The first of the accepted verdicts that this test can give, and that the interval agrees with.
+    fn first_of(&self, verdicts: impl IntoIterator<Item = (Verdict, bool)>) -> Option<Verdict> {
+        let can_give = |verdict| verdict == Verdict::Worse || (verdict == Verdict::NoWorse) == self.only_asks_if_worse;
+        let mut accepted = verdicts.into_iter().filter_map(|(verdict, is_accepted)| is_accepted.then_some(verdict));
+        accepted.find(|&verdict| can_give(verdict) && self.agrees(verdict))
     }
 
     /// Whether the whole interval of the mean score says the same as `verdict`.
@@ -110,24 +126,7 @@ impl Sprt {
             Verdict::Better => low > 0.5,
             Verdict::Worse => high < 0.5,
             Verdict::Even => (0.5 - low).max(high - 0.5) <= self.hypotheses.margin,
+            Verdict::NoWorse => 0.5 - low <= self.hypotheses.margin,
         })
     }
-
-    /// Of the best distribution on 0 to 1 with this mean, against the best of all. That distribution divides each score's
-    /// observed share by `1 + tilt * (score - mean)`, and puts any share left over on 0 or 1.
-    fn log_likelihood(&self, mean: f64) -> f64 {
-        let terms = || self.scores.iter().map(|&(score, count)| (score - mean, count));
-        let slope = |tilt: f64| terms().map(|(gap, count)| count * gap / (1.0 + tilt * gap)).sum::<f64>();
-        let tilt = boundary(-1.0 / (1.0 - mean), 1.0 / mean, |tilt| slope(tilt) > 0.0);
-        -terms().map(|(gap, count)| count * (gap * tilt).ln_1p()).sum::<f64>()
-    }
-}
-
-/// The point between `inside` and `outside` at which `is_inside` turns false, by bisection.
-fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..32 {
-        let middle = (inside + outside) / 2.0;
-        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
-    }
-    (inside + outside) / 2.0
 }

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Descriptor, Json};
+use tiltyard_game::{Descriptor, Json, Seat};
 use tiltyard_players::{Entrant, Source, Spelling, shuffle_seats};
 
 use crate::context::Context;
@@ -76,6 +76,14 @@ impl Lineup {
 
     pub fn games_a_seed(&self) -> u64 {
         if matches!(self, Self::Teams { swap: true, .. }) { 2 } else { 1 }
+    }
+
+    /// The side of each seat, in the game with this index.
+    pub fn side_of(&self, index: u64, seat: Seat) -> u8 {
+        match self {
+            Self::Table(_) => seat.0,
+            Self::Teams { teams, .. } => (seat.index() >= teams[(index % self.games_a_seed()) as usize].len()).into(),
+        }
     }
 
     /// The players of the game with this index, in seat order. Adds to `options` where one team ends.

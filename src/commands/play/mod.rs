@@ -78,7 +78,7 @@ pub fn run(Args { game: flags }: Args, context: &Context) -> anyhow::Result<()> 
             entrants,
         }
     };
-    let mut report = Report::new(series, count, flags.game.about())?;
+    let mut report = Report::new(series, &lineup, count, flags.game.about())?;
     let host = context.host(&flags.sandbox, flags.models.as_ref());
     let usual_jobs = prepare(&host, &spec(0))?;
     let jobs = series.jobs.map_or(usual_jobs, |jobs| jobs.get().into()).min(count as usize);

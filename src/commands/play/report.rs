@@ -7,8 +7,10 @@ use serde_json::json;
 use tiltyard_game::{Descriptor, Ending, Replay, text};
 use tiltyard_players::Host;
 use tiltyard_store::GameResult;
+use tiltyard_tournament::{Share, Shares, Wins};
 
 use super::SeriesFlags;
+use super::lineup::Lineup;
 use super::replays::Replays;
 use crate::commands::replay::story;
 use crate::failure::fail_if;
@@ -16,20 +18,28 @@ use crate::output;
 
 pub struct Report<'a> {
     flags: &'a SeriesFlags,
+    lineup: &'a Lineup,
     replays: Option<Replays<'a>>,
     count: u64,
     reported: u64,
     game: &'static Descriptor,
     /// Games won or shared, by the winners' names.
     wins: BTreeMap<String, u64>,
+    shares: Shares,
     draws: u64,
     voided: u64,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(flags: &'a SeriesFlags, count: u64, game: &'static Descriptor) -> anyhow::Result<Self> {
+    pub fn new(
+        flags: &'a SeriesFlags,
+        lineup: &'a Lineup,
+        count: u64,
+        game: &'static Descriptor,
+    ) -> anyhow::Result<Self> {
         let replays = flags.replay.as_ref().map(|path| Replays::new(path, count, flags.force)).transpose()?;
-        Ok(Self { flags, replays, count, reported: 0, game, wins: BTreeMap::new(), draws: 0, voided: 0 })
+        let (wins, shares) = (BTreeMap::new(), Shares::new(game));
+        Ok(Self { flags, lineup, replays, count, reported: 0, game, wins, shares, draws: 0, voided: 0 })
     }
 
     /// `Break` means that further games would be neither read nor saved.
@@ -69,7 +79,11 @@ impl<'a> Report<'a> {
     }
 
     fn tally(&mut self, replay: &Replay) {
-        let result = GameResult::of(replay, |seat| seat.0);
+        let result = GameResult::of(replay, |seat| self.lineup.side_of(self.reported - 1, seat));
+        self.shares.add_game(replay, &result);
+        if self.reported.is_multiple_of(self.lineup.games_a_seed()) {
+            self.shares.close_unit();
+        }
         if result.void || result.is_drawn() {
             *if result.void { &mut self.voided } else { &mut self.draws } += 1;
             return;
@@ -84,8 +98,23 @@ impl<'a> Report<'a> {
         names.into_iter().for_each(|name| *self.wins.entry(name).or_default() += 1);
     }
 
+    fn shares_table(&self) -> Option<String> {
+        let sides: Vec<String> = (0..self.game.sides).map(|side| format!("As {}", self.game.side_name(side))).collect();
+        let headings = ["Player", "Share of wins", "95% interval"].into_iter().chain(sides.iter().map(String::as_str));
+        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
+        let side =
+            |wins: Wins| wins.share().map_or("-".into(), |share| format!("{} of {}", percent(share), wins.games));
+        let row = |Share { name, share, low, high, sides }| {
+            let whole = [name.to_owned(), percent(share), format!("{} to {}", percent(low), percent(high))];
+            whole.into_iter().chain(sides.into_iter().map(side)).collect()
+        };
+        let rows = self.shares.rows();
+        (!rows.is_empty()).then(|| output::table(&Vec::from_iter(headings), rows.into_iter().map(row)))
+    }
+
     pub fn finish(self) -> anyhow::Result<()> {
         if self.count > 1 && !self.flags.json {
+            self.shares_table().into_iter().for_each(|table| say!("\n{table}"));
             let mut wins: Vec<_> = self.wins.into_iter().collect();
             wins.sort_by_key(|(_, wins)| std::cmp::Reverse(*wins));
             let wins = wins.into_iter().map(|(name, wins)| format!("{} won {wins}", text::printable(&name)));

@@ -20,6 +20,12 @@ pub struct ShowFlags {
     /// Print the standings as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    #[command(flatten)]
+    page: PageFlags,
+}
+
+#[derive(clap::Args)]
+pub struct PageFlags {
     /// Also write a page with an interval plot and a head-to-head matrix
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
@@ -30,7 +36,25 @@ pub struct ShowFlags {
 pub struct Show {
     json: bool,
     csv: bool,
-    page: Option<Destination>,
+    page: Page,
+}
+
+pub struct Page(Option<Destination>);
+
+impl PageFlags {
+    pub fn prepare(&self) -> anyhow::Result<Page> {
+        self.report.as_ref().map(|path| Destination::new(path, Output::Report, self.force)).transpose().map(Page)
+    }
+}
+
+impl Page {
+    pub fn write(&self, report: &Report) -> anyhow::Result<()> {
+        if let Some(page) = &self.0 {
+            let path = page.write(&format!("tournament-{}.html", report.tournament.id), report.to_html())?;
+            output::tell(&format!("Report saved to {}", path.display()));
+        }
+        Ok(())
+    }
 }
 
 impl ShowFlags {
@@ -43,8 +67,7 @@ impl ShowFlags {
     }
 
     pub fn prepare(&self) -> anyhow::Result<Show> {
-        let page = self.report.as_ref().map(|path| Destination::new(path, Output::Report, self.force)).transpose()?;
-        Ok(Show { json: self.json, csv: self.csv, page })
+        Ok(Show { json: self.json, csv: self.csv, page: self.page.prepare()? })
     }
 }
 
@@ -62,11 +85,7 @@ impl Show {
         } else {
             print_table(report);
         }
-        if let Some(page) = &self.page {
-            let path = page.write(&format!("tournament-{}.html", report.tournament.id), report.to_html())?;
-            output::tell(&format!("Report saved to {}", path.display()));
-        }
-        Ok(())
+        self.page.write(report)
     }
 }
 

@@ -75,3 +75,21 @@ fn a_wide_field() {
 fn tables_of_five() {
     assert_covers("8 entrants, 16 rotations", world(8, 300.0, 0.0, 0.3), |world| world.rotations(16));
 }
+
+#[test]
+fn a_share_of_wins_has_an_interval_that_holds_it() {
+    for (lead, games) in [(0.0, 10), (0.0, 100), (-240.0, 20), (-240.0, 100), (-510.0, 100)] {
+        let holds = |&seed: &u64| {
+            let (mut world, mut scores) = (World::new(seed, 2, lead), tiltyard_rating::Scores::default());
+            world.draws = 0.2;
+            (0..games).for_each(|_| scores.add(world.pair(0, 1)[0]));
+            scores.mean().is_some_and(|mean| (mean.low..=mean.high).contains(&tiltyard_rating::expected_score(lead)))
+        };
+        let held = (0..2_000).filter(holds).count() as f64 / 20.0;
+        println!(
+            "a share of {:.2} in {games} games: {held:.1}% of intervals hold it",
+            tiltyard_rating::expected_score(lead)
+        );
+        assert!(held > 92.5);
+    }
+}

@@ -69,7 +69,8 @@ fn a_perfect_score_has_an_interval() {
 fn no_verdict_contradicts_its_interval() {
     for (seed, alpha) in (0..200).zip([0.05, 0.4].into_iter().cycle()) {
         let (mut world, margin) = (World::new(seed, 2, (seed % 5) as f64 * 15.0), expected_score(50.0) - 0.5);
-        let mut test = Sprt::new(Hypotheses { margin, alpha, beta: alpha });
+        let start = if seed % 3 == 0 { Sprt::no_worse } else { Sprt::new };
+        let mut test = start(Hypotheses { margin, alpha, beta: alpha });
         let verdict =
             std::iter::repeat_with(|| world.pair(0, 1)).find_map(|[a, b]| test.observe([(a + b) / 2.0])).unwrap();
         let (low, high) = test.mean_score().map(|mean| (mean.low - 0.5, mean.high - 0.5)).unwrap();
@@ -77,6 +78,7 @@ fn no_verdict_contradicts_its_interval() {
             Verdict::Better => low > 0.0,
             Verdict::Worse => high < 0.0,
             Verdict::Even => -margin <= low && high <= margin,
+            Verdict::NoWorse => -margin <= low,
         });
     }
 }

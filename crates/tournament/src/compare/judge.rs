@@ -3,10 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
-use tiltyard_rating::{Sprt, Verdict};
+use tiltyard_game::Descriptor;
+use tiltyard_rating::{Scores, Sprt, Verdict};
 use tiltyard_store::{Fixture, GameResult};
 
-use crate::schedule::{NEW, OLD};
+use super::criteria::Scale;
+use super::score::Takings;
+use super::{Criteria, Design};
+use crate::Error;
 use crate::scheduler::{FixedSchedule, Scheduler};
 
 /// Players with few dice repeat a game now and then by chance, but not this many times in a row.
@@ -14,8 +18,14 @@ const LEAST_REPEATED_UNITS: usize = 30;
 
 pub(super) struct Judge {
     /// Those up to the cap.
-    fixtures: FixedSchedule,
+    pub(super) fixtures: FixedSchedule,
+    game: &'static Descriptor,
+    pub(super) has_field: bool,
+    pub(super) criteria: Criteria,
+    pub(super) scale: Scale,
     pub(super) test: Sprt,
+    /// Each version's own share in the games that counted.
+    pub(super) shares: [Scores; 2],
     /// How many games are played between two looks at the evidence.
     step: u32,
     /// Games that wait for earlier ones. One that is void or set aside is `None`.
@@ -41,17 +51,28 @@ pub(super) enum End {
 
 #[derive(Clone, Copy)]
 struct Evidence {
-    score: f64,
+    takings: Takings,
     is_decided: bool,
     fingerprint: Option<i64>,
 }
 
 impl Judge {
-    pub(super) fn new(fixtures: FixedSchedule, test: Sprt, step: u32) -> Self {
-        let (early, seen) = Default::default();
-        Self {
-            fixtures,
-            test,
+    pub(super) fn new(design: &Design, criteria: Criteria, max_games: u32) -> Result<Self, Error> {
+        let (step, round) = (design.step(), design.schedule(1).games() as u32);
+        let games = max_games / step * step;
+        if games == 0 {
+            return Err(Error::Usage(format!("one round of this field takes {round} games; allow at least that many")));
+        }
+        let scale = Scale::new(criteria.score, design.game.sides, design.has_field);
+        let (early, seen, shares) = Default::default();
+        Ok(Self {
+            fixtures: FixedSchedule::new(design.schedule(games.div_ceil(round)), games),
+            game: design.game,
+            has_field: design.has_field,
+            criteria,
+            scale,
+            test: criteria.test(scale),
+            shares,
             step,
             early,
             seen,
@@ -61,7 +82,7 @@ impl Judge {
             decided: 0,
             has_seen_repeats: false,
             end: None,
-        }
+        })
     }
 
     fn look(&mut self) {
@@ -90,14 +111,17 @@ impl Judge {
         self.repeated_units = 0;
         self.counted += unit.len();
         self.decided += unit.iter().filter(|game| game.is_decided).count();
-        Some(unit.iter().map(|game| game.score).sum::<f64>() / unit.len() as f64)
+        for (shares, taking) in self.shares.iter_mut().zip(0..) {
+            unit.iter().filter_map(|game| game.takings.0[taking]).for_each(|share| shares.add(share));
+        }
+        Some(unit.iter().map(|game| game.takings.for_new()).sum::<f64>() / unit.len() as f64)
     }
 }
 
 impl Scheduler for Judge {
     fn hear(&mut self, fixture: &Fixture, result: Option<&GameResult>) -> ControlFlow<()> {
         let evidence = |result: &GameResult| Evidence {
-            score: score(&fixture.sides, result),
+            takings: self.criteria.score.takings(self.game, &fixture.sides, result),
             is_decided: !result.is_drawn(),
             fingerprint: result.fingerprint,
         };
@@ -110,34 +134,5 @@ impl Scheduler for Judge {
 
     fn plan(&self, position: u32) -> Vec<Fixture> {
         self.fixtures.plan(position)
-    }
-}
-
-/// How much a game speaks for the new version, from 0 to 1.
-fn score(entrants: &[usize], result: &GameResult) -> f64 {
-    let places = || result.sides().map(|seats| seats[0].place());
-    let rank =
-        |version| entrants.iter().zip(places()).find_map(|(&entrant, place)| (entrant == version).then_some(place));
-    let points = |rank: u8, against: u8| (f64::from(rank < against) + f64::from(rank <= against)) / 2.0;
-    // Less the half point that a side draws with itself.
-    let share = |rank| (places().map(|other| points(rank, other)).sum::<f64>() - 0.5) / (entrants.len() - 1) as f64;
-    match (rank(NEW), rank(OLD)) {
-        (Some(new), Some(old)) => points(new, old),
-        (Some(new), None) => share(new),
-        (None, old) => old.map_or(0.5, |old| 1.0 - share(old)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_game_speaks_for_whichever_version_did_well() {
-        let seat = |(side, rank)| tiltyard_store::SeatResult { side, rank, ..Default::default() };
-        let result = GameResult { seats: (0..).zip([1, 2, 2, 4, 5]).map(seat).collect(), ..GameResult::default() };
-        let tables =
-            [[2, 2, NEW, OLD, 2], [2, OLD, NEW, 2, 2], [2, NEW, 3, 4, 5], [2, OLD, 3, 4, 5], [OLD, 2, 3, 4, 5]];
-        assert_eq!(tables.map(|table| score(&table, &result)), [1.0, 0.5, 0.625, 0.375, 0.0]);
     }
 }
