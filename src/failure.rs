@@ -5,6 +5,10 @@ use std::process::ExitCode;
 
 use crate::output;
 
+pub const WRONG_CALL_CODE: u8 = 2;
+/// What shells report for a program that Ctrl-C ended.
+pub const INTERRUPTED_CODE: i32 = 130;
+
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct WrongCall(String);
@@ -28,5 +32,5 @@ pub fn exit_code(ending: anyhow::Result<()>) -> ExitCode {
     if !error.is::<Reported>() {
         output::tell(&format!("error: {error:#}"));
     }
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<WrongCall>() { WRONG_CALL_CODE } else { 1 })
 }

@@ -1,6 +1,7 @@
 //! The flags that set up a game, shared by every command that plays one. They are made from its descriptor.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, Subcommand, value_parser};
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
@@ -75,6 +76,11 @@ impl<Own> PerGame<Own> {
     /// The game's own options. Reads any file that one of them names.
     pub fn options(&self) -> anyhow::Result<Map<String, Json>> {
         chosen_options(self.game, &self.matches)
+    }
+
+    /// Whether the user set this option, or `size`, and did not leave it to its default.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.matches.value_source(name) == Some(ValueSource::CommandLine)
     }
 }
 

@@ -14,6 +14,7 @@ mod game_flags;
 mod input;
 mod model_flags;
 mod option_flags;
+mod watch;
 
 use std::process::ExitCode;
 

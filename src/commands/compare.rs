@@ -13,6 +13,7 @@ use super::tournament::show::{self, PageFlags};
 use crate::context::Context;
 use crate::failure::fail_if;
 use crate::output;
+use crate::watch::{self, WatchFlag};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,6 +46,8 @@ struct Own {
     json: bool,
     #[command(flatten)]
     page: PageFlags,
+    #[command(flatten)]
+    watch: WatchFlag,
 }
 
 #[derive(clap::Args)]
@@ -112,6 +115,10 @@ impl Failure {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let (own, setting) = args.game.settle(context)?;
+    if own.watch.is_on() {
+        let players = [&own.new, &own.old].into_iter().chain(&own.field).map(String::as_str);
+        return watch::run(&Vec::from_iter(players), None, context);
+    }
     let (terms, page) = (setting.terms.clone(), own.page.prepare()?);
     let (new, old) = (context.entrant(terms.game, &own.new)?, context.entrant(terms.game, &own.old)?);
     let Entrants { players: field, invalid } = Entrants::gather(terms.game, &own.field, context)?;

@@ -21,6 +21,7 @@ mod serve;
 mod tournament;
 mod worker;
 
+pub use self::tournament::entrants::scripts_in;
 use crate::context::Context;
 
 #[derive(clap::Subcommand)]

@@ -5,6 +5,7 @@ mod common;
 
 mod bots;
 mod filters;
+mod from_a_replay;
 mod matches;
 mod outputs;
 mod params;

@@ -127,3 +127,20 @@ fn a_node_programs_fault_quotes_its_error_and_not_what_follows() {
     let told = yard.run("match ctf --west 'exec:node agent.js' --east guard --size 1 --max-ticks 2").ok();
     assert_says(&told, &["its log ends: Error: missing model"]);
 }
+
+#[test]
+fn a_series_ends_with_each_players_share_by_side() {
+    let yard = Yard::new();
+    let row = |told: &str, name: &str| {
+        let row = told.lines().find(|line| line.starts_with(name)).unwrap();
+        row.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let told = yard.run("match ctf --west still --east a=still,b=still --games 4 --swap --max-ticks 2").ok();
+    assert_says(&told, &["As west", "As east", "Of 8 games: 8 drawn."]);
+    assert_eq!(row(&told, "a+b"), "a+b 50% 26% to 74% 50% of 4 50% of 4");
+
+    let told = yard.run("match diplomacy still greedy still still still --games 6 --years 3 --seats-as-given").ok();
+    assert_says(&told, &["As Red", "As Violet"]);
+    assert_eq!(row(&told, "greedy"), "greedy 100% 66% to 100% - 100% of 6 - - -");
+    assert_eq!(row(&told, "still"), "still 0% 0% to 34% 0% of 6 - 0% of 6 0% of 6 0% of 6");
+}

@@ -90,3 +90,23 @@ fn games_that_wait_on_models_run_many_at_once_within_the_providers_limit() {
     run(&Yard::new(), &provider, &format!("{ONE_MODEL} --years 1 --games 12 --llm-concurrency openai=4")).ok();
     assert!((2..=4).contains(&provider.most_at_once()), "{}", provider.most_at_once());
 }
+
+#[test]
+fn a_model_that_plays_on_from_a_replay_has_its_notes_and_is_not_asked_its_past_turns() {
+    let yard = Yard::new();
+    let provider = StandIn::start(|request| {
+        let notes = if request.prompt.contains("Spare Narva") { "" } else { "Spare Narva" };
+        Reply::text(json!({"action": "orders", "orders": [], "notes": notes}))
+    });
+    run(&yard, &provider, &format!("{ONE_MODEL} --years 4 --replay 0.json")).ok();
+    let prompts = || Vec::from_iter(provider.requests().into_iter().map(|request| request.prompt));
+    // The second time is from a replay in which the notes were themselves recalled.
+    for (from, at, calls) in [(0, 11, 2), (1, 16, 1)] {
+        let (before, next) = (prompts().len(), from + 1);
+        let told =
+            run(&yard, &provider, &format!("{ONE_MODEL} --from {from}.json --at {at} --replay {next}.json")).ok();
+        assert_eq!(prompts()[before..], prompts()[4 - calls..4]);
+        assert_says(&told, &[&format!("{} tokens in", 100 * calls)]);
+    }
+    assert_says(&prompts()[3], &["Spare Narva"]);
+}

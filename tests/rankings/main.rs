@@ -18,4 +18,5 @@ mod stored;
 mod support;
 mod verdicts;
 mod warden;
+mod watching;
 mod workers;

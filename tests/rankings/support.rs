@@ -84,6 +84,10 @@ impl Running {
         Self { child: child.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")), stdout, stderr }
     }
 
+    pub fn stdout(&self) -> String {
+        fs::read_to_string(&self.stdout).unwrap()
+    }
+
     pub fn stderr(&self) -> String {
         fs::read_to_string(&self.stderr).unwrap()
     }
@@ -110,8 +114,7 @@ impl Running {
     pub fn finish(mut self) -> Ran {
         let stderr = self.stderr.path().to_owned();
         wait_until(|| format!("the end of:\n{}", fs::read_to_string(&stderr).unwrap()), || self.has_ended());
-        let stdout = fs::read_to_string(&self.stdout).unwrap();
-        Ran { code: self.child.wait().unwrap().code(), stdout, stderr: self.stderr() }
+        Ran { code: self.child.wait().unwrap().code(), stdout: self.stdout(), stderr: self.stderr() }
     }
 }
 

@@ -51,6 +51,10 @@ impl Game for Nim {
         Ok(options.clone())
     }
 
+    fn options(heap: &Heap) -> Heap {
+        heap.clone()
+    }
+
     fn start(heap: &Heap, _: u64) -> Result<(Self, Vec<u64>), SetupError> {
         match heap.sticks {
             1..=99 => Ok((Self { heap: heap.clone(), to_move: 0 }, Vec::new())),

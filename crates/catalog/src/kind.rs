@@ -19,6 +19,9 @@ pub trait GameKind: Sync {
     /// `options` (an object, or null) with every default filled in, so that equal games have equal options.
     fn complete_options(&self, options: &Json) -> Result<Json, SetupError>;
 
+    /// The complete options that a replay which verifies was played with.
+    fn options_of(&self, replay: &Replay) -> Result<Json, Mismatch>;
+
     /// A new match, with one of `players` in each seat.
     fn open(&self, options: &Json, lineup: &Lineup, players: Vec<PlayerInfo>)
     -> Result<Box<dyn LiveMatch>, SetupError>;
@@ -56,6 +59,11 @@ impl<G: Described> GameKind for Kind<G> {
 
     fn complete_options(&self, options: &Json) -> Result<Json, SetupError> {
         Ok(json!(Self::options(options)?))
+    }
+
+    fn options_of(&self, replay: &Replay) -> Result<Json, Mismatch> {
+        let config = json::from_value(&replay.config).map_err(|error| Mismatch::Setup(error.to_string()))?;
+        Ok(json!(G::options(&config)))
     }
 
     fn open(

@@ -12,7 +12,7 @@ use crate::config::field_seed;
 use crate::seed::{Mulberry32, to_uint32};
 use crate::step::Moves;
 use crate::view::{AgentState, FlagState, Zones};
-use crate::{ByTeam, Config, Direction, Event, Field, Options, Position, Rules, Setup, View};
+use crate::{ByTeam, Config, Direction, Event, Field, Options, Position, Rules, Setup, Team, View};
 
 #[derive(Clone, Debug)]
 pub struct Ctf {
@@ -58,6 +58,17 @@ impl Game for Ctf {
 
     fn configure(options: &Options, lineup: &Lineup) -> Result<Config, SetupError> {
         Config::for_lineup(options, lineup)
+    }
+
+    fn options(Config { rules, seats, max_ticks, captures_to_win, grid }: &Config) -> Options {
+        Options {
+            rules: *rules,
+            west_seats: Some(seats.iter().filter(|seat| seat.team == Team::West).count()),
+            width: grid.first().map_or(0, String::len) as u64,
+            height: grid.len() as u64,
+            max_ticks: *max_ticks,
+            captures_to_win: *captures_to_win,
+        }
     }
 
     fn start(config: &Config, seed: u64) -> Result<(Self, Vec<Event>), SetupError> {

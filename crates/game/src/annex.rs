@@ -9,6 +9,9 @@ use crate::{LogLine, ModelCall, json};
 pub struct Annex {
     #[serde(deserialize_with = "json::one_for_each_seat")]
     pub seats: Vec<SeatAnnex>,
+    /// How many of the first steps are those of an earlier game, whose players may have been others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub past_steps: Option<usize>,
 }
 
 /// Every `step` here is the index of the step that was being asked for, which is also the frame that the seat saw.

@@ -28,6 +28,9 @@ pub trait Game: Clone + Send + 'static {
 
     fn configure(options: &Self::Options, lineup: &Lineup) -> Result<Self::Config, SetupError>;
 
+    /// The inverse of [`configure`](Self::configure), for a config that [`start`](Self::start) takes.
+    fn options(config: &Self::Config) -> Self::Options;
+
     /// Checks `config`, which may come from a file, and gives the opening position and events.
     fn start(config: &Self::Config, seed: u64) -> Result<(Self, Vec<Self::Event>), SetupError>;
 

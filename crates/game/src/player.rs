@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Json, ModelSettings, Notes, Seat, SeenEvent, Turn};
+use crate::{Game, Json, ModelCall, ModelSettings, Notes, Seat, SeenEvent, Turn};
 
 /// Plays one or more seats of one game, from those seats' views alone.
 ///
@@ -21,6 +21,12 @@ pub trait Player<G: Game>: Send {
 
     /// One answer for each of `turns`, which is never empty.
     fn answer(&mut self, turns: &[&Turn<G>], notes: &mut Notes) -> Result<Vec<Option<G::Action>>, Abort>;
+
+    /// Takes in a turn whose move already stands, from any `calls` that a model answered for it then. A player that
+    /// returns false is asked the turn like any other, so that it has its memory.
+    fn recall(&mut self, _turn: &Turn<G>, _calls: &[&ModelCall], _notes: &mut Notes) -> bool {
+        false
+    }
 
     /// Whether to call [`observe`](Self::observe). Events are put into JSON only for players that listen.
     fn listens(&self) -> bool {

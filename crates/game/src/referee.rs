@@ -108,7 +108,7 @@ impl<G: Game> Match<G> {
             config: serde_json::to_value(config).map_err(|error| SetupError(error.to_string()))?,
             attendance: vec![Attendance::default(); ids.len()],
             logs: vec![Log::default(); ids.len()],
-            annex: Annex { seats: vec![SeatAnnex::default(); ids.len()] },
+            annex: Annex { seats: vec![SeatAnnex::default(); ids.len()], past_steps: None },
             seats: ids.into_iter().zip(players).map(|(id, player)| SeatRecord { id, player }).collect(),
             outcome: None,
             turns: Vec::new(),
@@ -231,6 +231,10 @@ impl<G: Game> Match<G> {
             let is_person = self.seats[seat.index()].player.kind == PlayerKind::Human;
             self.attendance[seat.index()].count(answer.is_none() && !is_person);
         }
+        self.play_step();
+    }
+
+    fn play_step(&mut self) {
         let recorded = self.game.record(&self.turns, &self.answers);
         let events = self.game.step(&self.answers);
         let text = self.steps.push(&recorded);
@@ -243,6 +247,19 @@ impl<G: Game> Match<G> {
 
     /// Plays a step as a replay stores it.
     pub(crate) fn advance_recorded(&mut self, step: &Json) -> Result<(), Illegal> {
+        self.answer_as_recorded(step).map(|()| self.advance())
+    }
+
+    /// Plays a step of an earlier game. The turns that count as lost are those that this game's players `missed`.
+    pub(crate) fn advance_past(&mut self, step: &Json, missed: SeatSet) -> Result<(), Illegal> {
+        self.answer_as_recorded(step)?;
+        self.turns.iter().for_each(|turn| self.attendance[turn.seat.index()].count(missed.contains(turn.seat)));
+        self.play_step();
+        self.annex.past_steps = Some(self.steps.len());
+        Ok(())
+    }
+
+    fn answer_as_recorded(&mut self, step: &Json) -> Result<(), Illegal> {
         if self.outcome.is_some() {
             return Err(Illegal("the game was already over".into()));
         }
@@ -250,7 +267,6 @@ impl<G: Game> Match<G> {
         for ((_, answer), action) in self.answers.iter_mut().zip(actions) {
             *answer = action;
         }
-        self.advance();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Asking the players on this machine for their moves. Everything here blocks.
 
-use crate::{Abort, Game, Match, Notes, Place, Player, Replay, Seat, SeatSet, SeenEvent, Turn, Viewer};
+use crate::{Abort, Game, Illegal, Match, Notes, Past, Place, Player, Replay, Seat, SeatSet, SeenEvent, Turn, Viewer};
 
 /// A player and the seats that it plays.
 pub struct Assignment<G: Game> {
@@ -64,6 +64,17 @@ impl<G: Game> Driver<G> {
         Ok(actions)
     }
 
+    /// Gives the players the turns of a step whose moves stand, and returns the seats that would have missed theirs.
+    fn remind(&mut self, game: &Match<G>, past: &Past, notes: &mut Notes) -> Result<SeatSet, Abort> {
+        let mut recalls = |turn: &Turn<G>| {
+            let owner = self.players.iter_mut().find(|assignment| assignment.seats.contains(turn.seat));
+            owner.is_some_and(|owner| owner.player.recall(turn, &past.calls(turn.seat, game.steps_played()), notes))
+        };
+        let asked: Vec<Turn<G>> = game.turns().iter().filter(|turn| !recalls(turn)).cloned().collect();
+        let answered: SeatSet = self.ask(&asked, notes)?.into_iter().map(|(seat, _)| seat).collect();
+        Ok(asked.iter().map(|turn| turn.seat).filter(|&seat| !answered.contains(seat)).collect())
+    }
+
     pub fn leave(&mut self, notes: &mut Notes) {
         self.players.iter_mut().for_each(|assignment| assignment.player.leave(notes));
     }
@@ -71,12 +82,22 @@ impl<G: Game> Driver<G> {
 
 /// Plays `game` to its end, or until it `is_cancelled`. [`Abort::Void`] gives a voided replay, not an error.
 pub fn run<G: Game>(
-    mut game: Match<G>,
+    game: Match<G>,
     players: Vec<Assignment<G>>,
     is_cancelled: impl Fn() -> bool,
 ) -> Result<Replay, Abort> {
+    run_from(game, players, None, is_cancelled)
+}
+
+/// As [`run`], but the first steps are those of `past`, whatever the players answer.
+pub fn run_from<G: Game>(
+    mut game: Match<G>,
+    players: Vec<Assignment<G>>,
+    past: Option<&Past>,
+    is_cancelled: impl Fn() -> bool,
+) -> Result<Replay, Abort> {
     let (mut driver, mut notes) = (Driver::new(players), Notes::default());
-    let played = play(&mut game, &mut driver, &mut notes, is_cancelled);
+    let played = play(&mut game, &mut driver, past, &mut notes, is_cancelled);
     if let Err(abort @ (Abort::Host(_) | Abort::Stop(_))) = played {
         return Err(abort);
     }
@@ -89,10 +110,15 @@ pub fn run<G: Game>(
 fn play<G: Game>(
     game: &mut Match<G>,
     driver: &mut Driver<G>,
+    past: Option<&Past>,
     notes: &mut Notes,
     is_cancelled: impl Fn() -> bool,
 ) -> Result<(), Abort> {
-    driver.join(game.places(driver.seats()), notes)?;
+    let mut places = game.places(driver.seats());
+    if let Some(past) = past {
+        places.iter_mut().for_each(|place| place.seed = G::seat_seed(past.dice, place.seat));
+    }
+    driver.join(places, notes)?;
     loop {
         let news = driver.news(game);
         driver.tell(news);
@@ -102,10 +128,27 @@ fn play<G: Game>(
         if is_cancelled() {
             return Err(Abort::Stop("interrupted".into()));
         }
+        if let Some(past) = past.filter(|past| game.steps_played() < past.steps) {
+            repeat_step(game, driver, past, notes)?;
+            continue;
+        }
         for (seat, action) in driver.ask(game.turns(), notes)? {
             game.answer(seat, action);
         }
         game.file(notes);
         game.advance();
     }
+}
+
+fn repeat_step<G: Game>(
+    game: &mut Match<G>,
+    driver: &mut Driver<G>,
+    past: &Past,
+    notes: &mut Notes,
+) -> Result<(), Abort> {
+    let (index, missed) = (game.steps_played(), driver.remind(game, past, notes)?);
+    game.file(notes);
+    let step = past.replay.steps.get(index).unwrap_or_else(|| Err(Illegal("it is missing".into())));
+    let played = step.and_then(|step| game.advance_past(&step, missed));
+    played.map_err(|why| Abort::Stop(format!("step {} of the earlier game cannot be played: {why}", index + 1)))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tiltyard_game::prompt::{Choice, Prompter, quote};
-use tiltyard_game::{Abort, FaultKind, Game, Notes, Place, Player, Seat, Turn, text};
+use tiltyard_game::{Abort, FaultKind, Game, ModelCall, Notes, Place, Player, Seat, Turn, text};
 
 use crate::client::{Ending, Question};
 use crate::{Models, Profile, reply};
@@ -118,6 +118,17 @@ impl<G: Game> Player<G> for ModelPlayer<G> {
             Ok(choice.map_err(|Miss(kind, message)| notes.fault(turn.seat, kind, message)).ok())
         };
         turns.iter().map(play).collect()
+    }
+
+    /// All its memory is the notes in its seat's replies, so nothing is paid for twice.
+    fn recall(&mut self, turn: &Turn<G>, calls: &[&ModelCall], notes: &mut Notes) -> bool {
+        let played = calls.iter().filter(|call| call.error.is_none());
+        let kept = played.filter_map(|call| read(self.prompter, &turn.view, &call.reply).ok()?.notes).next_back();
+        if let Some((memory, kept)) = self.seats.iter_mut().find(|memory| memory.seat == turn.seat).zip(kept) {
+            memory.notes = kept;
+        }
+        calls.iter().for_each(|&call| notes.call(turn.seat, call.clone()));
+        true
     }
 }
 

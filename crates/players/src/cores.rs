@@ -4,7 +4,7 @@
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
 
-use tiltyard_game::{Abort, Game, Notes, Place, Player, Seat, SeenEvent, Turn};
+use tiltyard_game::{Abort, Game, ModelCall, Notes, Place, Player, Seat, SeenEvent, Turn};
 
 pub(crate) struct FreeCores {
     count: Mutex<usize>,
@@ -69,6 +69,10 @@ impl<G: Game> Player<G> for Elsewhere<G> {
 
     fn answer(&mut self, turns: &[&Turn<G>], notes: &mut Notes) -> Result<Vec<Option<G::Action>>, Abort> {
         self.cores.without_one(|| self.player.answer(turns, notes))
+    }
+
+    fn recall(&mut self, turn: &Turn<G>, calls: &[&ModelCall], notes: &mut Notes) -> bool {
+        self.player.recall(turn, calls, notes)
     }
 
     fn listens(&self) -> bool {

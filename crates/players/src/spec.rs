@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Json, Lineup, PlayerInfo, SetupError, text};
+use tiltyard_game::{Json, Lineup, Past, PlayerInfo, SetupError, text};
 
 use crate::{Entrant, Source};
 
@@ -18,6 +18,9 @@ pub struct GameSpec {
     pub deadline_ms: Option<u64>,
     /// In seat order.
     pub entrants: Vec<Entrant>,
+    /// What it plays on from, if it does not start at the beginning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub past: Option<Past>,
 }
 
 impl GameSpec {

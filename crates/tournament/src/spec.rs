@@ -64,6 +64,7 @@ impl Terms {
             options: self.options.clone(),
             deadline_ms: self.deadline_ms,
             entrants: sides.flat_map(|entrant| std::iter::repeat_n(entrant.clone(), self.team_size.into())).collect(),
+            past: None,
         }
     }
 }

@@ -3,27 +3,43 @@
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
+use tiltyard_game::text::counted;
 use tiltyard_game::{Descriptor, Json, Seat};
 use tiltyard_players::{Entrant, Source, Spelling, shuffle_seats};
 
+use super::earlier::{Earlier, own_players};
 use crate::context::Context;
 use crate::failure::wrong_call;
-use crate::game_flags::ForGame;
+use crate::game_flags::{ForGame, PerGame};
 use crate::output;
 
 pub struct PlayerFlags {
     /// The words for each team, or in a game without teams, one list of all the players.
     lists: Vec<Vec<String>>,
     swap: bool,
+    seats_as_given: bool,
+}
+
+impl PlayerFlags {
+    /// Each player, as it is spelled.
+    pub fn words(&self, game: &Descriptor) -> Vec<&str> {
+        let words = self.lists.iter().flatten().map(String::as_str);
+        if game.teams.is_some() { words.flat_map(Spelling::split_list).collect() } else { words.collect() }
+    }
 }
 
 impl ForGame for PlayerFlags {
     fn describe(command: Command, game: &Descriptor) -> Command {
-        let list = |name| Arg::new(name).required(true).action(ArgAction::Append);
+        let list = |name| Arg::new(name).required_unless_present("from").action(ArgAction::Append);
         let Some(teams) = &game.teams else {
             let players =
                 list("players").num_args(1..).value_name("PLAYER").help(format!("The {} players", game.sides));
-            return command.about(format!("{}: {} players, seated by the seed", game.title, game.sides)).arg(players);
+            let as_given = Arg::new("seats_as_given")
+                .long("seats-as-given")
+                .action(ArgAction::SetTrue)
+                .help("Seat the players in this order, and not by the seed");
+            let about = format!("{}: {} players, seated by the seed", game.title, game.sides);
+            return command.about(about).args([players, as_given]);
         };
         let team = |name| {
             let help = format!("The {name} team: one player, who fills --size seats, or a player for each seat");
@@ -42,27 +58,61 @@ impl ForGame for PlayerFlags {
     fn read(matches: &ArgMatches, game: &Descriptor) -> Result<Self, clap::Error> {
         let list = |name: &str| matches.get_many(name).into_iter().flatten().cloned().collect();
         Ok(match &game.teams {
-            Some(teams) => Self { lists: teams.names.map(list).into(), swap: matches.get_flag("swap") },
-            None => Self { lists: vec![list("players")], swap: false },
+            Some(teams) => {
+                Self { lists: teams.names.map(list).into(), swap: matches.get_flag("swap"), seats_as_given: true }
+            }
+            None => {
+                Self { lists: vec![list("players")], swap: false, seats_as_given: matches.get_flag("seats_as_given") }
+            }
         })
     }
 }
 
 pub enum Lineup {
     Teams { teams: Vec<Vec<Entrant>>, swap: bool, first_size_field: &'static str },
-    Table(Vec<Entrant>),
+    Table { players: Vec<Entrant>, is_shuffled: bool },
 }
 
 impl Lineup {
-    pub fn new(flags: &PlayerFlags, game: &dyn GameKind, team_size: u8, context: &Context) -> anyhow::Result<Self> {
-        let Descriptor { title, sides, teams, .. } = game.about();
-        if let Some(about) = teams {
-            let mut teams: Vec<_> =
-                flags.lists.iter().map(|lists| team(game, lists, team_size, context)).collect::<Result<_, _>>()?;
-            tell_apart(teams.iter_mut().flatten());
-            return Ok(Self::Teams { teams, swap: flags.swap, first_size_field: about.first_size_field });
+    pub fn new<Own>(
+        flags: &PlayerFlags,
+        game_flags: &PerGame<Own>,
+        earlier: Option<&Earlier>,
+        context: &Context,
+    ) -> anyhow::Result<Self> {
+        let game = game_flags.game;
+        let Some(about) = &game.about().teams else { return Self::table(flags, game, earlier, context) };
+        let mut teams = Vec::new();
+        for (side, (lists, name)) in flags.lists.iter().zip(about.names).enumerate() {
+            let seats = earlier.map(|earlier| earlier.teams(about.first_size_field)[side]);
+            let size = seats.filter(|_| !game_flags.is_given("size")).map_or(game_flags.team_size.into(), <[_]>::len);
+            let players = match seats.filter(|_| lists.is_empty()) {
+                Some(seats) => own_players(game, seats, context)?,
+                None => team(game, lists, size, context)?,
+            };
+            if let Some(seats) = seats.filter(|seats| seats.len() != players.len()) {
+                let (had, given) = (counted(seats.len(), "seat"), players.len());
+                return Err(wrong_call(format!("the replay's {name} team has {had}, not {given}")));
+            }
+            teams.push(players);
         }
-        let words = flags.lists.concat();
+        if earlier.is_some() && flags.swap && teams[0].len() != teams[1].len() {
+            return Err(wrong_call("the replay's teams differ in size, so they cannot --swap"));
+        }
+        tell_apart(teams.iter_mut().flatten());
+        Ok(Self::Teams { teams, swap: flags.swap, first_size_field: about.first_size_field })
+    }
+
+    fn table(
+        flags: &PlayerFlags,
+        game: &dyn GameKind,
+        earlier: Option<&Earlier>,
+        context: &Context,
+    ) -> anyhow::Result<Self> {
+        let (Descriptor { title, sides, .. }, words) = (game.about(), flags.lists.concat());
+        if let Some(earlier) = earlier.filter(|_| words.is_empty()) {
+            return Ok(Self::Table { players: own_players(game, &earlier.replay.seats, context)?, is_shuffled: false });
+        }
         if words.len() != *sides {
             let given = words.len();
             return Err(wrong_call(format!(
@@ -71,7 +121,14 @@ impl Lineup {
         }
         let mut players: Vec<_> = words.iter().map(|word| context.entrant(game, word)).collect::<Result<_, _>>()?;
         tell_apart(&mut players);
-        Ok(Self::Table(players))
+        Ok(match earlier.filter(|_| !flags.seats_as_given) {
+            // Shuffled as they were then, so that one who replaces another in the command gets that one's seat.
+            Some(earlier) => Self::Table {
+                players: earlier.seat_by_name(shuffle_seats(players, earlier.replay.seed)),
+                is_shuffled: false,
+            },
+            None => Self::Table { players, is_shuffled: !flags.seats_as_given },
+        })
     }
 
     pub fn games_a_seed(&self) -> u64 {
@@ -81,7 +138,7 @@ impl Lineup {
     /// The side of each seat, in the game with this index.
     pub fn side_of(&self, index: u64, seat: Seat) -> u8 {
         match self {
-            Self::Table(_) => seat.0,
+            Self::Table { .. } => seat.0,
             Self::Teams { teams, .. } => (seat.index() >= teams[(index % self.games_a_seed()) as usize].len()).into(),
         }
     }
@@ -89,7 +146,8 @@ impl Lineup {
     /// The players of the game with this index, in seat order. Adds to `options` where one team ends.
     pub fn seat(&self, index: u64, seed: u64, options: &mut Map<String, Json>) -> Vec<Entrant> {
         match self {
-            Self::Table(players) => shuffle_seats(players.clone(), seed),
+            Self::Table { players, is_shuffled: true } => shuffle_seats(players.clone(), seed),
+            Self::Table { players, .. } => players.clone(),
             Self::Teams { teams, first_size_field, .. } => {
                 let first = (index % self.games_a_seed()) as usize;
                 options.insert((*first_size_field).into(), teams[first].len().into());
@@ -99,7 +157,7 @@ impl Lineup {
     }
 }
 
-fn team(game: &dyn GameKind, lists: &[String], size: u8, context: &Context) -> anyhow::Result<Vec<Entrant>> {
+fn team(game: &dyn GameKind, lists: &[String], size: usize, context: &Context) -> anyhow::Result<Vec<Entrant>> {
     let mut players: Vec<Entrant> = Vec::new();
     for spelling in lists.iter().flat_map(|list| Spelling::split_list(list)) {
         let follows_command = players.last().is_some_and(|last| matches!(last.source, Source::Exec(_)));
@@ -109,7 +167,7 @@ fn team(game: &dyn GameKind, lists: &[String], size: u8, context: &Context) -> a
         })?);
     }
     Ok(match &players[..] {
-        [alone] => vec![alone.clone(); size.into()],
+        [alone] => vec![alone.clone(); size],
         _ => players,
     })
 }

@@ -1,5 +1,6 @@
 //! `tiltyard match`.
 
+mod earlier;
 mod lineup;
 mod replays;
 mod report;
@@ -13,12 +14,14 @@ use tiltyard_game::Descriptor;
 use tiltyard_players::{GameSpec, Host};
 use tiltyard_tournament::play_series;
 
+use self::earlier::EarlierFlags;
 use self::lineup::{Lineup, PlayerFlags};
 use self::report::Report;
 use crate::context::Context;
 use crate::destination::ForceFlag;
 use crate::failure::wrong_call;
 use crate::game_flags::{ForGame, PerGame};
+use crate::watch::{self, WatchFlag};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,7 +46,7 @@ impl ForGame for Own {
 
 #[derive(clap::Args)]
 struct SeriesFlags {
-    /// The first game's seed [default: drawn, and printed]
+    /// The first game's seed [default: drawn, and printed]. With --from it sets only the players' dice
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// How many seeds to play: S, S+1 and so on
@@ -60,29 +63,47 @@ struct SeriesFlags {
     /// Print one line of JSON for each game
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    earlier: EarlierFlags,
+    #[command(flatten)]
+    watch: WatchFlag,
 }
 
 pub fn run(Args { game: flags }: Args, context: &Context) -> anyhow::Result<()> {
     let Own { players, series } = &flags.own;
-    let (lineup, options) = (Lineup::new(players, flags.game, flags.team_size, context)?, flags.options()?);
-    let first_seed = series.seed.map_or_else(|| getrandom::u32().map(u64::from), Ok)?;
+    let drawn_seed = u64::from(getrandom::u32()?);
+    if series.watch.is_on() {
+        // One seed for every run, so that what differs between them is the edit.
+        let seed = (series.seed.is_none() && !series.earlier.are_given()).then(|| format!("--seed={drawn_seed}"));
+        return watch::run(&players.words(flags.game.about()), seed, context);
+    }
+    let earlier = series.earlier.read(&flags)?;
+    let earlier = earlier.as_ref();
+    let lineup = Lineup::new(players, &flags, earlier, context)?;
+    let options = earlier.map_or_else(|| flags.options(), |earlier| Ok(earlier.options.clone()))?;
+    let first_seed = series.seed.or(earlier.map(|earlier| earlier.replay.seed)).unwrap_or(drawn_seed);
     let count = u64::from(series.games) * lineup.games_a_seed();
+    let seed_of = |index: u64| first_seed.wrapping_add(index / lineup.games_a_seed());
     let spec = |index: u64| {
-        let (seed, mut options) = (first_seed.wrapping_add(index / lineup.games_a_seed()), options.clone());
+        let (seed, mut options) = (seed_of(index), options.clone());
         let entrants = lineup.seat(index, seed, &mut options);
         GameSpec {
             game: flags.game.about().name.into(),
-            seed,
+            seed: earlier.map_or(seed, |earlier| earlier.replay.seed),
             options: options.into(),
             deadline_ms: flags.deadline_ms,
             entrants,
+            past: earlier.map(|earlier| earlier.past(seed)),
         }
     };
-    let mut report = Report::new(series, &lineup, count, flags.game.about())?;
+    let mut report = Report::new(series, &lineup, earlier, count, flags.game.about())?;
     let host = context.host(&flags.sandbox, flags.models.as_ref());
     let usual_jobs = prepare(&host, &spec(0))?;
+    earlier.into_iter().for_each(|earlier| earlier.tell_changes(&spec(0).entrants));
     let jobs = series.jobs.map_or(usual_jobs, |jobs| jobs.get().into()).min(count as usize);
-    let play = || play_series(&host, jobs, (0..count).map(spec), |replay| report.game(&replay, &host));
+    let play = || {
+        play_series(&host, jobs, (0..count).map(spec), |replay| report.game(&replay, seed_of(report.reported), &host))
+    };
     host.models().as_one_run(play).map_err(|error| match host.models().budget_spent() {
         true => anyhow!("{error:#}. The same command resumes, with --seed {first_seed}"),
         false => error,

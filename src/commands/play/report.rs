@@ -10,6 +10,7 @@ use tiltyard_store::GameResult;
 use tiltyard_tournament::{Share, Shares, Wins};
 
 use super::SeriesFlags;
+use super::earlier::Earlier;
 use super::lineup::Lineup;
 use super::replays::Replays;
 use crate::commands::replay::story;
@@ -19,9 +20,10 @@ use crate::output;
 pub struct Report<'a> {
     flags: &'a SeriesFlags,
     lineup: &'a Lineup,
+    earlier: Option<&'a Earlier>,
     replays: Option<Replays<'a>>,
     count: u64,
-    reported: u64,
+    pub reported: u64,
     game: &'static Descriptor,
     /// Games won or shared, by the winners' names.
     wins: BTreeMap<String, u64>,
@@ -34,16 +36,17 @@ impl<'a> Report<'a> {
     pub fn new(
         flags: &'a SeriesFlags,
         lineup: &'a Lineup,
+        earlier: Option<&'a Earlier>,
         count: u64,
         game: &'static Descriptor,
     ) -> anyhow::Result<Self> {
         let replays = flags.replay.as_ref().map(|path| Replays::new(path, count, flags.force)).transpose()?;
         let (wins, shares) = (BTreeMap::new(), Shares::new(game));
-        Ok(Self { flags, lineup, replays, count, reported: 0, game, wins, shares, draws: 0, voided: 0 })
+        Ok(Self { flags, lineup, earlier, replays, count, reported: 0, game, wins, shares, draws: 0, voided: 0 })
     }
 
-    /// `Break` means that further games would be neither read nor saved.
-    pub fn game(&mut self, replay: &Replay, host: &Host) -> anyhow::Result<ControlFlow<()>> {
+    /// `seed` is the one that plays it again. `Break` means that further games would be neither read nor saved.
+    pub fn game(&mut self, replay: &Replay, seed: u64, host: &Host) -> anyhow::Result<ControlFlow<()>> {
         self.reported += 1;
         // The result is printed even when its replay cannot be saved.
         let saved = self.replays.as_ref().map(|replays| replays.save(self.reported, replay)).transpose();
@@ -54,13 +57,21 @@ impl<'a> Report<'a> {
                 if models.clone().next().is_some() {
                     line["models"] = json!(Vec::from_iter(models.map(|seat| &seat.player)));
                 }
+                if let Some(earlier) = self.earlier {
+                    line["from"] = json!({"at": earlier.moment(), "seed": seed});
+                }
                 say!("{line}");
             }
             (Ending::Voided(reason), true) => {
                 say!("{}", json!({"seed": replay.seed, "voided": reason, "faults": replay.fault_report()}));
             }
             (_, false) => {
-                say!("Seed {}: {}", replay.seed, text::printable(&tiltyard_catalog::verify(replay)?));
+                let from = self.earlier.map(|earlier| format!(", from {} {}", replay.clock.word(), earlier.moment()));
+                say!(
+                    "Seed {seed}{}: {}",
+                    from.unwrap_or_default(),
+                    text::printable(&tiltyard_catalog::verify(replay)?)
+                );
                 let table = if self.count == 1 { story::seats(replay) } else { None };
                 let lines =
                     table.into_iter().chain(story::faults(replay)).chain(story::model_usage(replay, host.models()));

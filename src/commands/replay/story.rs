@@ -13,6 +13,10 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     let (headline, events) = tiltyard_catalog::recount(replay)?;
     let mut lines = vec![format!("{}, rules {}, seed {}", game.about().title, replay.rules_version, replay.seed)];
     lines.push(output::table(&["Seat", "Player", "Kind", "Runs on", "Source"], replay.seats.iter().map(player_row)));
+    if let steps @ 1.. = past_steps(replay) {
+        let (word, moment) = (replay.clock.word(), replay.clock.moment(steps));
+        lines.push(format!("They played on from {word} {moment}. The moves before that are an earlier game's."));
+    }
     lines.push(String::new());
 
     // Sorted by step: an event is what a step led to, and logs and faults belong to the request that follows it.
@@ -48,6 +52,10 @@ fn player_row(seat: &SeatRecord) -> Vec<String> {
     let hash = player.source_hash.iter().flat_map(|hash| hash.chars().take(12)).collect();
     let kind = format!("{:?}", player.kind).to_lowercase();
     vec![seat.label(), player.name.clone(), kind, player.runtime.clone().unwrap_or_default(), hash]
+}
+
+fn past_steps(replay: &Replay) -> usize {
+    replay.annex.as_ref().and_then(|annex| annex.past_steps).unwrap_or(0).min(replay.steps.len())
 }
 
 fn annexes(replay: &Replay) -> impl Iterator<Item = (&SeatRecord, &SeatAnnex)> {
@@ -119,7 +127,8 @@ pub fn faults(replay: &Replay) -> Vec<String> {
 /// A line for each seat that called a model, and one for how each model was set up.
 pub fn model_usage(replay: &Replay, models: &Models) -> Vec<String> {
     let line = |(seat, annex): (&SeatRecord, &SeatAnnex)| {
-        let usage = model_flags::usage(annex.calls.iter().map(|recorded| &recorded.call), models)?;
+        let paid_for = annex.calls.iter().filter(|recorded| recorded.step >= past_steps(replay));
+        let usage = model_flags::usage(paid_for.map(|recorded| &recorded.call), models)?;
         let line = format!("Seat {} ({}): {usage}", seat.label(), seat.player.name);
         Some(text::printable(&line).into_owned())
     };

@@ -112,7 +112,7 @@ fn listed_beside(folder: &Path) -> HashMap<PathBuf, RosterEntry> {
 }
 
 /// Hidden files are passed over: editors and macOS leave them beside the real ones.
-fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+pub fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut scripts = Vec::new();
     for entry in fs::read_dir(folder)? {
         let (entry, is_hidden) =

@@ -15,14 +15,11 @@ use tiltyard_tournament::{Error, Played, Progress, Run, RunContext, Terms, nats}
 
 use super::nats_flags::{self, NatsFlags};
 use crate::context::Context;
-use crate::failure::{fail_if, wrong_call};
+use crate::failure::{INTERRUPTED_CODE, fail_if, wrong_call};
 use crate::game_flags::{ForGame, PerGame};
 use crate::output;
 
 pub const MOST_JOBS: i64 = 1024;
-
-/// What shells report for a program that Ctrl-C ended.
-const INTERRUPTED_CODE: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 

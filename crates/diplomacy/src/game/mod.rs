@@ -56,6 +56,10 @@ impl Game for Diplomacy {
         Setup::new(options, lineup)
     }
 
+    fn options(&Setup { rules, years, negotiation_rounds, ref map, .. }: &Setup) -> Options {
+        Options { rules, years, negotiation_rounds, map: map.clone() }
+    }
+
     fn start(setup: &Setup, _seed: u64) -> Result<(Diplomacy, Vec<Event>), SetupError> {
         setup.check()?;
         Ok(Diplomacy::from_position(setup, Position::opening(&setup.map)))

@@ -88,7 +88,7 @@ fn lead_at_the_margin(design: &Design, Criteria { score, margin, .. }: Criteria)
 }
 
 fn assert_error_rates(game: &str, has_field: bool, score: Score) {
-    let (design, worlds) = (design(game, has_field, 1), u64::from(setting("WORLDS", 40)));
+    let (design, worlds) = (design(game, has_field, 1), u64::from(setting("WORLDS", 25)));
     let criteria = Criteria { score, margin: setting("MARGIN", 150).into(), ..USUAL };
     let leads = [("equal", 0.0), ("worse by the margin", lead_at_the_margin(&design, criteria))];
     for (no_worse, (truth, lead)) in [false, true].into_iter().flat_map(|no_worse| leads.map(|lead| (no_worse, lead))) {

@@ -68,7 +68,7 @@ impl Job {
             };
             Some((name, player))
         };
-        let GameSpec { game, seed, options, deadline_ms, entrants } = spec;
+        let GameSpec { game, seed, options, deadline_ms, entrants, past: None } = spec else { return None };
         let seats = entrants.into_iter().map(seat).collect::<Option<_>>()?;
         Some(json::to_string(&Self { game, seed, options, deadline_ms, seats }).into_bytes())
     }
@@ -87,7 +87,7 @@ impl Job {
             };
             entrants.push(Entrant::new(name, source));
         }
-        Ok(GameSpec { game, seed, options, deadline_ms, entrants })
+        Ok(GameSpec { game, seed, options, deadline_ms, entrants, past: None })
     }
 }
 

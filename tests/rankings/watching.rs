@@ -1,0 +1,55 @@
+//! `--watch`.
+
+use std::fs;
+
+use crate::common::{Yard, assert_says};
+use crate::support::{LOSER, Running, SMALL, dawdler, runner, wait_for_games, wait_until, yard_with_bots};
+
+#[track_caller]
+fn wait_for_runs(watching: &Running, runs: usize) {
+    wait_until(|| watching.stderr(), || watching.stderr().matches("Watching").count() == runs);
+}
+
+#[test]
+fn a_match_runs_again_on_one_seed_however_its_bot_is_saved() {
+    let yard = Yard::new();
+    yard.write("mine.js", runner(0.0));
+    let watching = Running::start(yard.command(&format!("match ctf --watch --west mine.js --east still {SMALL}")));
+    wait_for_runs(&watching, 1);
+    yard.write("mine.js", "module.exports = (");
+    wait_for_runs(&watching, 2);
+    yard.write("mine.js.tmp", LOSER);
+    fs::rename(yard.path("mine.js.tmp"), yard.path("mine.js")).unwrap();
+    wait_for_runs(&watching, 3);
+
+    let told = watching.interrupt().fails(130, &["mine.js has changed."]).stdout;
+    let results: Vec<_> = told.lines().filter_map(|line| line.strip_prefix("Seed ")?.split_once(':')).collect();
+    assert!(results.len() == 3 && results.iter().all(|(seed, _)| *seed == results[0].0), "{told}");
+    assert_eq!(
+        Vec::from_iter(results.iter().map(|(_, result)| result.contains("failed to load"))),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn a_save_ends_the_comparison_that_is_under_way() {
+    let yard = yard_with_bots();
+    yard.write("new.js", dawdler(20));
+    let command =
+        format!("compare ctf --field bots --watch new.js still {SMALL} --max-games 24 --jobs 1 --fail-if undecided");
+    let watching = Running::start(yard.command(&command));
+    wait_for_games(&yard, 1);
+    yard.write("new.js", LOSER);
+    wait_for_runs(&watching, 1);
+    assert_eq!(watching.stdout().lines().count(), 1);
+    yard.write("bots/dot.js", LOSER);
+    wait_for_runs(&watching, 2);
+    assert_says(&watching.interrupt().stderr, &["Watching 4 files", "dot.js has changed", "Watching 5 files"]);
+}
+
+#[test]
+fn a_wrong_call_is_not_watched() {
+    let yard = yard_with_bots();
+    yard.run("match ctf --west squad --east guard --watch").fails(2, &["nothing to watch"]);
+    yard.run("compare ctf bots/ada.js sqaud --watch").fails(2, &["did you mean squad?"]);
+}
