@@ -15,5 +15,6 @@ mod lobby;
 mod operator;
 mod privacy;
 mod requests;
+mod stints;
 mod support;
 mod turns;

@@ -43,6 +43,9 @@ pub struct Queued {
     pub stake: i64,
     pub size: Option<u8>,
     pub table: Option<String>,
+    /// After a `join` with `games` other than 1: how many matches are still to come, or 0 for until you leave.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub games: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -52,6 +52,9 @@ pub struct Join {
     /// An uploaded bot, to play in your place.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<String>,
+    /// How many matches that bot is to play, with or without you: 1 by default, and 0 for until you leave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<u32>,
 }
 
 /// Starts now, with house players in the empty seats.

@@ -92,6 +92,11 @@ impl Arena {
                 self.rates.sweep();
             }
         };
-        tokio::join!(memory, self.lobby.keep_dequeuing_the_absent(), self.leaderboards.keep_fitting());
+        tokio::join!(
+            memory,
+            self.lobby.keep_dequeuing_the_absent(),
+            self.lobby.keep_requeuing(),
+            self.leaderboards.keep_fitting()
+        );
     }
 }

@@ -48,6 +48,9 @@ pub(crate) const WAITING_CHECKS: usize = 64;
 pub(crate) const WAITING_SLOW_CHECKS: usize = 8;
 /// Agents that have an uploaded bot or JavaScript house players in a queue or match, if memory allows so many.
 pub(crate) const HOSTED_SEATS: usize = 64;
+/// How often a hosted bot goes back to its queue by itself. Unchecked, one `join` could fill the disk with replays.
+pub(crate) const RETURNS_PER_MINUTE: u32 = 6;
+pub(crate) const RETURN_BURST: u32 = 200;
 pub(crate) const TABLES_PER_AGENT: u32 = 1_000;
 pub(crate) const TABLE_LIFETIME: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 /// Exhibition games that are live or waiting.

@@ -14,6 +14,7 @@ use crate::metrics::Metrics;
 pub(crate) struct Rates {
     messages: DefaultKeyedRateLimiter<AgentId>,
     uploads: DefaultKeyedRateLimiter<AgentId>,
+    returns: DefaultKeyedRateLimiter<AgentId>,
     requests: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
     registrations_per_hour: NonZeroU32,
@@ -27,6 +28,9 @@ impl Rates {
         Self {
             messages: RateLimiter::keyed(per_second(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST)),
             uploads: RateLimiter::keyed(Quota::per_minute(count(limits::UPLOADS_PER_MINUTE))),
+            returns: RateLimiter::keyed(
+                Quota::per_minute(count(limits::RETURNS_PER_MINUTE)).allow_burst(count(limits::RETURN_BURST)),
+            ),
             requests: RateLimiter::keyed(per_second(limits::REQUESTS_PER_SECOND, limits::REQUEST_BURST)),
             registrations: RateLimiter::keyed(Quota::per_hour(registrations_per_hour)),
             registrations_per_hour,
@@ -40,6 +44,11 @@ impl Rates {
 
     pub fn upload(&self, agent: AgentId) -> ApiResult<()> {
         self.verdict(self.uploads.check_key(&agent).is_ok(), limits::UPLOADS_PER_MINUTE, "uploads a minute")
+    }
+
+    /// Whether the agent's hosted bot may go back to its queue now.
+    pub fn may_return(&self, agent: AgentId) -> bool {
+        self.returns.check_key(&agent).is_ok()
     }
 
     pub fn request(&self, address: IpAddr) -> ApiResult<()> {
@@ -56,6 +65,7 @@ impl Rates {
     pub fn sweep(&self) {
         self.messages.retain_recent();
         self.uploads.retain_recent();
+        self.returns.retain_recent();
         self.requests.retain_recent();
         self.registrations.retain_recent();
     }

@@ -10,10 +10,12 @@ use crate::error::{ApiError, ApiResult};
 use crate::{games, limits};
 
 pub(crate) fn join(message: &Json) -> ApiResult<Join> {
-    let mend = match ["options", "code", "games"].into_iter().find(|&field| message.get(field).is_some()) {
+    let mend = match ["options", "code"].into_iter().find(|&field| message.get(field).is_some()) {
         Some("options") => "`join` takes no `options`; open a table with them, and join that by its `table`",
-        Some("code") => "unknown field `code`; did you mean `table`?",
-        Some(_) => "`join` takes no `games`; it is for one game of `game`, so join again after each `match_end`",
+        Some(_) => "unknown field `code`; did you mean `table`?",
+        None if !message["games"].is_null() && message["bot"].is_null() => {
+            "`games` is for a hosted `bot`; without one, join again after each `match_end`"
+        }
         None => return read(&without_envelope(message)),
     };
     Err(ApiError::bad(mend))

@@ -92,7 +92,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         size: args.size,
         table: args.table,
         fill: args.fill.map(|_| Fill::House),
-        bot: None,
+        ..Join::default()
     };
     let plan = Plan { join, games: NonZeroU32::new(args.games) };
     let stop = Arc::new(AtomicBool::new(false));

@@ -59,6 +59,8 @@ pub(crate) enum Activity {
     /// It has left the queue for a match that is not on disk yet.
     Seating(Arc<Request>),
     Playing(MatchId),
+    /// Its hosted bot has a ticket for another match, and is on its way back to the queue.
+    Returning(Arc<Request>),
 }
 
 impl Agent {
@@ -177,7 +179,9 @@ impl Accounts {
         let (match_id, queue) = match &state.activity {
             Activity::Idle => (None, None),
             // It is in its queue until it can be told its match.
-            Activity::Queued(request) | Activity::Seating(request) => (None, Some(request.reply().into())),
+            Activity::Queued(request) | Activity::Seating(request) | Activity::Returning(request) => {
+                (None, Some(request.reply().into()))
+            }
             Activity::Playing(id) => (Some(id.to_string()), None),
         };
         let (agent_id, name, seq) = (agent.id.to_string(), agent.name.clone(), state.mailbox.last_seq());

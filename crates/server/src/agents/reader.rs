@@ -64,7 +64,8 @@ impl Reader {
         let (mut number, mut start, mut owes_reminder) = (0, 0, false);
         agent.update(|state| {
             // A new socket is not told of a match that is over. A poll is, or it could miss the end between two calls.
-            let skips_old = transport == Transport::Socket && matches!(state.activity, Activity::Idle);
+            let skips_old =
+                transport == Transport::Socket && matches!(state.activity, Activity::Idle | Activity::Returning(_));
             let default = if skips_old { u64::MAX } else { state.before_match };
             start = after.unwrap_or(default).min(state.mailbox.last_seq());
             let readers = &mut state.readers;

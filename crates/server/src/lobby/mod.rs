@@ -1,10 +1,12 @@
 //! Queues. An agent's ticket is on disk, with its stake reserved, before it is in one.
 
 mod open_seats;
+mod stints;
 mod terms;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +18,8 @@ use tiltyard_store::AgentId;
 use tiltyard_store::arena::{MatchKind, SeatKind, Ticket};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use self::stints::Stint;
+pub(crate) use self::stints::{Renewals, Returning, end_match};
 pub(crate) use self::terms::Terms;
 use crate::agents::{Accounts, Activity, Agent, wrong_key};
 use crate::bots::Bots;
@@ -28,18 +32,35 @@ use crate::table::{Occupant, Plan, Setup, Tables};
 use crate::{Settings, limits, lock};
 
 /// A `join`, as its ticket stores it.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Request {
     terms: Terms,
     /// Whether to start at once, with house players in the empty seats.
     fill: bool,
     bot: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    stint: Option<Stint>,
 }
 
 impl Request {
     pub fn reply(&self) -> Reply {
         let Terms { game, stake, size, table, .. } = self.terms.clone();
-        Reply::Queued(Queued { game, stake, size, table })
+        Reply::Queued(Queued { game, stake, size, table, games: self.stint.map(|stint| stint.left) })
+    }
+
+    /// Whether both come from the same `join`.
+    fn repeats(&self, other: &Self) -> bool {
+        let games = |request: &Self| request.stint.map(|stint| stint.games);
+        (&self.terms, self.fill, &self.bot, games(self)) == (&other.terms, other.fill, &other.bot, games(other))
+    }
+
+    /// How long it keeps its place while its agent is away. A hosted bot needs nobody, but a table's code expires.
+    fn patience(&self, settings: &Settings) -> Duration {
+        match (&self.bot, &self.terms.table) {
+            (None, _) => settings.queue_timeout,
+            (Some(_), Some(_)) => limits::TABLE_LIFETIME,
+            (Some(_), None) => Duration::MAX,
+        }
     }
 }
 
@@ -96,7 +117,7 @@ impl Queues {
     fn remove(&self, agent: &Agent) -> bool {
         let mut queues = lock(&self.0);
         let mut state = agent.state();
-        let Activity::Queued(request) = &state.activity else { return false };
+        let (Activity::Queued(request) | Activity::Returning(request)) = &state.activity else { return false };
         let mut rest = queues.remove(&request.terms).unwrap_or_default();
         rest.retain(|waiter| waiter.agent.id != agent.id);
         if !rest.is_empty() {
@@ -139,7 +160,8 @@ impl Lobby {
 
     pub async fn join(self: &Arc<Self>, agent: Arc<Agent>, join: Join) -> ApiResult<Reply> {
         self.rates.message(agent.id)?;
-        let request = Request { terms: self.terms(&join).await?, fill: join.fill.is_some(), bot: join.bot };
+        let (terms, stint) = (self.terms(&join).await?, Stint::new(join.games));
+        let request = Request { terms, fill: join.fill.is_some(), bot: join.bot, stint };
         if request.fill && request.terms.stake > 0 {
             return Err(ApiError::bad("house players do not sit at paid tables; leave out `fill` or `stake`"));
         }
@@ -158,14 +180,19 @@ impl Lobby {
         match activity {
             _ if is_revoked => return Err(wrong_key()),
             Activity::Idle => {}
-            Activity::Queued(earlier) if *earlier == request => return Ok(reply),
-            Activity::Queued(_) => return busy("in another queue; send `leave` first"),
+            Activity::Queued(earlier) | Activity::Returning(earlier) if earlier.repeats(&request) => {
+                return Ok(earlier.reply());
+            }
+            Activity::Queued(_) | Activity::Returning(_) => return busy("in another queue; send `leave` first"),
             Activity::Seating(_) => return busy("in a match that is about to start"),
             Activity::Playing(id) => return busy(&format!("in match {id}")),
         }
         if let Some(table) = request.terms.open_seat() {
             if request.fill {
                 return Err(ApiError::bad("that table's host fills its other seats; leave out `fill`"));
+            }
+            if request.stint.is_some() {
+                return Err(ApiError::bad("that seat is for one match; leave out `games`"));
             }
             if let Some(other) = self.at_open_seat(table) {
                 return Err(ApiError::new(Code::Forbidden, format!("`{}` has taken that seat", other.name)));
@@ -242,8 +269,12 @@ impl Lobby {
         let lobby = self.clone();
         to_completion(async move {
             lobby.dequeue(&agent).await;
-            if matches!(agent.state().activity, Activity::Seating(_) | Activity::Playing(_)) {
-                return Err(ApiError::new(Code::AlreadyJoined, "your match has started, and cannot be left"));
+            if !matches!(agent.state().activity, Activity::Idle) {
+                if lobby.end_stint(&agent).await? {
+                    lobby.dequeue(&agent).await;
+                } else if matches!(agent.state().activity, Activity::Seating(_) | Activity::Playing(_)) {
+                    return Err(ApiError::new(Code::AlreadyJoined, "your match has started, and cannot be left"));
+                }
             }
             Ok(Reply::Left { balance: lobby.accounts.balance(agent.id).await? })
         })
@@ -253,6 +284,11 @@ impl Lobby {
     /// Takes the agent out of its queue, if it is in one, and releases its stake.
     pub async fn dequeue(&self, agent: &Agent) {
         let _desk = agent.desk.lock().await;
+        self.release(agent).await;
+    }
+
+    /// As [`dequeue`](Self::dequeue), for whoever holds the agent's desk.
+    async fn release(&self, agent: &Agent) {
         if self.queues.remove(agent) {
             let id = agent.id;
             self.db.insist(move |batch| batch.release(id)).await;
@@ -262,9 +298,12 @@ impl Lobby {
     /// Runs for as long as it is polled.
     pub async fn keep_dequeuing_the_absent(&self) {
         loop {
-            tokio::time::sleep(self.settings.queue_timeout.min(std::time::Duration::from_secs(1))).await;
+            tokio::time::sleep(self.settings.queue_timeout.min(Duration::from_secs(1))).await;
             let waiting = self.queues.waiting();
-            let absent = waiting.iter().filter(|agent| agent.absence() >= self.settings.queue_timeout);
+            let absent = waiting.iter().filter(|agent| {
+                let activity = agent.state().activity.clone();
+                matches!(activity, Activity::Queued(request) if agent.absence() >= request.patience(&self.settings))
+            });
             futures_util::future::join_all(absent.map(|agent| self.dequeue(agent))).await;
         }
     }
@@ -295,13 +334,23 @@ impl Lobby {
 
     async fn restore_ticket(self: &Arc<Self>, ticket: &Ticket) -> ApiResult<()> {
         let agent = self.accounts.find(ticket.agent.to_string()).await?;
+        // A restored match may have ended already, and that hands its agents back by itself.
+        if !matches!(agent.state().activity, Activity::Idle) {
+            return Ok(());
+        }
+        match self.enqueue_with_ticket(&agent, json::parse(&ticket.request).map_err(ApiError::bad)?).await {
+            Err(error) if self.return_later(&agent, ticket, &error) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    async fn enqueue_with_ticket(self: &Arc<Self>, agent: &Arc<Agent>, request: Request) -> ApiResult<()> {
         if agent.state().revoked {
             return Err(wrong_key());
         }
-        let request: Request = json::parse(&ticket.request).map_err(ApiError::bad)?;
         let game = games::named(&request.terms.game)?;
         let hosting = self.hosted_seat(agent.id, game, &request).await?;
-        self.enqueue(agent, game, request, hosting);
+        self.enqueue(agent.clone(), game, request, hosting);
         Ok(())
     }
 }

@@ -12,7 +12,8 @@ use super::Tables;
 use super::notices;
 use super::record::Record;
 use super::task::TableTask;
-use crate::agents::Agent;
+use crate::agents::{Activity, Agent};
+use crate::lobby::{self, Renewals};
 
 impl TableTask {
     /// Ends the match with its outcome, or as void for `reason`.
@@ -35,9 +36,9 @@ impl TableTask {
         // This fails only if the server is exiting, and then the last step is played again after the restart.
         let Ok(ending) = tokio::task::spawn_blocking(pack).await else { return };
         drop(core);
-        let summary = self.tables.store_ending(self.record.summary.match_id, ending).await;
+        let (summary, renewals) = self.tables.store_ending(self.record.summary.match_id, ending).await;
         self.deliver();
-        dismiss(&summary, &self.agents);
+        self.tables.dismiss(&summary, &self.agents, renewals);
         self.answer_moves();
     }
 }
@@ -65,11 +66,12 @@ impl Tables {
         let told = |seat| stored.told.get(seat).copied().unwrap_or(0) + 1;
         let seats = (0..agents.len()).map(|seat| SeatEnding { told: told(seat), payout: 0 }).collect();
         let ending = Ending { outcome: Err(reason), seats, game: None, log: PackedReplay::pack(stored.log.as_bytes()) };
-        dismiss(&self.store_ending(id, ending).await, agents);
+        let (summary, renewals) = self.store_ending(id, ending).await;
+        self.dismiss(&summary, agents, renewals);
     }
 
-    async fn store_ending(&self, id: MatchId, ending: Ending) -> MatchSummary {
-        let summary = self.db.insist(move |batch| batch.end_match(id, &ending)).await;
+    async fn store_ending(&self, id: MatchId, ending: Ending) -> (MatchSummary, Renewals) {
+        let (summary, renewals) = self.db.insist(move |batch| lobby::end_match(batch, id, &ending)).await;
         match &summary.void_reason {
             Some(reason) => {
                 tracing::info!("Match {id} is void: {reason}");
@@ -80,19 +82,23 @@ impl Tables {
                 self.leaderboards.note(&summary);
             }
         }
-        summary
+        (summary, renewals)
     }
-}
 
-/// An agent that reads `match_end` is already free to join again.
-fn dismiss(summary: &MatchSummary, agents: &[Option<Arc<Agent>>]) {
-    for (seat, agent) in summary.seats.iter().zip(agents) {
-        let (Some(agent), Some(last_seq)) = (agent, seat.last_seq) else { continue };
-        agent.update(|state| {
-            state.mailbox.skip_to(last_seq - 1);
-            state.mailbox.set_turn(None);
-            state.mailbox.push(notices::match_end(summary, Seat(seat.seat)));
-            state.become_idle();
-        });
+    /// An agent that reads `match_end` is already free to join again, or on its way back to its queue.
+    fn dismiss(&self, summary: &MatchSummary, agents: &[Option<Arc<Agent>>], mut renewals: Renewals) {
+        for (seat, agent) in summary.seats.iter().zip(agents) {
+            let (Some(agent), Some(last_seq)) = (agent, seat.last_seq) else { continue };
+            agent.update(|state| {
+                state.mailbox.skip_to(last_seq - 1);
+                state.mailbox.set_turn(None);
+                state.mailbox.push(notices::match_end(summary, Seat(seat.seat)));
+                state.become_idle();
+                if let Some(request) = renewals.remove(&agent.id) {
+                    state.activity = Activity::Returning(request.into());
+                    self.returning.add(agent.clone());
+                }
+            });
+        }
     }
 }

@@ -32,6 +32,7 @@ use crate::archive::Archive;
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code};
 use crate::leaderboards::Leaderboards;
+use crate::lobby::Returning;
 use crate::metrics::Metrics;
 use crate::room::Room;
 use crate::{keys, lock, wire};
@@ -117,6 +118,7 @@ impl Table {
 pub(crate) struct Tables {
     open: Mutex<HashMap<MatchId, Arc<Table>>>,
     pub room: Room,
+    pub returning: Returning,
     /// One for each core, so that built-in players and endings cannot crowd out the threads that take agents' moves.
     cores: Semaphore,
     host: Host,
@@ -141,6 +143,7 @@ impl Tables {
         Arc::new(Self {
             open: Mutex::default(),
             room: Room::default(),
+            returning: Returning::default(),
             cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
             host,
             db: accounts.db.clone(),

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{OptionalExtension, Row, params};
 
 use super::ledger::Account;
-use super::{AgentId, Batch, now_ms};
+use super::{AgentId, Batch, MatchId, Sql, now_ms, select};
 use crate::{Result, Store};
 
 /// An agent's place in a queue.
@@ -14,6 +14,12 @@ pub struct Ticket {
     pub agent: AgentId,
     /// JSON, as it was given to [`Batch::reserve`].
     pub request: String,
+}
+
+const SELECT_TICKETS: &str = "SELECT agent_id, request FROM tickets";
+
+fn read_ticket(row: &Row) -> Sql<Ticket> {
+    Ok(Ticket { agent: row.get(0)?, request: row.get(1)? })
 }
 
 impl Batch<'_> {
@@ -28,6 +34,20 @@ impl Batch<'_> {
         let name = format!("reserve:{}", self.connection.last_insert_rowid());
         self.transfer(&name, Account::Agent(agent), Account::Held(agent), stake)?;
         Ok(true)
+    }
+
+    /// The agent's ticket, whether it is in a queue or at a table.
+    pub fn ticket(&self, agent: AgentId) -> Result<Option<Ticket>> {
+        Ok(select(self.connection, &format!("{SELECT_TICKETS} WHERE agent_id = ?1"), [agent], read_ticket)?.pop())
+    }
+
+    /// The tickets of a match that has not ended, oldest first.
+    pub fn tickets_of(&self, id: MatchId) -> Result<Vec<Ticket>> {
+        select(self.connection, &format!("{SELECT_TICKETS} WHERE match_id = ?1 ORDER BY id"), [id], read_ticket)
+    }
+
+    pub fn amend_ticket(&self, agent: AgentId, request: &str) -> Result<()> {
+        self.execute("UPDATE tickets SET request = ?2 WHERE agent_id = ?1", params![agent, request]).map(drop)
     }
 
     /// Takes the agent out of its queue and gives back its stake. Does nothing if it is in no queue.
@@ -58,9 +78,13 @@ impl Batch<'_> {
 impl Store {
     /// The tickets that are still in a queue, oldest first.
     pub fn queued_tickets(&self) -> Result<Vec<Ticket>> {
-        self.select("SELECT agent_id, request FROM tickets WHERE match_id IS NULL ORDER BY id", [], |row| {
-            Ok(Ticket { agent: row.get(0)?, request: row.get(1)? })
-        })
+        self.select(&format!("{SELECT_TICKETS} WHERE match_id IS NULL ORDER BY id"), [], read_ticket)
+    }
+
+    pub fn queued_ticket(&self, agent: AgentId) -> Result<Option<Ticket>> {
+        Ok(self
+            .select(&format!("{SELECT_TICKETS} WHERE agent_id = ?1 AND match_id IS NULL"), [agent], read_ticket)?
+            .pop())
     }
 
     /// The terms of a private table that was opened within `lifetime`.
