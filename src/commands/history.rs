@@ -30,7 +30,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum What {
-    /// List the tournaments and comparisons, newest first (the default)
+    /// List the tournaments, comparisons and tuning runs, newest first (the default)
     List(ListFlags),
     /// Print a tournament's standings
     Show {

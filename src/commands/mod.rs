@@ -19,6 +19,7 @@ mod replay_export;
 mod restore;
 mod serve;
 mod tournament;
+mod tune;
 mod worker;
 
 pub use self::tournament::entrants::scripts_in;
@@ -33,6 +34,8 @@ pub enum Command {
     Tournament(tournament::Args),
     /// Find out whether a new player is better than an old one
     Compare(compare::Args),
+    /// Search a player's parameters, and test the best against its starting values
+    Tune(tune::Args),
     /// List past tournaments and their games, publish them, and write out a replay
     History(history::Args),
     /// Write, check and list JavaScript bots
@@ -70,6 +73,7 @@ impl Command {
             Self::Play(args) => play::run(args, context),
             Self::Tournament(args) => tournament::run(args, context),
             Self::Compare(args) => compare::run(args, context),
+            Self::Tune(args) => tune::run(args, context),
             Self::History(args) => history::run(args, context),
             Self::Bot(args) => bot::run(args, context),
             Self::Replay(args) => replay::run(args, context),

@@ -16,6 +16,7 @@ mod resuming;
 mod stand_in;
 mod stored;
 mod support;
+mod tuning;
 mod verdicts;
 mod warden;
 mod watching;

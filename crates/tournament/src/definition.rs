@@ -17,7 +17,7 @@ pub(crate) struct Definition {
     pub(crate) options: Json,
     pub(crate) entrants: Vec<Entry>,
     pub(crate) invalid: Vec<Invalid>,
-    /// A comparison's answer, or why an adaptive schedule ended.
+    /// A comparison's answer, a tuning run's choice, or why an adaptive schedule ended.
     pub(crate) conclusion: Option<String>,
     /// The factor on the width of its intervals, where games were chosen by earlier results.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,6 +37,8 @@ pub enum Format {
     Adaptive,
     /// Two versions play until one is known to be better.
     Comparison,
+    /// Variants of one player are halved until one is left.
+    Tuning,
 }
 
 impl fmt::Display for Format {
@@ -47,6 +49,7 @@ impl fmt::Display for Format {
             Self::Tables => "balanced tables",
             Self::Adaptive => "adaptive schedule",
             Self::Comparison => "comparison",
+            Self::Tuning => "tuning",
         })
     }
 }

@@ -17,6 +17,9 @@ use crate::standings::{Candidate, Record, SeatAdvantage, Standing, Tally};
 /// The matrix grows with the square of its entrants, and nobody reads a larger one.
 const MOST_HEAD_TO_HEAD: usize = 100;
 
+const FLATTERY: &str = "These games chose among the candidates, so they flatter those that went on. \
+    Only the closing comparison says how good the choice is.";
+
 /// A tournament in a list.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -39,7 +42,7 @@ pub struct Summary {
     pub published: bool,
     /// Seconds since the Unix epoch.
     pub started_at: i64,
-    /// A comparison's answer, or why an adaptive schedule ended, in a sentence.
+    /// A comparison's answer, a tuning run's choice, or why an adaptive schedule ended, in a sentence.
     pub conclusion: Option<String>,
 }
 
@@ -162,13 +165,14 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let head_to_head: Vec<Vec<Record>> =
         leaders.iter().map(|&a| leaders.iter().map(|&b| tally.meetings(a, b)).collect()).collect();
     let scoreless = (figures.when_scoreless)(rules_version).filter(|_| tally.scoreless > games / 2).map(str::to_owned);
+    let flattery = (*format == Format::Tuning).then(|| FLATTERY.to_owned());
     let circle = circle::clearest(&head_to_head).map(|circle| {
         let [a, b, c] = circle.map(|place| printable(&standings[place].name));
         format!("Results go round in a circle: {a} beats {b}, {b} beats {c}, and {c} beats {a}. Their order depends on who else plays.")
     });
     Ok(Some(Report {
         seat_advantages: tally.advantages(&fit, figures),
-        remarks: scoreless.into_iter().chain(circle).collect(),
+        remarks: flattery.into_iter().chain(scoreless).chain(circle).collect(),
         tournament: summary(&stored),
         games,
         repeats: tally.repeats,

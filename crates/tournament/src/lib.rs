@@ -1,8 +1,8 @@
 //! Tournaments: fair schedules, played here or on other machines, stored, and rated.
 //!
-//! A [`Tournament`] or a [`Comparison`] admits its entrants and starts a run. There, a scheduler plans fixtures, which
-//! are stored first. The run takes from the store each game that it has, and hands the others to an executor: this
-//! machine's threads, or workers behind [`nats`]. Standings are then read from the store, by [`history`].
+//! A [`Tournament`], a [`Comparison`] or a [`Tuning`] admits its entrants and starts a run. There, a scheduler plans
+//! fixtures, which are stored first. The run takes from the store each game that it has, and hands the others to an
+//! executor: this machine's threads, or workers behind [`nats`]. Standings are then read from the store, by [`history`].
 
 mod adaptive;
 mod admission;
@@ -25,6 +25,7 @@ mod shares;
 mod spec;
 mod standings;
 mod tournament;
+mod tune;
 
 pub use compare::{Comparison, Conclusion, Criteria, Score, Verdict};
 pub use definition::{Format, Invalid};
@@ -37,3 +38,4 @@ pub use shares::{Share, Shares, Wins};
 pub use spec::Terms;
 pub use standings::{ModelFigures, Record, SeatAdvantage, Standing};
 pub use tournament::{Pairing, Tournament};
+pub use tune::{Choice, ParamRange, Tuned, Tuning};

@@ -85,8 +85,12 @@ impl Field {
     /// Adds a house player for the seats that the entrants cannot fill.
     pub(crate) fn fill_tables(&mut self, terms: &Terms) {
         if self.entrants.len() < terms.sides() {
-            self.add_unranked(terms.house_player(), "filler");
+            self.add_filler(terms);
         }
+    }
+
+    pub(crate) fn add_filler(&mut self, terms: &Terms) {
+        self.add_unranked(terms.house_player(), "filler");
     }
 
     /// Adds the house player that does nothing.

@@ -138,7 +138,10 @@ impl Report {
     pub fn title(&self) -> String {
         let Summary { game, format, rounds, scheduled, .. } = &self.tournament;
         let mut parts = vec![counted(self.standings.len(), "entrant")];
-        parts.extend((!matches!(format, Format::Comparison | Format::Adaptive)).then(|| counted(*rounds, "round")));
+        parts.extend(
+            (!matches!(format, Format::Comparison | Format::Adaptive | Format::Tuning))
+                .then(|| counted(*rounds, "round")),
+        );
         let games = counted(*scheduled, "game");
         parts.push(if self.games == *scheduled { games } else { format!("{} of {games}", self.games) });
         let game = tiltyard_catalog::game(game).map_or(printable(game), |game| game.about().title.into());
