@@ -86,6 +86,7 @@ async fn an_open_seat_takes_one_agent_and_keeps_its_hosted_bots_log_from_the_hos
     let table = gathering.post(&gathering.host, "invitations/0", json!({})).await["invitation"].clone();
     assert_refused(&second.post("/api/join", old).await.1, "not_found");
     assert_refused(&first.post("/api/join", json!({"table": table, "fill": "house"})).await.1, "bad_message");
+    assert_refused(&first.post("/api/join", json!({"table": table, "bot": "mine", "games": 2})).await.1, "bad_message");
     assert_eq!(first.post("/api/join", json!({"table": table, "bot": "mine"})).await.1["type"], "queued");
     server.restart();
     assert_eq!(gathering.host.get(&gathering.path).await.1["seats"][0]["name"], "first");
