@@ -12,6 +12,7 @@ const PRELUDE = scripts.compile(
     FlagEngine = { DIRS: { up: [0, -1] }, rng: () => Math.random };
     Math.random = () => 0.5;
     Object.getPrototypeOf(globalThis).params = {};
+    Object.getPrototypeOf(globalThis).DiplomacyEngine = {};
   }`,
   'prelude',
 );
@@ -34,6 +35,10 @@ test('ordinary bots leave a context fit for the next game', () => {
     assert.deepEqual(reuse(source), [true, true, true], name);
   }
   assert.deepEqual(reuse('function move() {} implicit = new Error().stack; self.memory = {};'), [true, true, true]);
+});
+
+test('so does one with a variable of an inherited name', () => {
+  assert.deepEqual(reuse('var DiplomacyEngine = {}, params = 1;'), [true, true, true]);
 });
 
 test('a bot that changes a built-in does not', () => {

@@ -27,6 +27,8 @@ pub trait Scripted: Game {
     const CHOICES: &'static [&'static str] = &[];
     /// More globals for bots, as names and CommonJS modules.
     const LIBRARIES: &'static [(&'static str, &'static str)] = &[];
+    /// The same, for names that bots may already use: a bot's own `var` of such a name starts out undefined.
+    const INHERITED_LIBRARIES: &'static [(&'static str, &'static str)] = &[];
     /// Whether [`words`](Self::words) are the same for all the turns of one step, so that it need be sent only once.
     const SEATS_SHARE_INPUT: bool = false;
 

@@ -29,6 +29,8 @@ pub struct Program {
     pub choices: &'static [&'static str],
     /// More globals, as names and CommonJS modules. Each is evaluated when a bot first touches it.
     pub libraries: &'static [(&'static str, &'static str)],
+    /// The same, but the global object inherits these, so a bot's own `var` of such a name starts out undefined.
+    pub inherited_libraries: &'static [(&'static str, &'static str)],
 }
 
 /// A program as a child receives it.
@@ -53,11 +55,14 @@ impl Program {
 
     /// All of the modules in one script, so that a context gets them without calling back into its host.
     fn prelude(&self) -> String {
-        let loaders: String =
-            self.libraries.iter().map(|(name, _)| format!("{name}: () => require('./{name}.js'),")).collect();
-        let game = format!("module.exports = {{ choices: {:?}, libraries: {{ {loaders} }} }};", self.choices);
+        let [own, inherited]: [String; 2] = [self.libraries, self.inherited_libraries]
+            .map(|list| list.iter().map(|(name, _)| format!("{name}: () => require('./{name}.js'),")).collect());
+        let game = format!(
+            "module.exports = {{ choices: {:?}, libraries: {{ {own} }}, inheritedLibraries: {{ {inherited} }} }};",
+            self.choices
+        );
         let supplied = [("game", game.as_str()), ("adapter", self.adapter)];
-        let modules = bundle(MODULES.iter().chain(&supplied).chain(self.libraries));
+        let modules = bundle(MODULES.iter().chain(&supplied).chain(self.libraries).chain(self.inherited_libraries));
         format!(
             "'use strict';
             ((global) => {{

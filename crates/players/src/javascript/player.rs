@@ -122,6 +122,7 @@ impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
             adapter: G::ADAPTER,
             choices: G::CHOICES,
             libraries: G::LIBRARIES,
+            inherited_libraries: G::INHERITED_LIBRARIES,
         };
         let failure = self.failure();
         let deadlines = Deadlines { load: G::LOAD_DEADLINE, turn: self.deadline };

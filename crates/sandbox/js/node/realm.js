@@ -5,7 +5,7 @@
 // the context is thrown away. The prelude and the bot are evaluated anew for each game, so all that carries over is V8's
 // compiled code. Nothing here can run a bot's code: it reads only descriptors, and only of objects that V8 made.
 const { INSTALL_HYPOT } = require('./hypot.js');
-const { compile, createContext, run } = require('./script.js');
+const { compile, createContext, inheritedNames, run } = require('./script.js');
 
 /** Runs inside the context, before anything else. */
 function prepare() {
@@ -67,7 +67,7 @@ class Realm {
       this.#bot = run(script, this.global);
       const installed = ownKeys(this.global).filter((key) => !this.#builtInKeys.has(key));
       this.#objects.set(this.global, installed).set(this.global.Math, ['random']);
-      this.#objects.set(/** @type {object} */ (getPrototypeOf(this.global)), ['params']);
+      this.#objects.set(/** @type {object} */ (getPrototypeOf(this.global)), inheritedNames(this.global));
       this.#record = this.#survey([this.#tools, this.#bot]);
     }
     this.#tools.forgetMatches();

@@ -58,6 +58,13 @@ function declaredNames(directive, body) {
 }
 
 /**
+ * The globals that the prelude has put on the global object's prototype. V8 gives that only a `constructor`.
+ * @param {object} global
+ */
+const inheritedNames = (global) =>
+  Object.getOwnPropertyNames(Object.getPrototypeOf(global)).filter((name) => name !== 'constructor');
+
+/**
  * The file as a script whose value is a function. That takes a function which puts accessors on the global object.
  * @param {string} source
  * @param {string} filename
@@ -67,7 +74,7 @@ function compileAsFunction(source, filename, global) {
   const body = source.replace(/^#!/, '//');
   const directive = isStrict(body) ? "'use strict';" : '';
   const names = declaredNames(directive, body);
-  const isTaken = (/** @type {string} */ name) => name in global && name !== 'params';
+  const isTaken = (/** @type {string} */ name) => name in global && !inheritedNames(global).includes(name);
   if (!names || names.some(isTaken) || source.includes('$tiltyard')) return undefined;
   const mirror = names.map(
     (name) => `get ${name}() { return ${name} }, set ${name}($tiltyard) { ${name} = $tiltyard }`,
@@ -80,4 +87,4 @@ function compileAsFunction(source, filename, global) {
   }
 }
 
-module.exports = { compile, compileAsFunction, createContext, run };
+module.exports = { compile, compileAsFunction, createContext, inheritedNames, run };

@@ -4,3 +4,5 @@
 export const choices: string[];
 /** The game's own globals, by name. */
 export const libraries: Record<string, () => unknown>;
+/** Those that the global object inherits. */
+export const inheritedLibraries: Record<string, () => unknown>;

@@ -1,6 +1,6 @@
 // The globals of a bot: those of the contract, and those that a browser worker has and a bare context lacks.
 // Each is an ordinary configurable property, so a bot may declare the same name for itself.
-const { libraries } = require('./game.js');
+const { inheritedLibraries, libraries } = require('./game.js');
 
 const { apply, defineProperty, deleteProperty, getPrototypeOf, setPrototypeOf } = Reflect;
 const { imul } = Math;
@@ -25,11 +25,12 @@ function generator(seed) {
 /**
  * @param {string} name
  * @param {PropertyDescriptor} descriptor
+ * @param {object} holder
  */
-function install(name, descriptor) {
+function install(name, descriptor, holder = globalThis) {
   // Without a prototype, nothing that a bot adds to Object.prototype can pass for part of the descriptor.
   const bare = { __proto__: null, configurable: true, enumerable: false, ...descriptor };
-  defineProperty(globalThis, name, bare);
+  defineProperty(holder, name, bare);
 }
 
 /**
@@ -42,26 +43,27 @@ const define = (name, value) => install(name, { value, writable: true });
  * A global that costs nothing until a bot touches it.
  * @param {string} name
  * @param {() => unknown} make
+ * @param {object} holder
  */
-function defineLazily(name, make) {
-  install(name, {
-    get() {
-      const value = make();
-      define(name, value);
-      return value;
-    },
-    set: (value) => define(name, value),
-  });
+function defineLazily(name, make, holder = globalThis) {
+  const get = () => {
+    const value = make();
+    install(name, { value, writable: true }, holder);
+    return value;
+  };
+  install(name, { get, set: (value) => define(name, value) }, holder);
 }
 
 /**
- * The global object inherits `params`. So a bot's own `var params` starts out undefined, as it would in any other arena.
- * @param {object} value
+ * The global object inherits `params` and some libraries. So a bot's own `var params` starts out undefined, as it would
+ * in any other arena.
+ * @param {object} params
  */
-function defineParams(value) {
+function defineInherited(params) {
   if (getPrototypeOf(globalThis) === Object.prototype) setPrototypeOf(globalThis, {});
-  const descriptor = { __proto__: null, value, writable: true, configurable: true };
-  defineProperty(/** @type {object} */ (getPrototypeOf(globalThis)), 'params', descriptor);
+  const parent = /** @type {object} */ (getPrototypeOf(globalThis));
+  install('params', { value: params, writable: true }, parent);
+  for (const name in inheritedLibraries) defineLazily(name, inheritedLibraries[name], parent);
 }
 
 /** @param {() => number} hostClock */
@@ -113,7 +115,7 @@ module.exports = function installGlobals(seed, hostClock, console, params) {
   define('console', console);
   define('performance', createPerformance(hostClock));
   define('queueMicrotask', createQueueMicrotask({ error: console.error }));
-  defineParams(params);
+  defineInherited(params);
   defineLazily('structuredClone', () => require('./clone.js'));
   defineLazily('TextEncoder', () => require('./encoding.js').TextEncoder);
   defineLazily('TextDecoder', () => require('./encoding.js').TextDecoder);

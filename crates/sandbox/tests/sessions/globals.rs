@@ -56,6 +56,12 @@ const BOTS: &[&str] = &[
     "function params() { return 'yes' } module.exports = params",
     "params = { say: params.say ? 'no' : 'yes' }; module.exports = () => params.say",
     "const was = params.say; params.say = 'no'; module.exports = () => was ?? 'yes'",
+    "var Inherited = Inherited || { own: 'yes' }; module.exports = () => Inherited.own",
+    "var Inherited = Inherited || { own: 'yes' }, module = module; module.exports = () => self.Inherited.own",
+    "class Inherited { static own = 'yes' } module.exports = () => Inherited.own",
+    "function Inherited() { return 'yes' } module.exports = Inherited",
+    "'use strict'; self.Inherited = { own: 'yes' }; module.exports = () => Inherited.own",
+    "const was = Inherited.say; Inherited.say = 'no'; module.exports = () => self.Inherited === Inherited && was",
     // A bot is a classic script.
     "var a = 1; function f() {} self.a++; module.exports = () => a === 2 && self.f === f && 'yes'",
     "let a = 1; const b = 2; module.exports = () => !('a' in self) && !('b' in self) && 'yes'",

@@ -40,6 +40,7 @@ fn program(source: &str) -> Program {
         adapter: "module.exports = (seat) => (words) => ({ seat, tick: words[0] });",
         choices: &["yes", "no"],
         libraries: &[("Library", "module.exports = { fresh: true };")],
+        inherited_libraries: &[("Inherited", "module.exports = { say: 'yes' };")],
     }
 }
 
