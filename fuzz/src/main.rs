@@ -69,9 +69,11 @@ fn visible_state(text: &str) {
     }
     let Ok(view) = json::parse::<View>(text) else { return };
     json!([json!(view), Diplomacy::legal_actions(&view)]);
-    let (mut player, seat, notes) = (house::player("diplomat").unwrap(), Seat(0), &mut Notes::default());
-    player.join(&[Place { seat, seed: 1, view: view.clone() }], notes).unwrap();
-    player.answer(&[&Turn { seat, id: 1, view }], notes).unwrap();
+    for mut player in ["diplomat", "strategist"].map(|name| house::player(name).unwrap()) {
+        let (seat, notes) = (Seat(0), &mut Notes::default());
+        player.join(&[Place { seat, seed: 1, view: view.clone() }], notes).unwrap();
+        player.answer(&[&Turn { seat, id: 1, view: view.clone() }], notes).unwrap();
+    }
 }
 
 fn script(text: &str) {

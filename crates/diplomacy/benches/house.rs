@@ -2,10 +2,12 @@
 //!
 //!     cargo bench -p tiltyard-diplomacy --bench house [-- GAMES]
 
+#[path = "common/clock.rs"]
+mod clock;
 #[path = "../tests/rules/tables.rs"]
 mod tables;
 
-use rustix::time::{ClockId, clock_gettime};
+use clock::cpu_seconds;
 use tiltyard_diplomacy::{Map, Options, Power, house};
 
 fn main() {
@@ -14,13 +16,18 @@ fn main() {
     println!("One player among four of another, {games} games with seats rotated (even is 20%)");
     let pairings = [("greedy", "random"), ("tactician", "greedy"), ("diplomat", "tactician")];
     for (player, field) in pairings {
-        println!("  {player:9} among {field:9} {:5.1}%", 100.0 * tables::share_among(player, field, games));
+        println!(
+            "  {player:9} among {field:9} {:5.1}%",
+            100.0 * tables::share_among(player, field, &Options::default(), games)
+        );
     }
 
     println!(
         "Five equal players, {games} games: each power's share of the wins, wins outright, and whole games a second of CPU time"
     );
-    for (map, name) in ["ring", "wheel"].into_iter().flat_map(|map| house::names().map(move |name| (map, name))) {
+    // It takes much longer, and has a benchmark of its own.
+    let names = || house::names().filter(|&name| name != "strategist");
+    for (map, name) in ["ring", "wheel"].into_iter().flat_map(|map| names().map(move |name| (map, name))) {
         let (options, started) = (Options { map: Map::named(map).unwrap(), ..Options::default() }, cpu_seconds());
         let play = |seed| {
             let replay = tables::play([name; 5], &options, seed);
@@ -35,9 +42,4 @@ fn main() {
         let outright = 100.0 * results.iter().filter(|(_, is_outright)| *is_outright).count() as f64 / games as f64;
         println!("  {map:5} {name:9} {}  {outright:4.1}% outright  {rate:.0} games/s", shares.join("  "));
     }
-}
-
-fn cpu_seconds() -> f64 {
-    let time = clock_gettime(ClockId::ProcessCPUTime);
-    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
 }

@@ -60,6 +60,10 @@ impl Adjudication {
         after
     }
 
+    pub(crate) fn orders(&self) -> &Orders {
+        &self.orders
+    }
+
     pub fn order(&self, unit: Region) -> Order {
         self.orders.get(unit)
     }

@@ -3,12 +3,18 @@
 mod diplomat;
 mod greedy;
 mod random;
+mod search;
+mod strategist;
 mod tactician;
+mod talk;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tiltyard_game::{Abort, HouseCode, HousePlayer, Notes, Place, Player, Turn};
 
+use self::strategist::Strategist;
+#[doc(hidden)]
+pub use self::strategist::fit_outlook;
 use crate::action::Action;
 use crate::game::Diplomacy;
 use crate::order::Orders;
@@ -25,17 +31,26 @@ enum Style {
     Greedy,
     Tactician,
     Diplomat,
+    Strategist { has_scruples: bool },
     Still,
 }
 
-pub(crate) const PLAYERS: [HousePlayer; 5] = [
+pub(crate) const PLAYERS: [HousePlayer; 6] = [
     described("random", 1, "Gives legal orders at random."),
     described("greedy", 1, "Heads for the nearest centre that it lacks."),
     described("tactician", 1, "Searches its orders against the likely replies."),
     described("diplomat", 2, "A tactician that makes deals, and mostly keeps them."),
+    described("strategist", 1, "Plays for the whole game, mixes its plans, and learns whom to trust."),
     described("still", 1, "Says nothing, and holds."),
 ];
-const STYLES: [Style; PLAYERS.len()] = [Style::Random, Style::Greedy, Style::Tactician, Style::Diplomat, Style::Still];
+const STYLES: [Style; PLAYERS.len()] = [
+    Style::Random,
+    Style::Greedy,
+    Style::Tactician,
+    Style::Diplomat,
+    Style::Strategist { has_scruples: true },
+    Style::Still,
+];
 
 /// `version` changes whenever it would play differently, so that stored results are not mistaken for current ones.
 const fn described(id: &'static str, version: u32, note: &'static str) -> HousePlayer {
@@ -53,6 +68,12 @@ pub fn player(name: &str) -> Option<Box<dyn Player<Diplomacy>>> {
     Some(Box::new(House { style, seats: ByPower::default() }))
 }
 
+/// A strategist that makes deals only to break them, which the benchmark sets against the house players.
+#[doc(hidden)]
+pub fn traitor() -> Box<dyn Player<Diplomacy>> {
+    Box::new(House { style: Style::Strategist { has_scruples: false }, seats: ByPower::default() })
+}
+
 struct House {
     style: Style,
     seats: ByPower<SeatState>,
@@ -62,6 +83,7 @@ struct House {
 struct SeatState {
     seed: u64,
     diplomat: diplomat::Diplomat,
+    strategist: Option<Strategist>,
 }
 
 impl Player<Diplomacy> for House {
@@ -84,6 +106,9 @@ impl House {
         let (map, position, power) = (view.map(), &view.table.position, view.power());
         match (self.style, view.phase()) {
             (Style::Diplomat, _) => seat.diplomat.act(view, dice),
+            (Style::Strategist { has_scruples }, _) => {
+                seat.strategist.get_or_insert_with(|| Strategist::new(has_scruples, view)).act(view, dice)
+            }
             (_, Phase::Negotiation | Phase::Over) => Action::Pass,
             (Style::Still, _) => Action::Orders(Orders::default()),
             (Style::Random, _) => Action::Orders(random::orders(map, view.units(), view.units().of(power), dice)),

@@ -1,31 +1,56 @@
 use serde_json::{Value as Json, json};
-use tiltyard_diplomacy::{Diplomacy, Options, Phase, house};
-use tiltyard_game::{Game, Match, Notes, Player, Seat, SeatSet, Turn, play_back};
+use tiltyard_diplomacy::{Diplomacy, Map, Options, Phase, house};
+use tiltyard_game::{Described, Game, HouseCode, Match, Notes, Player, Seat, SeatSet, Turn, play_back, text};
 
 use crate::{properties, tables};
 
 /// The benchmark plays 1,000 games; these are its first 200.
 #[test]
 fn a_tactician_takes_at_least_45_percent_of_the_wins_among_greedy_players() {
-    let share = tables::share_among("tactician", "greedy", 200);
+    let share = tables::share_among("tactician", "greedy", &Options::default(), 200);
     assert!(share >= 0.45, "{share}");
 }
 
 #[test]
 fn greedy_is_far_better_than_random() {
-    assert!(tables::share_among("greedy", "random", 50) > 0.8);
+    assert!(tables::share_among("greedy", "random", &Options::default(), 50) > 0.8);
 }
 
 /// Verifying a replay parses each move, so it also shows that the house made no illegal one.
 #[test]
 fn games_are_legal_and_depend_on_the_seed_alone() {
     let play =
-        |seed| tables::play(["diplomat", "random", "greedy", "tactician", "diplomat"], &Options::default(), seed);
+        |seed| tables::play(["diplomat", "random", "greedy", "tactician", "strategist"], &Options::default(), seed);
     for seed in 0..5 {
         assert!(play_back::<Diplomacy>(&play(seed), |_| ()).is_ok());
     }
     assert_eq!(play(1), play(1));
     assert_ne!(play(1).steps, play(2).steps);
+}
+
+/// Stored results belong to a version, so a player that comes to play differently needs a new one, and a new sum here.
+#[test]
+fn each_version_plays_as_it_always_has() {
+    let sum = |name| {
+        let games = ["ring", "wheel"].map(|map| {
+            let options = Options { map: Map::named(map).unwrap(), ..Options::default() };
+            tables::play([name; 5], &options, 1).steps
+        });
+        text::sha256(json!(games).to_string())[..8].to_owned()
+    };
+    let players = Diplomacy::DESCRIPTOR.house_players.iter().map(|player| {
+        let HouseCode::BuiltIn { version } = player.code else { panic!("{} is a script", player.id) };
+        format!("{} {version} {}", player.id, sum(player.id))
+    });
+    let released = [
+        "random 1 e4723088",
+        "greedy 1 b2263f1d",
+        "tactician 1 64668e27",
+        "diplomat 2 fb83b92f",
+        "strategist 1 dd2da858",
+        "still 1 1be11c24",
+    ];
+    assert_eq!(players.collect::<Vec<_>>(), released);
 }
 
 /// A diplomat plays Blue from the JSON of its view alone, and the test plays everyone else.

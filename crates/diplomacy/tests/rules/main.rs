@@ -5,6 +5,7 @@ mod house;
 mod maps;
 mod pot;
 mod properties;
+mod strategist;
 mod tables;
 mod vectors;
 mod wire;

@@ -7,7 +7,7 @@ use tiltyard_game::Game;
 use crate::{properties, tables};
 
 /// A grid with homes down its left side, and a centre on every other square.
-fn grid(width: usize, height: usize) -> Json {
+pub fn grid(width: usize, height: usize) -> Json {
     let id = |(x, y): (usize, usize)| format!("X{x}Y{y}");
     let squares = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
     let regions = squares.map(|(x, y)| {
@@ -51,11 +51,12 @@ fn a_broken_map_is_refused_by_name() {
 fn house_players_finish_games_on_other_maps() {
     let mut islands = grid(1, 5);
     islands["regions"].as_array_mut().unwrap().iter_mut().for_each(|region| region["adj"] = json!([]));
-    let mut names = house::names().chain(["diplomat"]);
-    let names = [(); 5].map(|()| names.next().unwrap());
+    let names: Vec<_> = house::names().collect();
     for map in [grid(8, 8), grid(1, 5), islands] {
-        let replay = tables::play(names, &on(map), 1);
-        assert!(tiltyard_game::play_back::<tiltyard_diplomacy::Diplomacy>(&replay, |_| ()).is_ok());
+        for &table in names.array_windows() {
+            let replay = tables::play(table, &on(map.clone()), 1);
+            assert!(tiltyard_game::play_back::<tiltyard_diplomacy::Diplomacy>(&replay, |_| ()).is_ok());
+        }
     }
     assert_eq!((on(grid(8, 8)).map.win_centres(), on(grid(1, 5)).map.win_centres()), (17, 3));
 }

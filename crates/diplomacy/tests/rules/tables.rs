@@ -1,14 +1,18 @@
 //! Whole games between house players, which the benchmark plays too.
 
 use tiltyard_diplomacy::{Diplomacy, Options, house};
-use tiltyard_game::{Assignment, Game, Lineup, Match, PlayerInfo, PlayerKind, Replay, Seat, SeatSet, run};
+use tiltyard_game::{Assignment, Game, Lineup, Match, Player, PlayerInfo, PlayerKind, Replay, Seat, SeatSet, run};
 
 pub fn play(names: [&str; 5], options: &Options, seed: u64) -> Replay {
+    play_with(names, names.map(|name| house::player(name).unwrap()), options, seed)
+}
+
+pub fn play_with(names: [&str; 5], seated: [Box<dyn Player<Diplomacy>>; 5], options: &Options, seed: u64) -> Replay {
     let lineup = Lineup::new(names.map(String::from).into(), seed, 10_000);
     let players = names.map(|name| PlayerInfo::new(name, PlayerKind::House)).into();
     let game = Match::<Diplomacy>::start(&Diplomacy::configure(options, &lineup).unwrap(), seed, players).unwrap();
-    let seat = |(seat, name)| Assignment { seats: SeatSet::only(seat), player: house::player(name).unwrap() };
-    run(game, Seat::all(5).zip(names).map(seat).collect(), || false).unwrap()
+    let seat = |(seat, player)| Assignment { seats: SeatSet::only(seat), player };
+    run(game, Seat::all(5).zip(seated).map(seat).collect(), || false).unwrap()
 }
 
 /// Each seat's part of the win, a shared win being split evenly.
@@ -18,11 +22,11 @@ pub fn wins(replay: &Replay) -> [f64; 5] {
 }
 
 /// The share of the wins that one `player` takes among four of `field`, moving one seat on with each seed.
-pub fn share_among(player: &str, field: &str, games: u64) -> f64 {
+pub fn share_among(player: &str, field: &str, options: &Options, games: u64) -> f64 {
     let won = (0..games).map(|seed| {
         let (mut names, seat) = ([field; 5], seed as usize % 5);
         names[seat] = player;
-        wins(&play(names, &Options::default(), seed))[seat]
+        wins(&play(names, options, seed))[seat]
     });
     won.sum::<f64>() / games as f64
 }

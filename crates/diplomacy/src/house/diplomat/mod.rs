@@ -1,15 +1,14 @@
 //! `diplomat`: a tactician that makes deals, remembers who kept them, and sometimes breaks its own.
 
-mod deal;
-mod speech;
 mod table_talk;
 
 use rand::Rng;
 
-use self::deal::Talk;
-use self::speech::Breach;
-use super::Dice;
-use super::tactician::{Search, Terms};
+use super::search::Terms;
+use super::talk::accounts::{Accounts, Conduct};
+use super::talk::deal::{self, Talk};
+use super::talk::speech::Breach;
+use super::{Dice, tactician};
 use crate::action::Action;
 use crate::power::{ByPower, Power};
 use crate::table::Phase;
@@ -25,15 +24,15 @@ const IRRESISTIBLE: f32 = 4.0;
 /// What one seat remembers from year to year.
 pub(super) struct Diplomat {
     trust: ByPower<f64>,
-    /// What each partner owed in the year when orders were last given.
-    owed: Option<(u32, ByPower<Option<Terms>>)>,
+    /// Those of the year in which orders were last given.
+    accounts: Option<Accounts>,
     /// A breach that has yet to be made public.
     grievance: Option<(Power, Breach)>,
 }
 
 impl Default for Diplomat {
     fn default() -> Diplomat {
-        Diplomat { trust: ByPower::from_fn(|_| FIRST_TRUST), owed: None, grievance: None }
+        Diplomat { trust: ByPower::from_fn(|_| FIRST_TRUST), accounts: None, grievance: None }
     }
 }
 
@@ -47,31 +46,25 @@ impl Diplomat {
         }
     }
 
-    /// Holds last year's orders against last year's promises.
     fn settle_accounts(&mut self, view: &View) {
-        let Some(report) = view.last_year() else { return };
-        let Some((_, owed)) = self.owed.take_if(|(year, _)| *year == report.year()) else { return };
+        let Some(conduct) = Accounts::settle(&mut self.accounts, view) else { return };
         for power in Power::ALL {
             let trust = &mut self.trust[power];
-            match owed[power].map(|terms| deal::breach(report.adjudication(), power, &terms)) {
-                Some(Some(breach)) => {
+            match conduct[power] {
+                Conduct::Broke(breach) => {
                     *trust *= 0.3;
                     self.grievance = Some((power, breach));
                 }
-                Some(None) => *trust += (1.0 - *trust) * 0.3,
-                None => *trust += (FIRST_TRUST - *trust) * 0.1,
+                Conduct::Kept => *trust += (1.0 - *trust) * 0.3,
+                Conduct::NoDeal => *trust += (FIRST_TRUST - *trust) * 0.1,
             }
         }
     }
 
     fn give_orders(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
-        let (me, search) = (view.power(), Search::new(view));
-        let owed = ByPower::from_fn(|partner| {
-            let (mut terms, deals) = (Terms::default(), &talks[partner].struck);
-            deal::oblige(view, &mut terms, partner, me, deals);
-            (!deals.is_empty()).then_some(terms)
-        });
-        let mut scenarios = search.scenarios(dice);
+        let (me, search) = (view.power(), tactician::search(view));
+        let owed = self.accounts.insert(Accounts::open(view, talks)).owed;
+        let mut scenarios = tactician::scenarios(&search, dice);
         for scenario in &mut scenarios {
             for partner in me.others() {
                 if let Some(terms) = owed[partner].filter(|_| dice.random_bool(self.trust[partner])) {
@@ -79,10 +72,9 @@ impl Diplomat {
                 }
             }
         }
-        self.owed = Some((view.year(), owed));
         self.grievance = None;
 
-        let loyal = search.best_reply(me, &obligations(view, talks), &scenarios, dice);
+        let loyal = search.best_reply(me, &deal::obligations(view, talks), &scenarios, dice);
         if owed.0.iter().all(Option::is_none) {
             return Action::Orders(loyal.orders);
         }
@@ -91,13 +83,4 @@ impl Diplomat {
         let betrays = gain > IRRESISTIBLE || (gain > TEMPTATION.0 && dice.random_bool(TEMPTATION.1));
         Action::Orders(if betrays { selfish.orders } else { loyal.orders })
     }
-}
-
-/// All that the diplomat has agreed to this year.
-fn obligations(view: &View, talks: &ByPower<Talk>) -> Terms {
-    let mut terms = Terms::default();
-    for partner in view.power().others() {
-        deal::oblige(view, &mut terms, view.power(), partner, &talks[partner].struck);
-    }
-    terms
 }

@@ -5,11 +5,11 @@
 
 use rand::Rng;
 
-use super::deal::{self, Deal, Talk};
-use super::speech::{self, Objection};
-use super::{Diplomat, obligations};
+use super::Diplomat;
 use crate::action::Action;
-use crate::house::tactician::Terms;
+use crate::house::search::Terms;
+use crate::house::talk::deal::{self, Deal, Talk};
+use crate::house::talk::speech::{self, Objection};
 use crate::house::{Dice, pick};
 use crate::power::{ByPower, Power};
 use crate::view::View;
@@ -21,7 +21,7 @@ impl Diplomat {
     pub(super) fn negotiate(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
         let mut others: Vec<Power> = view.recipients().collect();
         others.sort_by_cached_key(|_| dice.random::<u32>());
-        let counsel = Counsel { view, talks, others, trust: self.trust, terms: obligations(view, talks) };
+        let counsel = Counsel { view, talks, others, trust: self.trust, terms: deal::obligations(view, talks) };
         let send = |(recipient, text): (Power, String)| Action::Send { recipient, message: text.into() };
         let accuse =
             |(culprit, breach)| Action::Broadcast { message: speech::accusation(view, culprit, breach).into() };
@@ -59,10 +59,8 @@ impl Counsel<'_> {
             Some((other, deal, None)) => Some((other, speech::acceptance(self.view, deal))),
             Some((other, _, Some(objection))) => Some((other, speech::refusal(objection).to_owned())),
             None => {
-                let mut puzzling = self.others.iter().copied().filter(|&other| self.talks[other].puzzling);
-                // Only at the last chance to speak, so that chatter cannot crowd out its own offers.
-                let is_last_round = self.view.round() == Some(self.view.negotiation_rounds());
-                let other = puzzling.find(|&other| is_last_round && !self.talks[other].written_to)?;
+                let other =
+                    self.others.iter().copied().find(|&other| self.talks[other].is_owed_puzzlement(self.view))?;
                 Some((other, speech::PUZZLEMENT.to_owned()))
             }
         }
@@ -71,9 +69,8 @@ impl Counsel<'_> {
     /// The best offer to a power that still has a turn in which to answer.
     fn offer(&self, dice: &mut Dice) -> Option<(Power, String)> {
         let view = self.view;
-        let is_last_round = view.round() == Some(view.negotiation_rounds());
-        let can_answer = |other| !view.in_civil_disorder(other) && (!is_last_round || other > view.power());
-        let listeners = view.recipients().filter(|&other| can_answer(other) && !self.talks[other].written_to);
+        let listeners =
+            view.recipients().filter(|&other| deal::can_answer(view, other) && !self.talks[other].written_to);
         let offers = listeners.filter_map(|other| {
             let deal = self.support_wanted(other, dice).or(self.is_neighbour(other).then_some(Deal::Peace))?;
             let appeal = self.trust[other] + dice.random_range(0.0..0.3) + if deal == Deal::Peace { 0.0 } else { 0.3 };
@@ -117,12 +114,9 @@ impl Counsel<'_> {
         if !is_my_move && theirs > mine {
             return Some(Objection::Ahead);
         }
-        let (is_free, is_welcome) = if is_my_move {
-            (self.terms.promised.iter().all(|(promised, _)| promised != unit), prizes.contains(to))
-        } else {
-            let is_protected = (deal::territory(view, me) | self.terms.off_limits).contains(to);
-            (deal::free_helper(view, me, to, &self.terms).is_some(), !is_protected)
-        };
+        let is_protected = (deal::territory(view, me) | self.terms.off_limits).contains(to);
+        let is_welcome = if is_my_move { prizes.contains(to) } else { !is_protected };
+        let is_free = deal::is_free_for(view, deal, &self.terms);
         (!is_free).then_some(Objection::OutOfReach).or((!is_welcome).then_some(Objection::AgainstMyInterest))
     }
 }

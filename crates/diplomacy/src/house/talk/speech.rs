@@ -43,13 +43,13 @@ const SUPPORT: &[&str] = &["support", "supports", "supporting", "help", "back"];
 
 /// What a message was taken to mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Meaning {
+pub(in crate::house) struct Meaning {
     /// Whether it says yes or no.
-    pub(super) answer: Option<bool>,
-    pub(super) deal: Option<Deal>,
+    pub(in crate::house) answer: Option<bool>,
+    pub(in crate::house) deal: Option<Deal>,
 }
 
-pub(super) fn understand(view: &View, message: &Message, other: Power) -> Meaning {
+pub(in crate::house) fn understand(view: &View, message: &Message, other: Power) -> Meaning {
     let words = Words::new(&message.text);
     let refuses = words.has(NO) || (words.starts_with(NO_AT_THE_START) && !words.starts_with(PEACE));
     let agrees = words.starts_with(YES) || (words.has(YES) && !message.text.contains('?'));
@@ -108,7 +108,7 @@ impl Words {
     }
 }
 
-pub(super) fn offer(view: &View, other: Power, deal: Deal) -> String {
+pub(in crate::house) fn offer(view: &View, other: Power, deal: Deal) -> String {
     match deal {
         Deal::Peace => format!("Peace this year, {other}? I will stay out of your regions if you stay out of mine."),
         Deal::Support { unit, to } => {
@@ -117,7 +117,7 @@ pub(super) fn offer(view: &View, other: Power, deal: Deal) -> String {
     }
 }
 
-pub(super) fn acceptance(view: &View, deal: Deal) -> String {
+pub(in crate::house) fn acceptance(view: &View, deal: Deal) -> String {
     match deal {
         Deal::Peace => "Agreed: peace between us this year.".to_owned(),
         Deal::Support { unit, to } if view.units().of(view.power()).contains(unit) => {
@@ -127,18 +127,19 @@ pub(super) fn acceptance(view: &View, deal: Deal) -> String {
     }
 }
 
-/// Why the diplomat turns a deal down.
+/// Why a deal is turned down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Objection {
+pub(in crate::house) enum Objection {
     Distrust,
     AboutToWin,
     Ahead,
     Hemmed,
     OutOfReach,
     AgainstMyInterest,
+    NothingToGain,
 }
 
-pub(super) fn refusal(objection: Objection) -> &'static str {
+pub(in crate::house) fn refusal(objection: Objection) -> &'static str {
     match objection {
         Objection::Distrust => "No. I remember what your word was worth.",
         Objection::AboutToWin => "No. You are too close to winning.",
@@ -146,20 +147,21 @@ pub(super) fn refusal(objection: Objection) -> &'static str {
         Objection::Hemmed => "No. I would have nowhere left to go.",
         Objection::OutOfReach => "No. I have no army free for that.",
         Objection::AgainstMyInterest => "No. I have other plans for that region.",
+        Objection::NothingToGain => "No. I would gain nothing by it.",
     }
 }
 
-pub(super) const PUZZLEMENT: &str =
+pub(in crate::house) const PUZZLEMENT: &str =
     "Sorry, I did not follow that. Offer me peace, or ask me to support your move from one region to another.";
 
 /// A broken promise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Breach {
+pub(in crate::house) enum Breach {
     Attacked(Region),
     WithheldSupport(Region),
 }
 
-pub(super) fn accusation(view: &View, culprit: Power, breach: Breach) -> String {
+pub(in crate::house) fn accusation(view: &View, culprit: Power, breach: Breach) -> String {
     let deed = match breach {
         Breach::Attacked(region) => format!("promised me peace, then attacked {}", view.map().name(region)),
         Breach::WithheldSupport(region) => {
@@ -167,6 +169,12 @@ pub(super) fn accusation(view: &View, culprit: Power, breach: Breach) -> String 
         }
     };
     format!("Last year {culprit} {deed}. Do not trust {culprit}.")
+}
+
+/// The power that `message` warns against, in the words of an [`accusation`].
+pub(in crate::house) fn accused(message: &Message) -> Option<Power> {
+    let words = Words::new(&message.text);
+    message.from.others().find(|power| words.has(&[&format!("not trust {}", power.name().to_lowercase())]))
 }
 
 fn route(view: &View, unit: Region, to: Region) -> String {

@@ -27,6 +27,13 @@ impl Terms {
         orders
     }
 
+    /// Binds `armies` in each of `scenarios` with the chance `trust`.
+    pub(in crate::house) fn bind_some(&self, scenarios: &mut [Orders], armies: RegionSet, trust: f32, dice: &mut Dice) {
+        for scenario in scenarios.iter_mut().filter(|_| dice.random::<f32>() < trust) {
+            *scenario = self.bind(*scenario, armies);
+        }
+    }
+
     /// The region off limits that `order` attacks.
     pub(in crate::house) fn trespass(&self, order: Order) -> Option<Region> {
         match order {

@@ -1,0 +1,5 @@
+//! What the house players that talk have in common: deals, the words for them, and checking that they were kept.
+
+pub(super) mod accounts;
+pub(super) mod deal;
+pub(super) mod speech;
