@@ -26,7 +26,8 @@ pub enum Output {
     Report,
     Page,
     Gif,
-    Engine,
+    /// With its source.
+    Engine(&'static str),
 }
 
 impl Output {
@@ -35,7 +36,7 @@ impl Output {
             Self::Replay => "a replay",
             Self::Report => "a report",
             Self::Page | Self::Gif => "an export",
-            Self::Engine => "the engine",
+            Self::Engine(_) => "an engine for this game",
         }
     }
 
@@ -49,7 +50,7 @@ impl Output {
                 Self::Report => Report::is_html(&start),
                 Self::Page => tiltyard_site::is_exported_html(&start),
                 Self::Gif => tiltyard_picture::is_our_gif(&start),
-                Self::Engine => first_line(&start) == first_line(tiltyard_ctf::ENGINE_JS.as_bytes()),
+                Self::Engine(source) => first_line(&start) == first_line(source.as_bytes()),
             }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tiltyard_ctf::{ENGINE_JS, Field, Options, Size};
 
-use crate::destination::{Destination, ForceFlag, Output};
+use super::engine;
 use crate::failure::wrong_call;
 use crate::input::Input;
 
@@ -34,12 +34,7 @@ enum Tool {
         file: Option<PathBuf>,
     },
     /// Write out engine.js, the FlagEngine that bots see, for your own tests in Node
-    Engine {
-        /// [default: standard output]
-        out: Option<PathBuf>,
-        #[command(flatten)]
-        force: ForceFlag,
-    },
+    Engine(engine::Args),
 }
 
 fn seed(text: &str) -> Result<u32, &'static str> {
@@ -55,10 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Tool::Simulate { file } => {
             Input::open(file.as_deref())?.filter_lines(|script| Ok(tiltyard_ctf::simulate(script)?))?
         }
-        Tool::Engine { out: Some(path), force } if path.as_os_str() != "-" => {
-            Destination::new(&path, Output::Engine, force)?.write("engine.js", ENGINE_JS)?;
-        }
-        Tool::Engine { .. } => say!("{}", ENGINE_JS.trim_end()),
+        Tool::Engine(args) => engine::run(args, ENGINE_JS)?,
     }
     Ok(())
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context as _, bail};
 use serde::Deserialize;
 use serde_json::json;
-use tiltyard_diplomacy::{Holdings, Map, Orders, Power, RULES, Region, adjudicate};
+use tiltyard_diplomacy::{ENGINE_JS, Holdings, Map, Orders, Power, RULES, Region, adjudicate};
 use tiltyard_game::{Json, text};
 
+use super::engine;
 use crate::context::Context;
 use crate::input::Input;
 use crate::option_flags::read_document;
@@ -45,6 +46,8 @@ enum Tool {
         #[command(flatten)]
         map: MapFlag,
     },
+    /// Write out engine.js, the DiplomacyEngine that bots see, for your own tests in Node
+    Engine(engine::Args),
     /// Print The Ring as JSON, to start a map of your own from; with --map, check that map and print it
     Map {
         #[command(flatten)]
@@ -67,6 +70,7 @@ pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
             let map = map.load()?;
             Input::open(file.as_deref())?.filter_lines(|board| resolve(&map, &board))?;
         }
+        Tool::Engine(args) => engine::run(args, ENGINE_JS)?,
         Tool::Map { map } => say!("{:#}", json!(map.load()?)),
         Tool::Rules => say!("{}", RULES.trim_end()),
     }

@@ -12,6 +12,7 @@ mod credits;
 mod ctf;
 mod diplomacy;
 mod doctor;
+mod engine;
 mod history;
 mod play;
 mod replay;

@@ -20,6 +20,7 @@ fn an_output_replaces_only_its_own_kind_unless_it_is_forced() {
         ("replay export game.json".into(), "c.html"),
         ("replay export game.json".into(), "c.gif"),
         ("ctf engine".into(), "engine.js"),
+        ("diplomacy engine".into(), "other.js"),
     ] {
         yard.write(file, "mine");
         let refused = yard.run(&format!("{command} {file}")).fails(2, &[file, "--force"]);
@@ -27,6 +28,7 @@ fn an_output_replaces_only_its_own_kind_unless_it_is_forced() {
         yard.run(&format!("{command} {file} --force")).ok();
         yard.run(&format!("{command} {file}")).ok();
     }
+    yard.run("diplomacy engine engine.js").fails(2, &["not an engine for this game"]);
     yard.run("history replay 1 data/tiltyard.db").fails(2, &["--force"]);
     yard.run(&format!("{TOURNAMENT} --report game.json")).fails(2, &["not a report"]);
 }

@@ -40,6 +40,37 @@ fn the_starter_bot_passes_its_check_and_plays_on_both_engines() {
 }
 
 #[test]
+fn a_bot_may_have_an_engine_of_its_own_by_the_same_name() {
+    let yard = Yard::new();
+    let play =
+        "module.exports = (turn) => ({ action: turn.legal_actions.at(-1).action, ...DiplomacyEngine.own(turn) });";
+    let own = "{ own: (turn) => (turn.visible_state.phase === 'orders' ? { orders: [] } : {}) }";
+    yard.write("a.js", format!("const DiplomacyEngine = {own}; {play}"));
+    yard.write("b.js", format!("var DiplomacyEngine = DiplomacyEngine || {own}; {play}"));
+    yard.write("c.js", format!("self.DiplomacyEngine = {own}; {play}"));
+    for runtime in ["node", "quickjs"] {
+        let game =
+            yard.run(&format!("match diplomacy a.js b.js c.js still still --years 1 --json --runtime {runtime}"));
+        assert_eq!(game.json()["faults"], json!([]));
+    }
+}
+
+#[test]
+fn the_engine_that_is_written_out_runs_the_starter_bot_in_node() {
+    let yard = Yard::new();
+    yard.run("diplomacy engine engine.cjs").ok();
+    yard.run("bot new mine.js --game diplomacy").ok();
+    yard.run("match diplomacy still still still still still --seed 1 --replay game.json").ok();
+    yard.write("state.json", yard.run("replay state game.json --at 11 --seat 0").ok());
+    let script = "globalThis.DiplomacyEngine = require('./engine.cjs');
+        const visible_state = require('./state.json');
+        const { orders } = require('./mine.js')({ visible_state });
+        process.stdout.write(Object.keys(DiplomacyEngine.create(visible_state).adjudicate(orders).results).join());";
+    let node = std::process::Command::new("node").args(["-e", script]).current_dir(yard.path("")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&node.stdout), "RHO,RAV,BRE,BER,GEN,GHE,YOR,YPR,VIE,VAL", "{node:?}");
+}
+
+#[test]
 fn a_bot_whose_orders_are_illegal_is_told_why_and_falls_into_civil_disorder() {
     let yard = Yard::new();
     let source = "module.exports = ({visible_state: s}) => s.phase === 'negotiation' ? {action: 'pass'} \

@@ -1,19 +1,12 @@
-// A Diplomacy bot to start from. `tiltyard bot prompt --game diplomacy` prints the rules and every field of a turn.
+// A Diplomacy bot to start from. `tiltyard bot prompt --game diplomacy` prints the rules, every field of a turn, and
+// all that `DiplomacyEngine` can do.
 
-/**
- * @typedef {{unit: string, type: 'hold' | 'move' | 'support', target?: string, to?: string}} Order
- * @typedef {object} State The fields of `visible_state` that this bot reads.
- * @property {'negotiation' | 'orders'} phase
- * @property {number} year
- * @property {number} your_seat
- * @property {{regions: {id: string, centre: boolean, adj: string[]}[]}} map
- * @property {{region: string, adjacent: string[]}[]} your_units
- * @property {Record<string, number>} units
- * @property {Record<string, number | null>} owners
- * @property {{year: number, from: number, to: number | null, text: string}[]} messages
- */
+const SEATS = [0, 1, 2, 3, 4];
+/** How many guesses at the others' orders each plan is tried against, and how many plans are tried for each army. */
+const GUESSES = 8;
+const TRIES = 25;
 
-/** @param {{visible_state: State}} turn */
+/** @param {{visible_state: VisibleState}} turn */
 module.exports = (turn) => {
   const state = turn.visible_state;
   return state.phase === 'negotiation' ? negotiate(state) : { action: 'orders', orders: chooseOrders(state) };
@@ -21,7 +14,7 @@ module.exports = (turn) => {
 
 /**
  * Answers this year's first unanswered message. Nothing that you say binds you.
- * @param {State} state
+ * @param {VisibleState} state
  */
 function negotiate(state) {
   const thisYear = state.messages.filter((message) => message.year === state.year);
@@ -32,40 +25,74 @@ function negotiate(state) {
 }
 
 /**
- * Sends each army towards the nearest centre that we lack. A second army bound for the same place supports the first.
- * @param {State} state
- * @returns {Order[]}
+ * Changes one order at a time, and keeps the change unless the year then goes worse.
+ * @param {VisibleState} state
  */
 function chooseOrders(state) {
-  const distance = distancesToNewCentres(state);
-  /** @param {string} region */
-  const cost = (region) => (distance.get(region) ?? 99) + (region in state.units ? 0.5 : 0) + Math.random() * 0.4;
-  /** @type {Map<string, string>} */
-  const moverInto = new Map();
-  return state.your_units.map(({ region: unit, adjacent }) => {
-    const [best] = adjacent.map((to) => ({ to, cost: cost(to) })).sort((a, b) => a.cost - b.cost);
-    if (!best) return { unit, type: 'hold' };
-    const target = moverInto.get(best.to);
-    if (target) return { unit, type: 'support', target, to: best.to };
-    moverInto.set(best.to, unit);
-    return { unit, type: 'move', to: best.to };
+  const board = DiplomacyEngine.create(state);
+  const me = state.your_seat;
+  const centres = Object.keys(state.owners);
+  const rivals = SEATS.filter((seat) => seat !== me);
+  const guesses = Array.from({ length: GUESSES }, () => rivals.flatMap((seat) => march(board, seat, centres)));
+  /** @param {Order[]} plan */
+  const rate = (plan) => guesses.reduce((sum, guess) => sum + worth(board.play([...plan, ...guess]), me, centres), 0);
+
+  let best = march(board, me, centres);
+  let bestRating = rate(best);
+  for (let tried = 0; tried < TRIES * best.length; tried++) {
+    const change = pick(board.legalOrders(pick(best).unit));
+    const plan = best.map((order) => (order.unit === change.unit ? change : order));
+    const rating = rate(plan);
+    if (rating >= bestRating) [best, bestRating] = [plan, rating];
+  }
+  return best;
+}
+
+/**
+ * A rough plan for any power: each army steps towards a centre that the power lacks, or sometimes holds.
+ * @param {Board} board
+ * @param {number} seat
+ * @param {string[]} centres
+ * @returns {Order[]}
+ */
+function march(board, seat, centres) {
+  return board.armies(seat).map((unit) => {
+    const steps = board.neighbours(unit);
+    const nearest = Math.min(...steps.map((to) => movesToNewCentre(board, seat, centres, to)));
+    const to = pick(steps.filter((step) => movesToNewCentre(board, seat, centres, step) === nearest));
+    return to && Math.random() < 0.8 ? { unit, type: 'move', to } : { unit, type: 'hold' };
   });
 }
 
 /**
- * The number of moves from each region to the nearest centre that we do not own.
- * @param {State} state
- * @returns {Map<string, number>}
+ * How good a board is for a power. This is the first thing to improve.
+ * @param {Board} board
+ * @param {number} seat
+ * @param {string[]} centres
  */
-function distancesToNewCentres({ map, owners, your_seat }) {
-  const borders = new Map(map.regions.map(({ id, adj }) => [id, adj]));
-  const wanted = map.regions.filter(({ id, centre }) => centre && owners[id] !== your_seat);
-  const distance = new Map(wanted.map(({ id }) => [id, 0]));
-  // A Map visits entries that are added during the loop, which makes this a breadth-first search.
-  for (const [region, moves] of distance) {
-    for (const next of borders.get(region) ?? []) {
-      if (!distance.has(next)) distance.set(next, moves + 1);
-    }
-  }
-  return distance;
+function worth(board, seat, centres) {
+  const armies = board.armies(seat);
+  const marches = armies.reduce((sum, unit) => sum + movesToNewCentre(board, seat, centres, unit), 0);
+  const win = board.winners?.includes(seat) ? 100 / board.winners.length : 0;
+  return win + 10 * board.centres(seat).length + 8 * armies.length - marches;
+}
+
+/**
+ * The number of moves from a region to the nearest centre that a power lacks, up to 5.
+ * @param {Board} board
+ * @param {number} seat
+ * @param {string[]} centres
+ * @param {string} from
+ */
+function movesToNewCentre(board, seat, centres, from) {
+  const wanted = centres.filter((centre) => board.ownerOf(centre) !== seat);
+  return Math.min(5, ...wanted.map((centre) => board.distance(from, centre)));
+}
+
+/**
+ * @template T
+ * @param {T[]} items
+ */
+function pick(items) {
+  return items[Math.floor(Math.random() * items.length)];
 }

@@ -1,22 +1,27 @@
-//! Boards a second on one core, beside the `diplomacy` crate's resolver, on the conformance boards.
+//! Boards a second of CPU time, in Rust and in `DiplomacyEngine` on Node, beside the `diplomacy` crate's resolver, on the conformance boards.
 //!
 //!     cargo bench -p tiltyard-diplomacy --bench adjudicator
 //!
-//! Both sides start from orders that are already parsed and checked, and give every order its outcome and reason.
+//! The two in Rust start from orders that are already parsed and checked, and give every order its outcome and reason.
+//! `DiplomacyEngine` starts from orders as a bot writes them, checks them, and gives every outcome and the armies' places.
 
+#[path = "common/clock.rs"]
+mod clock;
 #[path = "../tests/rules/vectors.rs"]
 mod vectors;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
+use clock::cpu_seconds;
 use diplomacy::geo::builder::ProvinceRegistry;
 use diplomacy::geo::{Province, SupplyCenter, Terrain};
 use diplomacy::judge::{MappedMainOrder, OrderState, Rulebook, Submission};
 use tiltyard_diplomacy::{Holdings, Label, Map, Order, Orders, adjudicate};
 
 const ROUNDS: usize = 7;
-const ROUND_TIME: Duration = Duration::from_millis(400);
+const ROUND_SECONDS: f64 = 0.4;
 
 fn main() {
     let map = Map::named("old-ring").expect("the boards are on this map");
@@ -31,6 +36,18 @@ fn main() {
         boards.len()
     );
 
+    let mut node = Command::new("node")
+        .args([concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engine.cjs"), vectors::FILE, &ROUND_SECONDS.to_string()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("Node on PATH");
+    let mut answers = BufReader::new(node.stdout.take().unwrap()).lines();
+    let mut rate_in_node = |method: &str| -> f64 {
+        writeln!(node.stdin.as_ref().unwrap(), "{method}").unwrap();
+        answers.next().expect("Node answers").unwrap().parse().unwrap()
+    };
+
     let rounds = [(); ROUNDS].map(|()| {
         let ours = rate(&boards, |(units, orders)| {
             let year = adjudicate(units, orders);
@@ -39,21 +56,26 @@ fn main() {
                 black_box(year.reason(unit));
             }
         });
-        (ours, rate(&submissions, |submission| drop(black_box(submission.adjudicate(Rulebook::default())))))
+        let theirs = rate(&submissions, |submission| drop(black_box(submission.adjudicate(Rulebook::default()))));
+        [theirs, ours, rate_in_node("adjudicate"), rate_in_node("play")]
     });
-    let (ours, theirs) = (median(rounds.map(|round| round.0)), median(rounds.map(|round| round.1)));
-    println!("tiltyard         {ours:10.0} boards/s");
-    println!("diplomacy 0.2.0  {theirs:10.0} boards/s");
-    println!("ratio            {:10.1}x (medians of {ROUNDS} alternating rounds)", ours / theirs);
+    assert!(node.wait().unwrap().success());
+
+    println!("Medians of {ROUNDS} alternating rounds");
+    let rates = [0, 1, 2, 3].map(|column| median(rounds.map(|round| round[column])));
+    let names = ["diplomacy 0.2.0", "tiltyard", "DiplomacyEngine", "DiplomacyEngine, whole years"];
+    for (name, rate) in names.into_iter().zip(rates) {
+        println!("  {name:28} {rate:9.0} boards/s {:5.1}x", rate / rates[0]);
+    }
 }
 
 fn rate<T>(boards: &[T], resolve: impl Fn(&T)) -> f64 {
-    let (started, mut resolved) = (Instant::now(), 0);
-    while started.elapsed() < ROUND_TIME {
+    let (started, mut resolved) = (cpu_seconds(), 0);
+    while cpu_seconds() - started < ROUND_SECONDS {
         boards.iter().for_each(|board| resolve(black_box(board)));
         resolved += boards.len();
     }
-    resolved as f64 / started.elapsed().as_secs_f64()
+    resolved as f64 / (cpu_seconds() - started)
 }
 
 fn median(mut rates: [f64; ROUNDS]) -> f64 {

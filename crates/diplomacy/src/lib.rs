@@ -40,3 +40,6 @@ pub use view::View;
 
 /// The rules and rulings in Markdown, complete enough to play from.
 pub const RULES: &str = include_str!("../assets/rules.md");
+
+/// The same rules in JavaScript, which bots see as `DiplomacyEngine`.
+pub const ENGINE_JS: &str = include_str!("../js/engine.js");

@@ -5,6 +5,7 @@ use std::time::Duration;
 use tiltyard_game::Game;
 use tiltyard_game::script::{Scripted, Trial};
 
+use crate::ENGINE_JS;
 use crate::action::{Action, MAX_MESSAGE_CHARS};
 use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
 use crate::order::Orders;
@@ -16,6 +17,7 @@ use crate::view::View;
 
 impl Scripted for Diplomacy {
     const DEADLINE: Duration = Duration::from_secs(10);
+    const INHERITED_LIBRARIES: &'static [(&'static str, &'static str)] = &[("DiplomacyEngine", ENGINE_JS)];
 
     fn rehearsal(options: &Options) -> (Options, usize) {
         (Options { years: 3, ..options.clone() }, Power::COUNT)

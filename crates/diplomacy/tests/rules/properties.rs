@@ -30,7 +30,7 @@ fn any_send(view: &View, rng: &mut ChaCha8Rng) -> Json {
     json!({"action": "send", "recipient": recipients.choose(rng), "message": format!("secret {}", rng.random::<u32>())})
 }
 
-fn any_orders(view: &View, rng: &mut ChaCha8Rng) -> Json {
+pub fn any_orders(view: &View, rng: &mut ChaCha8Rng) -> Json {
     let map = view.map();
     let neighbour = |of, rng: &mut ChaCha8Rng| *map.adjacent(of).iter().collect::<Vec<_>>().choose(rng).unwrap();
     let orders = view.units().of(view.power()).iter().map(|unit| {

@@ -3,9 +3,10 @@
 use serde_json::Value as Json;
 use tiltyard_diplomacy::{Holdings, Map, Orders, Power};
 
+pub const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/vectors/diplomacy-adjudication.jsonl");
+
 pub fn cases() -> Vec<Json> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/vectors/diplomacy-adjudication.jsonl");
-    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    std::fs::read_to_string(FILE).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 pub fn armies(map: &Map, units: &Json) -> Holdings {
