@@ -73,6 +73,6 @@ impl Context {
     pub fn host(&self, sandbox: &SandboxFlags, models: Option<&ModelFlags>) -> Host {
         let mut models = models.map(ModelFlags::settings).unwrap_or_default();
         models.unfinished_dir = Some(self.data_dir().join("unfinished"));
-        Host::new(sandbox.settings(), models)
+        Host::new(sandbox.settings(), models).building_in(self.data_dir().join("builds"))
     }
 }

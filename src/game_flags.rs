@@ -16,12 +16,13 @@ const MAX_DEADLINE_MS: u64 = 86_400_000;
 
 const PLAYERS_HELP: &str = "\
 Players:
-  path/to/bot.js        a sandboxed JavaScript bot
+  bot.js, bot.py        a sandboxed JavaScript or Python bot
   squad                 a house player, or an id in the roster (see `tiltyard bot list`)
   exec:COMMAND          any program that speaks the protocol on its standard input and output; not sandboxed
   llm:PROVIDER/MODEL    a language model (Diplomacy only)
-  path/to/model.toml    a language model with settings of its own
-  NAME=PLAYER           any of these under another name";
+  player.toml           a program in any language, or a language model with settings of its own
+  NAME=PLAYER           any of these under another name
+  PLAYER@NAME=VALUE     a bot or program with a parameter";
 
 /// Reads a game's name.
 pub fn game_name() -> impl TypedValueParser<Value = &'static dyn GameKind> {
@@ -30,9 +31,9 @@ pub fn game_name() -> impl TypedValueParser<Value = &'static dyn GameKind> {
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "JavaScript bots")]
+#[command(next_help_heading = "Bots")]
 pub struct SandboxFlags {
-    /// The engine: auto takes Node if a suitable one is on PATH and can be confined, and the built-in QuickJS otherwise
+    /// The JavaScript engine: auto takes Node if a suitable one is on PATH and can be confined, and the built-in QuickJS otherwise
     #[arg(long, value_name = "auto|node|quickjs", default_value_t)]
     runtime: RuntimeChoice,
 
@@ -40,7 +41,7 @@ pub struct SandboxFlags {
     #[arg(long, value_name = "cpu|wall", default_value_t)]
     clock: Clock,
 
-    /// Run bots on Node where this system cannot confine it, as on macOS. Only for bots that you trust
+    /// Run Node, Python and programs where this system cannot confine them, as on macOS. Only for players that you trust
     #[arg(long)]
     unconfined: bool,
 }
@@ -142,7 +143,7 @@ fn deadline_help(game: &dyn GameKind) -> String {
     let usual = game.about().default_deadline.as_millis();
     match (game.about().real_time, game.seats_models()) {
         (true, _) => {
-            format!("The time for a move of an exec: player. JavaScript bots keep their own [default: {usual}]")
+            format!("The time for a move of a program. Bots keep their own [default: {usual}]")
         }
         (_, true) => format!(
             "The time for a turn [default: {usual}, and {} for a model]",

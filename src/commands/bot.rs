@@ -6,7 +6,7 @@ use anyhow::bail;
 use serde_json::json;
 use tiltyard_catalog::GameKind;
 use tiltyard_game::files;
-use tiltyard_players::{Roster, RosterEntry};
+use tiltyard_players::{Language, Roster, RosterEntry};
 
 use super::{bot_add, bot_check, bot_generate};
 use crate::context::Context;
@@ -25,7 +25,7 @@ pub struct Args {
 enum Action {
     /// Write a small working bot to start from
     New {
-        /// The file to make; `.js` is added if it is missing
+        /// The file to make; `.js` is added unless it ends in that, or in `.py` for Python
         #[arg(default_value = "my-bot.js")]
         file: PathBuf,
         #[arg(long, default_value = "ctf", value_parser = game_name())]
@@ -76,13 +76,18 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 }
 
 fn new(file: &Path, game: &dyn GameKind) -> anyhow::Result<()> {
-    let is_named_in_full = file.extension().is_some_and(|extension| extension == "js");
-    let file = if is_named_in_full { file.into() } else { file.with_added_extension("js") };
+    let language = Language::of_file(file);
+    let file = if language.is_some() { file.into() } else { file.with_added_extension("js") };
     if file.symlink_metadata().is_ok() {
         bail!("{} already exists: choose another name", file.display());
     }
     let about = game.about();
-    files::write(&file, about.starter_bot)?;
+    let starter = match language.unwrap_or_default() {
+        Language::JavaScript => Some(about.starter_bot),
+        Language::Python => about.python_starter_bot,
+    };
+    let Some(starter) = starter else { bail!("{} has no bot in Python to start from", about.title) };
+    files::write(&file, starter)?;
     let (file, rival) = (file.display(), about.default_house);
     let players = match about.sides {
         2 => format!("--west {rival} --east {file}"),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::bail;
 use tiltyard_catalog::GameKind;
-use tiltyard_players::{Bot, Check, Host, Roster, RosterEntry, paste};
+use tiltyard_players::{Bot, Check, Host, Language, Roster, RosterEntry, paste};
 
 use crate::context::Context;
 use crate::failure::wrong_call;
@@ -23,6 +23,9 @@ pub struct Args {
     id: Option<String>,
     #[arg(long, default_value = "ctf", value_parser = game_name())]
     game: &'static dyn GameKind,
+    /// Its language [default: from the file's name, or else javascript]
+    #[arg(long, value_name = "javascript|python")]
+    language: Option<Language>,
     /// The name to show, such as that of the model that wrote it
     #[arg(long)]
     name: Option<String>,
@@ -41,7 +44,7 @@ pub struct Args {
     /// Replace the bot that has this id
     #[arg(long)]
     replace: bool,
-    /// Add it even if it does not load
+    /// Add it even if it does not load, or is for another game
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -57,7 +60,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let mut input = Input::open(file)?;
     let text = input.text(Bot::MAX_BYTES)?;
     let name = input.name.display().to_string();
-    let (bot, check) = find_bot(&context.host(&args.sandbox, None), args.game, &id, &name, text)?;
+    let language = args.language.or(file.and_then(Language::of_file)).unwrap_or_default();
+    let whole = Bot::new(format!("{id}.{}", language.extension()), text);
+    let (bot, check) = find_bot(&context.host(&args.sandbox, None), args.game, &name, whole)?;
+    if let Some(other) = check.written_for.as_ref().filter(|_| !args.force) {
+        bail!("{name} was not added, as it is a bot for {other}: add --game {other}");
+    }
     match check.problem() {
         Some(problem) if !check.loaded() && !args.force => {
             bail!("{name} was not added, as it does not load: {problem}")
@@ -68,7 +76,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let Args { name, bot_name, lab, color, note, .. } = args;
     let game = Some(args.game.about().name.into());
     let entry = RosterEntry { id: id.clone(), name, bot_name, lab, color, note, game, ..RosterEntry::default() };
-    let saved = Roster::add(context.roster_path(), entry, &bot.text, args.replace)?;
+    let saved = Roster::add(context.roster_path(), entry.written_in(language), &bot.text, args.replace)?;
     say!("Added {id} to {}, as {}.", context.roster_path().display(), saved.display());
     Ok(())
 }
@@ -85,14 +93,13 @@ fn choose_id(args: &Args, file: Option<&Path>, context: &Context) -> anyhow::Res
     Ok(id)
 }
 
-/// `text` itself if it loads, since a bot may have a fence in a comment; or else the bot in it.
-fn find_bot(host: &Host, game: &dyn GameKind, id: &str, name: &str, text: String) -> anyhow::Result<(Arc<Bot>, Check)> {
-    let checked = |text: String| {
-        let bot = Arc::new(Bot::new(format!("{id}.js"), text));
-        host.check(game, &bot).map(|check| (bot, check))
+/// `whole` itself if it loads, since a bot may have a fence in a comment; or else the bot in it.
+fn find_bot(host: &Host, game: &dyn GameKind, name: &str, whole: Bot) -> anyhow::Result<(Arc<Bot>, Check)> {
+    let checked = |bot: Arc<Bot>| host.check(game, &bot).map(|check| (bot, check));
+    let (bot, check) = checked(whole.into())?;
+    let Some(code) = paste::bot_within(&bot.text, bot.language()).filter(|_| !check.loaded()) else {
+        return Ok((bot, check));
     };
-    let (bot, check) = checked(text)?;
-    let Some(code) = paste::bot_within(&bot.text).filter(|_| !check.loaded()) else { return Ok((bot, check)) };
     say!("{} is a pasted reply, so the bot was taken from its code.", tiltyard_game::text::printable(name));
-    Ok(checked(code)?)
+    Ok(checked(Bot::new(&bot.file_name, code).into())?)
 }

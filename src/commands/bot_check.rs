@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tiltyard_catalog::GameKind;
 use tiltyard_game::json;
-use tiltyard_players::Bot;
+use tiltyard_players::{Bot, Language};
 
 use crate::context::Context;
 use crate::failure::{fail_if, wrong_call};
@@ -19,6 +19,9 @@ pub struct Args {
     bots: Vec<String>,
     #[arg(long, default_value = "ctf", value_parser = game_name())]
     game: &'static dyn GameKind,
+    /// The language of a bot on standard input
+    #[arg(long, value_name = "javascript|python", default_value_t)]
+    language: Language,
     /// Print one line of JSON for each bot
     #[arg(long)]
     json: bool,
@@ -34,7 +37,7 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<()> {
     }
     let options = args.options.of(args.game)?;
     // All are read first, so that a slip in the last name does not wait for the others' checks.
-    let bots = args.bots.iter().map(|spelling| read(spelling, args.game, context)).collect::<Result<Vec<_>, _>>()?;
+    let bots = args.bots.iter().map(|spelling| read(spelling, &args, context)).collect::<Result<Vec<_>, _>>()?;
     let host = context.host(&args.sandbox, None);
     let mut failed = false;
     for (index, bot) in bots.iter().enumerate() {
@@ -49,10 +52,13 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<()> {
     fail_if(failed)
 }
 
-fn read(spelling: &str, game: &dyn GameKind, context: &Context) -> anyhow::Result<Arc<Bot>> {
+fn read(spelling: &str, args: &Args, context: &Context) -> anyhow::Result<Arc<Bot>> {
     if spelling == "-" {
-        return Ok(Arc::new(Bot::new("stdin.js", Input::open(None)?.text(Bot::MAX_BYTES)?)));
+        let file_name = format!("stdin.{}", args.language.extension());
+        return Ok(Arc::new(Bot::new(file_name, Input::open(None)?.text(Bot::MAX_BYTES)?)));
     }
-    let bot = context.entrant(game, spelling)?.bot().cloned();
-    bot.ok_or_else(|| wrong_call(format!("{spelling} is not a JavaScript bot, so there is nothing to check")))
+    let bot = context.entrant(args.game, spelling)?.bot().cloned();
+    bot.ok_or_else(|| {
+        wrong_call(format!("{spelling} is not a JavaScript bot or a Python one; to try it, play a `match`"))
+    })
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 use tiltyard_game::text;
 use tiltyard_players::Roster;
-use tiltyard_sandbox::{Finding, Report};
+use tiltyard_sandbox::{Finding, Language, Report};
 use tiltyard_store::Store;
 
 use crate::context::Context;
@@ -25,9 +25,9 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, None);
     let files = [store(&context.data_dir()), roster(context.roster_path())];
-    let Report { mut findings, can_play, .. } = host.sandbox().report();
+    let Report { mut findings, can_play, .. } = host.sandbox().report(Language::JavaScript);
     let is_broken = !can_play || files.iter().any(|finding| !finding.ok);
-    findings.extend(files);
+    findings.extend(host.sandbox().report(Language::Python).findings.into_iter().chain(files));
     if args.json {
         say!("{}", json!({"version": env!("CARGO_PKG_VERSION"), "findings": findings}));
         return fail_if(is_broken);

@@ -39,7 +39,7 @@ pub enum Command {
     Tune(tune::Args),
     /// List past tournaments and their games, publish them, and write out a replay
     History(history::Args),
-    /// Write, check and list JavaScript bots
+    /// Write, check and list JavaScript and Python bots
     Bot(bot::Args),
     /// Verify, read and export replays
     Replay(replay::Args),
@@ -59,7 +59,7 @@ pub enum Command {
     Ctf(ctf::Args),
     /// The rules of Diplomacy as tools
     Diplomacy(diplomacy::Args),
-    /// Check the JavaScript runtime, its confinement and the store
+    /// Check the runtimes for bots, their confinement and the store
     Doctor(doctor::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),

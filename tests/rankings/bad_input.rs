@@ -18,7 +18,7 @@ fn wrong_calls_name_their_cause() {
     yard.write("old/ada.js", runner(0.9));
     yard.write("none.json", r#"{"version": 1, "bots": []}"#);
     let cases = [
-        ("tournament ctf empty", "no bots (.js files) in empty"),
+        ("tournament ctf empty", "no bots (.js or .py files) in empty"),
         ("tournament ctf none.json", "none.json lists no bots"),
         ("tournament ctf missing.json squad", "missing.json"),
         ("tournament ctf missing/ squad", "cannot read missing/"),
@@ -30,7 +30,7 @@ fn wrong_calls_name_their_cause() {
         ("tournament ctf bots --jobs 0", "--jobs"),
         ("tournament diplomacy greedy random --rounds 4000000000", "20000000000 games"),
         ("tournament diplomacy greedy random --gauntlet greedy", "no gauntlet"),
-        ("tournament ctf squad exec:true --nats 127.0.0.1:1", "workers run only JavaScript bots and house players"),
+        ("tournament ctf squad exec:true --nats 127.0.0.1:1", "workers run only bots and house players"),
         ("compare ctf squad guard --alpha NaN", "alpha must be from"),
         ("compare ctf squad guard --margin 0", "margin must be from"),
         ("compare ctf squad guard --field squad", "nobody but the two versions"),

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cluster::Cluster;
 use crate::common::{Yard, assert_says};
-use crate::support::{SMALL, dawdler, stored, wait_for_games, wait_until, yard_with_bots};
+use crate::support::{Running, SMALL, dawdler, stored, wait_for_games, wait_until, yard_with_bots};
 
 fn locally(yard: &Yard, command: &str) -> Value {
     yard.run(&format!("{command} --data local")).json()
@@ -44,6 +44,21 @@ fn parameters_reach_the_workers() {
     let standings = &cluster.coordinator(&yard, &command).finish().json()["standings"];
     assert_eq!(json!([standings[0]["name"], standings[0]["faults"]]), json!(["picky@way=up", 0]));
     assert_ne!(standings[1]["faults"], 0);
+}
+
+#[test]
+fn python_bots_go_only_to_workers_that_have_the_same_python() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    yard.run("bot new mine.py").ok();
+    let command = format!("tournament ctf mine.py guard {SMALL} --rounds 2 --runtime quickjs --json");
+    let mut lacking = yard.command(&format!("worker --nats {} --runtime quickjs", cluster.url));
+    lacking.env("PATH", yard.path("empty"));
+    let _lacking = Running::start(lacking);
+    let mut coordinator = cluster.coordinator(&yard, &command);
+    coordinator.wait_to_say("there is no `python3` on PATH");
+    let worker = cluster.worker("--jobs 1 --runtime quickjs");
+    assert_eq!(coordinator.finish().json()["standings"], locally(&yard, &command)["standings"]);
+    worker.interrupt().fails(0, &["4 games"]);
 }
 
 #[test]

@@ -59,3 +59,19 @@ fn what_is_not_a_bot_is_a_wrong_call() {
     Yard::new().run("bot check missing.js").fails(2, &["missing.js"]);
     Yard::new().run("bot check greedy --game diplomacy").fails(2, &["not a JavaScript bot"]);
 }
+
+#[test]
+fn a_bot_of_the_other_game_is_noticed_and_a_broken_one_is_not_taken_for_that() {
+    let yard = Yard::new();
+    for (file, game, other) in
+        [("a.js", "ctf", "diplomacy"), ("b.js", "diplomacy", "ctf"), ("c.py", "diplomacy", "ctf")]
+    {
+        yard.run(&format!("bot new {file} --game {game}")).ok();
+        let ran = yard.run(&format!("bot check {file} --game {other}"));
+        assert_eq!(ran.code, Some(1));
+        assert_says(&ran.stdout, &[&format!("add --game {game}")]);
+        yard.run(&format!("bot add {file} --game {other}")).fails(1, &[&format!("add --game {game}")]);
+    }
+    let broken = yard.feed("bot check --json", "module.exports = () => null.x;");
+    assert!(broken.code == Some(1) && !broken.stdout.contains("written_for"), "{}", broken.stdout);
+}

@@ -1,4 +1,4 @@
-//! JavaScript bots through the real binary, on both runtimes.
+//! Bots and confined programs through the real binary, on every runtime.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -6,7 +6,14 @@ mod common;
 mod check;
 #[cfg(target_os = "linux")]
 mod children;
+#[cfg(target_os = "linux")]
+#[path = "../common/landlock.rs"]
+mod landlock;
 mod play;
+#[cfg(target_os = "linux")]
+mod programs;
+#[cfg(target_os = "linux")]
+mod python;
 mod runtimes;
 mod vectors;
 

@@ -19,6 +19,19 @@ const HASHER: &str = "module.exports = (state) => {
   return ['up', 'down', 'left', 'right'][hash % 6] ?? onwards;
 };";
 
+const PYTHON_HASHER: &str = "import json
+def spoil(value):
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, (dict, list)): spoil(inner)
+    value.clear()
+def move(state):
+    hash = 0
+    for letter in json.dumps(state, separators=(',', ':')).encode(): hash = (hash * 31 + letter) % 65521
+    onwards = 'right' if (state['team'] == 'west') != state['you']['carrying'] else 'left'
+    spoil(state)
+    return ['up', 'down', 'left', 'right', onwards, onwards][hash % 6]
+";
+
 fn hashers_move(state: &Value) -> Direction {
     let hash = json::to_string(state).bytes().fold(0, |sum, byte| (sum * 31 + usize::from(byte)) % 65521);
     let is_eastward = (state["team"] == "west") != (state["you"]["carrying"] == true);
@@ -52,8 +65,9 @@ fn the_state_that_a_bot_gets_is_the_engines_own_key_for_key() {
 
     let yard = Yard::new();
     yard.write("hasher.js", HASHER);
-    let [west, east] = [4, 3].map(|size| vec!["hasher.js"; size].join(","));
-    for runtime in ["node", "quickjs"] {
+    yard.write("hasher.py", PYTHON_HASHER);
+    for (file, runtime) in [("hasher.js", "node"), ("hasher.js", "quickjs"), ("hasher.py", "auto")] {
+        let [west, east] = [4, 3].map(|size| vec![file; size].join(","));
         let options = format!("--width 11 --height 9 --max-ticks 300 --captures-to-win 50 --runtime {runtime}");
         let played = yard.run(&format!("match ctf --west {west} --east {east} --seed 3 {options} --json")).json();
         assert_eq!(played["moves"], json!(game.replay().unwrap().steps), "{runtime}");

@@ -65,22 +65,11 @@ fn a_default_export_is_played_before_a_global_move() {
     }
 }
 
-/// Has this thread, and whatever it starts, find a kernel without Landlock.
-#[cfg(target_os = "linux")]
-fn hide_landlock() {
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-    let (calls, missing) =
-        ([(libc::SYS_landlock_create_ruleset, Vec::new())], SeccompAction::Errno(libc::ENOSYS as u32));
-    let filter =
-        SeccompFilter::new(calls.into(), SeccompAction::Allow, missing, std::env::consts::ARCH.try_into().unwrap());
-    seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
-}
-
 #[test]
 #[cfg(target_os = "linux")]
 fn where_node_cannot_be_confined_it_has_to_be_asked_for() {
     let test = || {
-        hide_landlock();
+        crate::landlock::hide_landlock();
         let yard = Yard::new();
         let play = |flags: &str| {
             yard.run(&format!("match ctf --west {IDLE} --east {IDLE} --max-ticks 1 --replay g.json {flags}"))

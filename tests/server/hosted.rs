@@ -8,6 +8,8 @@ use crate::support::*;
 
 /// Its moves depend on how many it has made.
 const COUNTER: &str = "let turns = 0; // PRIVATE SOURCE\nmodule.exports = () => ['up', 'down', 'stay'][turns++ % 3];";
+const PYTHON_COUNTER: &str =
+    "import itertools\nways = itertools.cycle(['up', 'down', 'stay'])\nmove = lambda state: next(ways)";
 
 async fn upload(agent: &Agent, path: &str, source: impl Into<reqwest::Body>) -> (u16, Value) {
     agent.api.call(Method::PUT, &format!("/api/bots/{path}"), source).await
@@ -17,7 +19,8 @@ async fn upload(agent: &Agent, path: &str, source: impl Into<reqwest::Body>) -> 
 async fn play_across_a_restart(source: &'static str, start_afterwards: &str) -> (Server, Vec<Agent>) {
     let mut server = Server::start(&[]);
     let mut agents = server.agents(2, 0).await;
-    let (status, uploaded) = upload(&agents[0], "mine?game=ctf", source).await;
+    let language = if source == PYTHON_COUNTER { "&language=python" } else { "" };
+    let (status, uploaded) = upload(&agents[0], &format!("mine?game=ctf{language}"), source).await;
     assert_eq!((status, &uploaded["check"]["passed"]), (200, &json!(true)), "{uploaded}");
 
     let table = json!({"game": "ctf", "options": {"max_ticks": 7, "deadline_ms": 600_000}});
@@ -56,6 +59,37 @@ async fn an_uploaded_bot_plays_and_gets_its_memory_back_after_a_crash() {
         shown += &agents[1].api.get(path).await.1.to_string();
     }
     assert!(shown.contains("hosted") && !shown.contains("PRIVATE SOURCE"));
+}
+
+#[tokio::test]
+async fn so_does_one_in_python() {
+    let (server, mut agents) = play_across_a_restart(PYTHON_COUNTER, "").await;
+    finish(&mut agents, passive).await;
+    assert_eq!(server.verify_replay("m1").await["steps"], json!(["us", "ds", "ss", "us", "ds", "ss", "us"]));
+    assert_eq!(upload(&agents[0], "mine?game=ctf&language=cobol", PYTHON_COUNTER).await.0, 400);
+    assert_eq!(upload(&agents[0], "mine?game=diplomacy&language=python", PYTHON_COUNTER).await.0, 422);
+}
+
+#[test]
+fn a_released_store_keeps_each_uploads_language() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/stores/schema-5.db");
+    std::fs::copy(sample, folder.path().join("tiltyard.db")).unwrap();
+    let store = tiltyard_store::Store::open(folder.path()).unwrap();
+    let bots = store.bots_of(store.find_agent("polyglot").unwrap().unwrap().id).unwrap();
+    assert_eq!(bots.iter().map(|bot| &bot.language).collect::<Vec<_>>(), ["javascript", "python"]);
+}
+
+#[tokio::test]
+#[cfg(target_os = "linux")]
+async fn a_server_that_cannot_confine_python_takes_no_upload_of_it() {
+    crate::landlock::hide_landlock();
+    for flags in [&[][..], &["--unconfined"]] {
+        let server = Server::start(flags);
+        let agents = server.agents(1, 0).await;
+        let (status, refusal) = upload(&agents[0], "mine?game=ctf&language=python", PYTHON_COUNTER).await;
+        assert!(status == 403 && refusal.to_string().contains("confine Python"), "{refusal}");
+    }
 }
 
 #[tokio::test]

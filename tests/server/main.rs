@@ -10,6 +10,9 @@ mod games;
 mod gatherings;
 mod hosted;
 mod identity;
+#[cfg(target_os = "linux")]
+#[path = "../common/landlock.rs"]
+mod landlock;
 mod limits;
 mod lobby;
 mod operator;

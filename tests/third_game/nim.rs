@@ -167,6 +167,7 @@ impl Described for Nim {
         rules: "# Nim",
         bot_file: "# The bot file",
         starter_bot: TIMID,
+        python_starter_bot: None,
         bot_prompt: |_| Ok("Write a bot for Nim.".into()),
         baseline: None,
         figures: tiltyard_game::Figures::NONE,

@@ -39,6 +39,7 @@ impl Described for Ctf {
         rules: RULES,
         bot_file: BOT_FILE,
         starter_bot: include_str!("../bots/starter.js"),
+        python_starter_bot: Some(include_str!("../bots/starter.py")),
         bot_prompt,
         figures: FIGURES,
         json_line: |replay, outcome| json!({"seed": replay.seed, "result": outcome.result, "moves": replay.steps, "faults": replay.fault_report()}),

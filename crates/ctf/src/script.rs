@@ -1,4 +1,4 @@
-//! Capture the Flag for JavaScript bots: what `js/adapter/state.js` is sent, and the contract's compatibility list.
+//! Capture the Flag for bots: what `js/adapter/state.js` and `py/state.py` are sent, and the contract's compatibility list.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +17,7 @@ impl Scripted for Ctf {
     const DEADLINE: Duration = Duration::from_millis(150);
     const LATENESS_RETIRES: bool = true;
     const ADAPTER: &'static str = include_str!("../js/adapter/state.js");
+    const PYTHON_ADAPTER: &'static str = include_str!("../py/state.py");
     const CHOICES: &'static [&'static str] = &["up", "down", "left", "right", "stay"];
     const LIBRARIES: &'static [(&'static str, &'static str)] = &[("FlagEngine", ENGINE_JS)];
     const SEATS_SHARE_INPUT: bool = true;

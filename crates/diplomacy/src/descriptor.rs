@@ -36,6 +36,7 @@ impl Described for Diplomacy {
         rules: RULES,
         bot_file: "",
         starter_bot: include_str!("../assets/starter.js"),
+        python_starter_bot: Some(include_str!("../assets/starter.py")),
         bot_prompt,
         figures: FIGURES,
         json_line,

@@ -55,6 +55,7 @@ pub struct Descriptor {
     pub bot_file: &'static str,
     /// The file that `bot new` writes.
     pub starter_bot: &'static str,
+    pub python_starter_bot: Option<&'static str>,
     /// The task, rules and interface, ready to hand to a model that is to write a bot.
     pub bot_prompt: fn(options: &Json) -> Result<String, SetupError>,
     pub figures: Figures,

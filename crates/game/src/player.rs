@@ -68,10 +68,10 @@ pub enum Abort {
 pub struct PlayerInfo {
     pub name: String,
     pub kind: PlayerKind,
-    /// The SHA-256 of a bot's source or of a model's settings, in hexadecimal.
+    /// The SHA-256 of a bot's source, of a program's files or of a model's settings, in hexadecimal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_hash: Option<String>,
-    /// What ran it: a JavaScript engine and its version, a house player's version, or a model.
+    /// What ran it: a bot's runtime and its version, a house player's version, or a model.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runtime: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -91,7 +91,7 @@ impl PlayerInfo {
 pub enum PlayerKind {
     /// One of Tiltyard's own samples.
     House,
-    /// A user's JavaScript bot.
+    /// A user's JavaScript or Python bot.
     Bot,
     Exec,
     Llm,

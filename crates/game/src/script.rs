@@ -1,4 +1,4 @@
-//! How a game presents itself to JavaScript bots.
+//! How a game presents itself to bots.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::{Game, Illegal, Json};
 
-/// A game that JavaScript bots can play.
+/// A game that JavaScript and Python bots can play.
 ///
 /// By default a bot is given the protocol's `your_turn` message and returns the fields of a `move`, so a game need only
 /// say how long a move may take and what a short game is. One whose bots are called thousands of times a game can
@@ -23,9 +23,11 @@ pub trait Scripted: Game {
 
     /// A CommonJS module that exports `(setup) => (words, text) => argument`. It runs in each seat's own context.
     const ADAPTER: &'static str = "const { parse } = JSON; module.exports = () => (_words, text) => parse(text);";
+    /// The same for Python: a module that defines the outer function as `adapter`.
+    const PYTHON_ADAPTER: &'static str = "import json\ndef adapter(setup): return lambda words, text: json.loads(text)";
     /// The actions that a bot returns as bare strings. If there are none, it returns an object.
     const CHOICES: &'static [&'static str] = &[];
-    /// More globals for bots, as names and CommonJS modules.
+    /// More globals for JavaScript bots, as names and CommonJS modules.
     const LIBRARIES: &'static [(&'static str, &'static str)] = &[];
     /// The same, for names that bots may already use: a bot's own `var` of such a name starts out undefined.
     const INHERITED_LIBRARIES: &'static [(&'static str, &'static str)] = &[];

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::{Descriptor, HouseCode, PlayerKind, text};
 use tiltyard_llm::Profile;
 
-use crate::{Bot, Params, Program};
+use crate::{Bot, Language, Package, Params, Program};
 
 /// It holds all that is needed to play, so a file that changes during a run changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,8 @@ pub enum Source {
         id: String,
         version: u32,
     },
+    /// Only the user's own words name a program, and nothing that is stored or sent.
+    #[serde(skip_deserializing)]
     Exec(Arc<Program>),
     Llm(Arc<Profile>),
 }
@@ -74,7 +76,7 @@ impl Entrant {
         Self { name: text::composed(name.as_ref()), ..self }
     }
 
-    /// Those that it was given. A bot's defaults are in its code, and so are not among them.
+    /// Those that it was given, or has from its player file. A bot's defaults are in its code, and so are not among them.
     pub fn params(&self) -> Params {
         match &self.source {
             Source::Bot(bot) | Source::HouseBot(bot) => bot.params.clone(),
@@ -98,7 +100,13 @@ impl Entrant {
                 changes.check_read_by(&bot.text).map_err(refusal)?;
                 Arc::make_mut(bot).params = params.clone();
             }
-            Source::Exec(program) => Arc::make_mut(program).params = params.clone(),
+            Source::Exec(program) => {
+                // Nothing is known of what a bare command reads.
+                if program.package.is_some() {
+                    changes.check_among(&program.params).map_err(refusal)?;
+                }
+                Arc::make_mut(program).params = params.clone();
+            }
             Source::House { .. } | Source::Llm(_) => {
                 return Err(refusal("only bots and programs take parameters".into()));
             }
@@ -131,7 +139,7 @@ impl Entrant {
         }
     }
 
-    /// The JavaScript that it runs, if any.
+    /// The script that it runs, if any.
     pub fn bot(&self) -> Option<&Arc<Bot>> {
         match &self.source {
             Source::Bot(bot) | Source::HouseBot(bot) => Some(bot),
@@ -139,12 +147,26 @@ impl Entrant {
         }
     }
 
+    pub fn language(&self) -> Option<Language> {
+        self.bot().map(|bot| bot.language())
+    }
+
     pub fn profile(&self) -> Option<&Profile> {
         if let Source::Llm(profile) = &self.source { Some(profile) } else { None }
     }
 
-    /// Whether its [`version`](Self::version) settles how it plays. A program or a model can change unseen.
-    pub fn is_reproducible(&self) -> bool {
+    /// The files of a program that has a player file.
+    pub fn package(&self) -> Option<&Arc<Package>> {
+        if let Source::Exec(program) = &self.source { program.package.as_ref() } else { None }
+    }
+
+    /// Whether it is a command with no player file, which can change unseen.
+    pub fn is_bare_command(&self) -> bool {
+        self.kind() == PlayerKind::Exec && self.package().is_none()
+    }
+
+    /// Whether it is a bot or a house player. Those compute on one thread, and can be sent to another machine.
+    pub fn is_self_contained(&self) -> bool {
         !matches!(self.source, Source::Exec(_) | Source::Llm(_))
     }
 
@@ -152,9 +174,14 @@ impl Entrant {
     /// A model's settings are left to [`Host::describe`](crate::Host::describe), which knows the run's too.
     pub fn version(&self) -> String {
         match &self.source {
-            Source::Bot(bot) | Source::HouseBot(bot) => format!("js:{}{}", bot.hash, bot.params),
+            Source::Bot(bot) | Source::HouseBot(bot) => {
+                format!("{}:{}{}", bot.language().extension(), bot.hash, bot.params)
+            }
             Source::House { id, version } => format!("house:{id}:{version}"),
-            Source::Exec(program) => format!("exec:{}{}", text::sha256(&program.command), program.params),
+            Source::Exec(program) => match &program.package {
+                Some(package) => format!("program:{}{}", package.hash, program.params),
+                None => format!("exec:{}{}", text::sha256(&program.command), program.params),
+            },
             Source::Llm(profile) => format!("llm:{}", profile.model),
         }
     }

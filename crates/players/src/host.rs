@@ -1,5 +1,6 @@
 //! This machine's means of running players.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -11,13 +12,15 @@ use tiltyard_sandbox::{Sandbox, memory};
 use tokio_util::sync::CancellationToken;
 
 use crate::cores::FreeCores;
-use crate::{Bot, Check, Entrant, GameSpec, LocalPlayers, Source, WirePlayer, seating};
+use crate::program::{Builds, Snapshot};
+use crate::{Bot, Check, Entrant, GameSpec, Language, LocalPlayers, Program, Source, WirePlayer, seating};
 
 /// Clones share the same processes, limits and stop signal. Nothing is started until a game needs it.
 #[derive(Clone)]
 pub struct Host {
     sandbox: Sandbox,
     models: Models,
+    builds: Option<Arc<Builds>>,
     pub(crate) cores: Arc<FreeCores>,
     stop: CancellationToken,
 }
@@ -33,9 +36,16 @@ impl Host {
         Self {
             sandbox: Sandbox::new(sandbox),
             models: Models::new(models),
+            builds: None,
             cores: Arc::default(),
             stop: CancellationToken::new(),
         }
+    }
+
+    /// The same host, able to seat programs that have a player file. Their snapshots are kept in `folder`.
+    #[must_use]
+    pub fn building_in(self, folder: PathBuf) -> Self {
+        Self { builds: Some(Builds::new(folder).into()), ..self }
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -53,8 +63,10 @@ impl Host {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let has_models = entrants.iter().any(|entrant| entrant.kind() == PlayerKind::Llm);
         let bots = entrants.iter().filter(|entrant| entrant.kind() == PlayerKind::Bot).count();
+        let has_python = entrants.iter().any(|entrant| entrant.language() == Some(Language::Python));
+        let processes_a_side = game.about().teams.as_ref().filter(|_| has_python).map_or(1, |teams| teams.default_size);
         let wanted = if has_models { cores.max(self.models.games_at_once()) } else { cores };
-        wanted.min(memory::games_that_fit(bots.min(game.about().sides)))
+        wanted.min(memory::games_that_fit(bots.min(game.about().sides) * usize::from(processes_a_side)))
     }
 
     pub fn models(&self) -> &Models {
@@ -88,7 +100,13 @@ impl Host {
 
     /// As [`check`](Self::check), under other rules or on another map.
     pub fn check_with(&self, game: &dyn GameKind, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort> {
-        seating::of(game)?.check(self, bot, options)
+        let mut check = seating::of(game)?.check(self, bot, options)?;
+        if check.is_all_mistakes() {
+            let plays = |other| seating::of(other).and_then(|seating| seating.moves_legally(self, bot)) == Ok(true);
+            let mut others = tiltyard_catalog::games().into_iter().filter(|other| other.about().name != check.game);
+            check.written_for = others.find(|&other| plays(other)).map(|other| other.about().name.into());
+        }
+        Ok(check)
     }
 
     /// Players for some seats of a match whose clock the caller keeps. `deadline` is as in [`GameSpec::deadline_ms`].
@@ -127,9 +145,27 @@ impl Host {
         Ok(replay)
     }
 
-    /// Finds a wrong key or an unknown model before the first game.
-    pub fn preflight(&self, entrants: &[Entrant]) -> Result<(), tiltyard_llm::Error> {
-        profiles(entrants).into_iter().try_for_each(|profile| self.models.preflight(profile))
+    /// Builds the programs, and finds a missing interpreter, a wrong key or an unknown model, before the first game.
+    pub fn preflight(&self, entrants: &[Entrant]) -> Result<(), Abort> {
+        entrants.iter().try_for_each(|entrant| match &entrant.source {
+            Source::Bot(bot) => self.runtime_of(bot).map(drop),
+            Source::Exec(program) => self.snapshot(program).map(drop),
+            Source::Llm(profile) => self.models.preflight(profile).map_err(|error| Abort::Stop(error.to_string())),
+            Source::HouseBot(_) | Source::House { .. } => Ok(()),
+        })
+    }
+
+    /// Where `program` plays from, if it has a player file.
+    pub(crate) fn snapshot(&self, program: &Program) -> Result<Option<Arc<Snapshot>>, Abort> {
+        let Some(package) = &program.package else { return Ok(None) };
+        let builds =
+            self.builds.as_ref().ok_or_else(|| Abort::Stop("there is no folder to build programs in".into()))?;
+        builds.snapshot(&program.command, package, self).map(Some).map_err(Abort::Stop)
+    }
+
+    fn runtime_of(&self, bot: &Bot) -> Result<String, Abort> {
+        let runtime = self.sandbox.runtime(bot.language());
+        runtime.map(|runtime| runtime.to_string()).map_err(|error| Abort::Stop(error.to_string()))
     }
 
     /// What is wrong with the settings for models, given who plays.
@@ -140,14 +176,13 @@ impl Host {
     /// How a replay records `entrant` when it plays here.
     pub fn describe(&self, entrant: &Entrant) -> Result<PlayerInfo, Abort> {
         let runtime = match &entrant.source {
-            Source::Bot(_) | Source::HouseBot(_) => {
-                Some(self.sandbox.runtime().map_err(|error| Abort::Stop(error.to_string()))?.to_string())
-            }
+            Source::Bot(bot) | Source::HouseBot(bot) => Some(self.runtime_of(bot)?),
             Source::House { id, version } => Some(format!("house {id} {version}")),
             Source::Llm(profile) => return Ok(self.models.describe(&entrant.name, profile)?),
             Source::Exec(_) => None,
         };
-        let source_hash = entrant.bot().map(|bot| bot.hash.clone());
+        let source_hash =
+            entrant.bot().map(|bot| &bot.hash).or(entrant.package().map(|package| &package.hash)).cloned();
         let params = entrant.params().into();
         Ok(PlayerInfo { source_hash, runtime, params, ..PlayerInfo::new(&entrant.name, entrant.kind()) })
     }

@@ -3,9 +3,8 @@
 mod bot;
 mod cores;
 mod entrant;
-pub mod exec;
+mod exec;
 mod host;
-pub mod javascript;
 mod local_players;
 mod naming;
 mod params;
@@ -17,19 +16,18 @@ mod spec;
 mod spelling;
 mod wire_player;
 
-pub use bot::Bot;
+pub use bot::{Bot, Check};
 pub use entrant::{Credit, Entrant, Source};
 pub use host::Host;
-pub use javascript::Check;
 pub use local_players::LocalPlayers;
 pub use naming::{NameError, resolve, resolve_id, resolve_model};
 pub use params::Params;
-pub use program::Program;
+pub use program::{Package, Program};
 pub use roster::{Roster, RosterEntry, RosterError};
 pub use seating::register_game;
 pub use spec::{GameSpec, shuffle_seats};
 pub use spelling::Spelling;
-pub use tiltyard_sandbox::memory;
+pub use tiltyard_sandbox::{Language, memory};
 pub use wire_player::WirePlayer;
 
 /// A program's or a bot's turn is missed after this many illegal moves.

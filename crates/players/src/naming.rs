@@ -8,6 +8,7 @@ use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
 use tiltyard_llm::Profile;
 
+use crate::program::ProgramFile;
 use crate::{Bot, Entrant, Params, Program, Roster, RosterError, Source, Spelling};
 
 const MAX_PLAYER_FILE_BYTES: u64 = 64 << 10;
@@ -31,7 +32,7 @@ pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Ent
         Spelling::Path(path) => Entrant::from_bot(Bot::read(path)?),
         Spelling::Exec(command) => program(command)?,
         Spelling::Llm(model) => language_model(game, model, resolve_model(model)?)?,
-        Spelling::PlayerFile(path) => language_model(game, &path.to_string_lossy(), player_file(path)?)?,
+        Spelling::PlayerFile(path) => player_file(game, path)?,
         Spelling::Id(id) => match Roster::load_or_empty(roster) {
             Ok(roster) => resolve_id(game, id, &roster).map_err(|error| with_file_hint(error, id))?,
             Err(error) => Entrant::house(game.about(), id).ok_or(error)?,
@@ -66,8 +67,8 @@ pub fn resolve_id(game: &dyn GameKind, id: &str, roster: &Roster) -> Result<Entr
 }
 
 fn with_file_hint(error: NameError, id: &str) -> NameError {
-    let file =
-        [id.to_owned(), format!("{id}.js"), format!("{id}.toml")].into_iter().find(|file| Path::new(file).is_file());
+    let mut files = [".toml", "", ".js", ".py"].into_iter().map(|extension| format!("{id}{extension}"));
+    let file = files.find(|file| Path::new(file).is_file());
     match (error, file) {
         (NameError::Player(message), Some(file)) => {
             NameError::Player(format!("{message} (for the file, write ./{file})"))
@@ -90,17 +91,32 @@ pub fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
         return Err(NameError::Player(format!("{spelling}: only bots and programs take parameters")));
     }
     if let (None, Spelling::PlayerFile(path)) = Spelling::parse(spelling) {
-        return player_file(path);
+        return model_file(path, &files::read_text(path, MAX_PLAYER_FILE_BYTES)?);
     }
     let profile: Profile =
         spelling.parse().map_err(|error: tiltyard_llm::Error| NameError::Player(error.to_string()))?;
     Ok((profile.model.to_string(), profile))
 }
 
-fn player_file(path: &Path) -> Result<(String, Profile), NameError> {
-    let profile = Profile::from_toml(&files::read_text(path, MAX_PLAYER_FILE_BYTES)?);
-    let profile = profile.map_err(|cause| NameError::Player(format!("{}: {cause}", path.display())))?;
-    Ok((path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), profile))
+fn player_file(game: &dyn GameKind, path: &Path) -> Result<Entrant, NameError> {
+    let text = files::read_text(path, MAX_PLAYER_FILE_BYTES)?;
+    let Some(file) = ProgramFile::parse(&text) else {
+        return language_model(game, &path.to_string_lossy(), model_file(path, &text)?);
+    };
+    let program = file.and_then(|file| file.into_program(path)).map_err(|cause| wrong_file(path, &cause))?;
+    Ok(Entrant::new(stem(path), Source::Exec(program.into())))
+}
+
+fn model_file(path: &Path, text: &str) -> Result<(String, Profile), NameError> {
+    Ok((stem(path), Profile::from_toml(text).map_err(|cause| wrong_file(path, &cause))?))
+}
+
+fn wrong_file(path: &Path, cause: &str) -> NameError {
+    NameError::Player(format!("{}: {cause}", path.display()))
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn language_model(

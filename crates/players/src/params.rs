@@ -62,6 +62,18 @@ impl Params {
         }
     }
 
+    /// Refuses a parameter that is not one of `known`.
+    pub(crate) fn check_among(&self, known: &Self) -> Result<(), String> {
+        let Some(name) = self.0.keys().find(|name| known.get(name).is_none()) else { return Ok(()) };
+        let names: Vec<&str> = known.0.keys().map(String::as_str).collect();
+        let hint = match text::nearest(name, names.iter().copied()) {
+            Some(known) => format!("did you mean {known}?"),
+            None if names.is_empty() => format!("declare it in the player file, as in `params = {{ {name} = 1 }}`"),
+            None => format!("its `params` are {}", names.join(", ")),
+        };
+        Err(format!("it has no parameter {name}; {hint}"))
+    }
+
     /// Refuses a parameter that `source` could not be reading, which would be a variant that is none.
     pub(crate) fn check_read_by(&self, source: &str) -> Result<(), String> {
         let Some(first) = self.0.keys().next() else { return Ok(()) };
@@ -99,7 +111,7 @@ fn own_declaration(source: &str) -> Option<usize> {
     let (line, number) = lines.find(|(line, _)| names_it(line))?;
     let declared =
         ["const ", "let ", "var ", ""].iter().find_map(|word| line.strip_prefix(word)?.strip_prefix("params"));
-    let rest = declared.filter(|rest| rest.trim_start().starts_with(['=', ';', ':']))?;
+    let rest = declared.filter(|rest| rest.trim_start().starts_with(['=', ';', ':']) && rest.contains(['=', ';']))?;
     let mut statement = lines.map(|(line, _)| line).take_while(|line| line.starts_with([' ', '\t', '}', ')']));
     (!names_it(rest) && !statement.any(names_it) && !source.contains(".params")).then_some(number)
 }
@@ -196,6 +208,7 @@ mod tests {
             "const { depth = 2 } = params;",
             "const params = { depth: 2, ...self.params };",
             "params = {\n    'depth': 2,\n    **params,\n}",
+            "params: dict\ndepth = params['depth']",
             "function f() {\n  const params = [];\n}\nf(params.depth);",
         ] {
             assert_eq!(params.check_read_by(source), Ok(()), "{source}");

@@ -4,6 +4,8 @@
 
 use std::cmp::Ordering;
 
+use crate::Language;
+
 /// Words before a block that show it to be something other than the file.
 #[rustfmt::skip]
 const ASIDES: [&str; 14] = [
@@ -44,25 +46,38 @@ pub fn bot_in(reply: &str) -> Result<String, String> {
 
 /// The bot in `text`, if that is a reply and not the bare file. Ask only once `text` has failed to load, since a
 /// bot may have a fence in a comment.
-pub fn bot_within(text: &str) -> Option<String> {
-    bot_in(text).ok().filter(|code| code.trim() != text.trim())
+pub fn bot_within(text: &str, language: Language) -> Option<String> {
+    let code = match language {
+        Language::JavaScript => bot_in(text).ok(),
+        Language::Python => python_in(text),
+    };
+    code.filter(|code| code.trim() != text.trim())
+}
+
+fn python_in(reply: &str) -> Option<String> {
+    let answer = tiltyard_llm::without_reasoning(reply).ok()?;
+    let bots = blocks(&answer).0.into_iter().filter(|block| block.code.contains("def move("));
+    bots.reduce(|earlier, later| if later.is_aside(&earlier) { earlier } else { later }).map(|block| block.code)
 }
 
 impl Block<'_> {
     /// Whether it is more likely to be the file than an `earlier` block. Of two whole bots, the later one is.
     fn replaces(&self, earlier: &Self) -> bool {
-        let (length, other_length) = (self.code.len(), earlier.code.len());
         match self.likeness().cmp(&earlier.likeness()) {
-            Ordering::Equal if !exports_a_bot(&self.code) => length > other_length,
-            Ordering::Equal => {
-                let lead = self.lead.trim_end().rsplit('\n').take(3).collect::<Vec<_>>().join(" ").to_lowercase();
-                let is_aside = length <= other_length + 40
-                    && ASIDES.iter().any(|words| lead.replace("for example", "").contains(words));
-                let is_fragment = other_length > LONG_FILE_BYTES && length < other_length / 4;
-                ["final", "corrected", "improved"].iter().any(|word| lead.contains(word)) || !(is_aside || is_fragment)
-            }
+            Ordering::Equal if !exports_a_bot(&self.code) => self.code.len() > earlier.code.len(),
+            Ordering::Equal => !self.is_aside(earlier),
             unequal => unequal.is_gt(),
         }
+    }
+
+    /// Whether it is an example or a fragment beside an `earlier` bot.
+    fn is_aside(&self, earlier: &Self) -> bool {
+        let (length, other_length) = (self.code.len(), earlier.code.len());
+        let lead = self.lead.trim_end().rsplit('\n').take(3).collect::<Vec<_>>().join(" ").to_lowercase();
+        let is_example =
+            length <= other_length + 40 && ASIDES.iter().any(|words| lead.replace("for example", "").contains(words));
+        let is_fragment = other_length > LONG_FILE_BYTES && length < other_length / 4;
+        (is_example || is_fragment) && !["final", "corrected", "improved"].iter().any(|word| lead.contains(word))
     }
 
     fn likeness(&self) -> impl Ord + use<> {
@@ -197,6 +212,6 @@ mod tests {
     fn a_reply_without_a_final_file_says_so() {
         assert!(bot_in("I cannot.").unwrap_err().contains("no JavaScript"));
         assert!(bot_in(&format!("<think>```js\n{BOT}\n```")).unwrap_err().contains("never closes"));
-        assert_eq!(bot_within(BOT), None);
+        assert_eq!(bot_within(BOT, Language::JavaScript), None);
     }
 }

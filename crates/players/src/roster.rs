@@ -9,7 +9,7 @@ use serde_json::json;
 use tiltyard_game::files::{self, FileError};
 use tiltyard_game::{Json, json, text};
 
-use crate::{Bot, Credit, Entrant, Source};
+use crate::{Bot, Credit, Entrant, Language, Source};
 
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 << 20;
@@ -32,7 +32,7 @@ pub struct RosterEntry {
     pub bot_name: Option<String>,
     pub lab: Option<String>,
     pub color: Option<String>,
-    /// Always `bots/<id>.js`, relative to the roster.
+    /// Always `bots/<id>.js` or `bots/<id>.py`, relative to the roster.
     pub file: Option<String>,
     /// The file's size. Zero means unspecified.
     pub bytes: Option<u64>,
@@ -77,8 +77,21 @@ impl RosterEntry {
         }
     }
 
+    pub fn language(&self) -> Language {
+        self.file.as_ref().and_then(Language::of_file).unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn written_in(self, language: Language) -> Self {
+        Self { file: Some(format!("bots/{}.{}", self.id, language.extension())), ..self }
+    }
+
+    fn file_name(&self) -> String {
+        format!("{}.{}", self.id, self.language().extension())
+    }
+
     fn expected_file(&self) -> String {
-        format!("bots/{}.js", self.id)
+        format!("bots/{}", self.file_name())
     }
 
     /// Holds `id` to the contract's pattern, which also keeps a bot's file inside `bots/`.
@@ -154,7 +167,7 @@ impl Roster {
         let (id, file) = (&entry.id, self.file_of(entry));
         let bytes =
             files::read_bytes(&file, Bot::MAX_BYTES).map_err(|error| self.invalid(format!("bot {id:?}: {error}")))?;
-        let bot = Bot::from_bytes(&format!("{id}.js"), &bytes)?;
+        let bot = Bot::from_bytes(&entry.file_name(), &bytes)?;
         // A checkout or an editor may have changed the line ends or the encoding, which changes no bot.
         let tidy_size = bot.text.len() - bot.text.matches("\r\n").count();
         if let Some(listed) = entry.bytes.filter(|listed| ![0, bytes.len() as u64, tidy_size as u64].contains(listed)) {
@@ -167,14 +180,16 @@ impl Roster {
         Ok(Entrant { name: id.clone(), source: Source::Bot(Arc::new(bot)), credit: Some(entry.credit().into()) })
     }
 
-    /// Saves `source` as `bots/<id>.js` and lists it. With `replace`, an old entry keeps what `entry` leaves out.
+    /// Saves `source` in `bots/` and lists it. With `replace`, an old entry keeps what `entry` leaves out.
     pub fn add(path: &Path, entry: RosterEntry, source: &str, replace: bool) -> Result<PathBuf, RosterError> {
         RosterEntry::check_id(&entry.id).map_err(|problem| RosterError::Invalid { path: path.into(), problem })?;
         let _lock = lock_folder_of(path)?;
         let mut roster = Self::load_or_empty(path)?;
         let (id, file) = (entry.id.clone(), roster.file_of(&entry));
         let is_another_file = file.exists() && Bot::read(&file).ok().is_none_or(|bot| bot.text != source);
-        if !replace && (roster.get(&id).is_some() || is_another_file) {
+        let listed_file = roster.get(&id).map(|old| roster.file_of(old));
+        if !replace && (listed_file.is_some() || is_another_file) {
+            let file = listed_file.unwrap_or(file);
             let mend = "choose another with --id, or pass --replace";
             return Err(roster.invalid(format!("the id {id:?} is taken by {}: {mend}", file.display())));
         }
@@ -182,6 +197,10 @@ impl Roster {
         // The bot goes first: a crash in between leaves a spare file, and never an entry without its bot.
         files::write(&file, source)?;
         files::write(path, format!("{:#}\n", roster.document))?;
+        // One in another language would go on playing wherever the folder is entered.
+        if let Some(old) = listed_file.filter(|old| *old != file) {
+            fs::remove_file(old).ok();
+        }
         Ok(file)
     }
 

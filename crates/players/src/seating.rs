@@ -10,9 +10,9 @@ use tiltyard_catalog::{GameKind, Registry};
 use tiltyard_game::{Abort, Assignment, Described, Json, Match, Player, Replay, Seat, SeatSet, json};
 use tiltyard_llm::ModelPlayer;
 
+use crate::bot::{self, BotPlayer};
 use crate::cores::Elsewhere;
 use crate::exec::ExecPlayer;
-use crate::javascript::{self, JavaScriptPlayer};
 use crate::local_players::Briefed;
 use crate::wire_player::FromWire;
 use crate::{Bot, Check, Entrant, GameSpec, Host, LocalPlayers, Source, WirePlayer};
@@ -21,6 +21,7 @@ use crate::{Bot, Check, Entrant, GameSpec, Host, LocalPlayers, Source, WirePlaye
 pub(crate) trait Seating: Sync {
     fn play(&self, host: &Host, game: &dyn GameKind, spec: &GameSpec) -> Result<Replay, Abort>;
     fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort>;
+    fn moves_legally(&self, host: &Host, bot: &Arc<Bot>) -> Result<bool, Abort>;
     fn local_players(
         &self,
         host: &Host,
@@ -80,7 +81,11 @@ impl<G: Described> Seating for SeatingOf<G> {
 
     fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort> {
         let options: Option<G::Options> = json::from_value(options).map_err(|error| Abort::Stop(error.to_string()))?;
-        javascript::check::<G>(host.sandbox(), bot, &options.unwrap_or_default())
+        bot::check::<G>(host.sandbox(), bot, &options.unwrap_or_default())
+    }
+
+    fn moves_legally(&self, host: &Host, bot: &Arc<Bot>) -> Result<bool, Abort> {
+        bot::moves_legally::<G>(host.sandbox(), bot)
     }
 
     fn local_players(
@@ -124,11 +129,13 @@ fn player<G: Described>(host: &Host, entrant: &Entrant, time: Timekeeper) -> Res
     Ok(match &entrant.source {
         Source::Bot(bot) | Source::HouseBot(bot) => {
             let deadline = deadline.filter(|_| !G::DESCRIPTOR.real_time);
-            Box::new(JavaScriptPlayer::new(host.sandbox().clone(), bot.clone(), deadline))
+            Box::new(BotPlayer::new(host.sandbox().clone(), bot.clone(), deadline))
         }
-        Source::Exec(program) => {
-            Box::new(ExecPlayer::new(program.clone(), deadline.unwrap_or(G::DESCRIPTOR.default_deadline)))
-        }
+        Source::Exec(program) => Box::new(ExecPlayer::new(
+            program.clone(),
+            host.snapshot(program)?,
+            deadline.unwrap_or(G::DESCRIPTOR.default_deadline),
+        )),
         Source::House { id, .. } => G::built_in_player(id).ok_or_else(cannot_play)?,
         Source::Llm(profile) => {
             let deadline = deadline.unwrap_or(tiltyard_llm::DEFAULT_DEADLINE);

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::Params;
 use crate::exec::Secrets;
+use crate::{Language, Params};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spelling<'a> {
-    /// A JavaScript file.
+    /// A bot's file.
     Path(&'a Path),
     /// A `.toml` file that describes a player.
     PlayerFile(&'a Path),
@@ -41,15 +41,13 @@ impl<'a> Spelling<'a> {
 
     fn unnamed(text: &'a str) -> Self {
         let path = Path::new(text);
-        let is_script =
-            path.extension().is_some_and(|e| ["js", "cjs", "mjs"].iter().any(|s| e.eq_ignore_ascii_case(s)));
         if let Some(command) = text.strip_prefix("exec:") {
             Self::Exec(command.trim())
         } else if let Some(model) = text.strip_prefix("llm:") {
             Self::Llm(model.trim())
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             Self::PlayerFile(path)
-        } else if is_script || text.contains(std::path::is_separator) {
+        } else if Language::of_file(path).is_some() || text.contains(std::path::is_separator) {
             Self::Path(path)
         } else {
             Self::Id(text)
@@ -103,6 +101,7 @@ mod tests {
             ("squad", None, Spelling::Id("squad")),
             ("gpt-4.1", None, Spelling::Id("gpt-4.1")),
             ("Mine.JS", None, Spelling::Path(Path::new("Mine.JS"))),
+            ("mine.py", None, Spelling::Path(Path::new("mine.py"))),
             ("models/cool.toml", None, Spelling::PlayerFile(Path::new("models/cool.toml"))),
             ("./mine", None, Spelling::Path(Path::new("./mine"))),
             ("old=v1/bot.js", Some("old"), Spelling::Path(Path::new("v1/bot.js"))),

@@ -1,23 +1,24 @@
-//! How to start a child of either kind.
+//! How to start a child of any kind.
 
 use std::fmt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::confine::Confinement;
+use crate::confine::{Confinement, Guest};
 
 /// The engine that runs bots, and its version. `Math.pow` and its kin differ between them in the last bits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Runtime {
     Node(String),
     QuickJs(String),
+    Python(String),
 }
 
 impl Runtime {
-    /// How many times a game's deadlines its bots get. The deadlines were set on V8.
+    /// How many times a game's deadlines its bots get. QuickJS stands in for V8, on which they were set.
     pub(crate) fn allowance(&self) -> u32 {
         match self {
-            Self::Node(_) => 1,
+            Self::Node(_) | Self::Python(_) => 1,
             Self::QuickJs(_) => 10,
         }
     }
@@ -28,6 +29,7 @@ impl fmt::Display for Runtime {
         match self {
             Self::Node(version) => write!(f, "node {version}"),
             Self::QuickJs(version) => write!(f, "quickjs {version}"),
+            Self::Python(version) => write!(f, "python {version}"),
         }
     }
 }
@@ -42,10 +44,11 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(runtime: Runtime, executable: PathBuf, arguments: Vec<String>) -> Self {
+    pub fn javascript(runtime: Runtime, executable: PathBuf, arguments: Vec<String>) -> Self {
         // Dates read the same everywhere. Node refuses to start if OpenSSL's own file is there but cannot be read.
         let environment = vec![("TZ", "UTC".into()), ("OPENSSL_CONF", "/dev/null".into())];
-        Self { confinement: Confinement::new(&executable), runtime, executable, arguments, environment }
+        let confinement = Confinement::new(Guest::JavaScript, &executable, &[], &[]);
+        Self { confinement, runtime, executable, arguments, environment }
     }
 
     pub fn command(&self) -> Command {

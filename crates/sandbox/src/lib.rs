@@ -1,19 +1,24 @@
-//! Runs untrusted JavaScript in confined child processes, on Node or on the embedded QuickJS.
+//! Runs untrusted bots in confined child processes: JavaScript on Node or the embedded QuickJS, and Python.
 //!
 //! It knows no rules. A [`Program`] is one bot's file together with a game's adapter script, and a [`Session`] is the
 //! seats that this program plays in one game, each in a context of its own. A [`Sandbox`] keeps the processes, which
-//! only ever hold one program and are reused across its games.
+//! only ever hold one program and are reused across its games. In Python, a seat's context is a whole new process.
+//! An [`Enclosure`] lends the same confinement to a program that its caller runs.
 
 mod confine;
 mod cores;
+mod enclosure;
 mod engine;
 mod explain;
+mod language;
 pub mod memory;
 mod meter;
 mod node;
 mod pool;
+mod probe;
 mod process;
 mod program;
+mod python;
 mod quickjs;
 mod reply;
 mod report;
@@ -23,7 +28,9 @@ mod settings;
 mod wire;
 
 pub use cores::Cores;
+pub use enclosure::Enclosure;
 pub use engine::Runtime;
+pub use language::Language;
 pub use program::Program;
 pub use quickjs::run_if_child;
 pub use reply::{Answer, Fault, FaultKind, Reply};

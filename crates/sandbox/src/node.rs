@@ -3,12 +3,10 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use crate::engine::{Engine, Runtime};
 use crate::pool::Pool;
+use crate::probe::{ask, gist};
 use crate::process::Process;
 use crate::program;
 
@@ -22,7 +20,6 @@ const MODULES: [(&str, &str); 4] = [
 const RUN_MAIN: &str = "require('node:vm').runInThisContext(process.env.TILTYARD_SANDBOX)(require)";
 /// The versions that have `vm.constants.DONT_CONTEXTIFY`, without which bots run three times slower.
 pub(crate) const SUITABLE: &str = "Node 20.18, 22.8 or later";
-const QUESTION_LIMIT: Duration = Duration::from_secs(20);
 
 /// Without these a child must not run.
 const REQUIRED_FLAGS: [&str; 5] = [
@@ -54,7 +51,7 @@ pub(crate) fn start(pool: &Pool) -> Result<(Engine, Process), String> {
     let major = suitable_major(&version).ok_or_else(|| format!("{shown} is version {version}"))?;
     let mut arguments = tuning_flags(major);
     arguments.extend(REQUIRED_FLAGS.into_iter().chain(["--eval", RUN_MAIN]).map(String::from));
-    let mut engine = Engine::new(Runtime::Node(version), executable, arguments);
+    let mut engine = Engine::javascript(Runtime::Node(version), executable, arguments);
     engine.environment.push(("TILTYARD_SANDBOX", main_program()));
     let process = launch(pool, &mut engine).map_err(|said| format!("{shown} did not start ({})", gist(&said)))?;
     Ok((engine, process))
@@ -81,12 +78,6 @@ fn launch(pool: &Pool, engine: &mut Engine) -> Result<Process, String> {
     }
 }
 
-/// The line of a failed start that says most.
-fn gist(said: &str) -> &str {
-    let mut lines = said.lines().map(str::trim);
-    lines.clone().find(|line| line.contains("Error") || line.contains("error")).or(lines.next()).unwrap_or(said)
-}
-
 fn suitable_major(version: &str) -> Option<u32> {
     let mut numbers = version.split('.').map(str::parse::<u32>);
     let (major, minor) = (numbers.next()?.ok()?, numbers.next()?.ok()?);
@@ -94,7 +85,7 @@ fn suitable_major(version: &str) -> Option<u32> {
 }
 
 /// Node's own executable. What is on `PATH` may be a version manager's shim, which could not run confined.
-fn locate() -> Result<PathBuf, String> {
+pub(crate) fn locate() -> Result<PathBuf, String> {
     let found = which::which("node").map_err(|_| "there is no `node` on PATH")?;
     match found.canonicalize() {
         Ok(path) if is_node_itself(&path) => Ok(path),
@@ -106,29 +97,6 @@ fn is_node_itself(path: &Path) -> bool {
     let mut start = [0; 2];
     let is_binary = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start != *b"#!";
     is_binary && path.ends_with("node")
-}
-
-/// What Node prints when run with `arguments`.
-fn ask(node: &Path, arguments: &[&str]) -> Result<String, String> {
-    let failed = |why: &dyn std::fmt::Display| format!("{} did not run ({why})", node.display());
-    let mut command = Command::new(node);
-    command
-        .args(arguments)
-        .env_remove("NODE_OPTIONS")
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().map_err(|error| failed(&error))?;
-    let started = Instant::now();
-    while child.try_wait().map_err(|error| failed(&error))?.is_none() {
-        if started.elapsed() > QUESTION_LIMIT {
-            child.kill().map_err(|error| failed(&error))?;
-        }
-        thread::sleep(Duration::from_millis(1));
-    }
-    let output = child.wait_with_output().map_err(|error| failed(&error))?;
-    let answer = String::from_utf8_lossy(&output.stdout).trim().to_owned();
-    if output.status.success() { Ok(answer) } else { Err(failed(&output.status)) }
 }
 
 #[cfg(test)]

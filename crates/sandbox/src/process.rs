@@ -22,6 +22,12 @@ const NAP: Duration = Duration::from_millis(20);
 const START_LIMIT: Duration = Duration::from_secs(30);
 /// A child that is filling its memory gets this much longer, so that its fault names the real cause.
 const HOARDING_GRACE: Duration = Duration::from_secs(2);
+/// And this much while it gains a step in each stride, since some machines are slow to hand out memory.
+const GROWING_GRACE: Duration = Duration::from_secs(6);
+const GROWING_STEP: u64 = 2 << 20;
+const GROWING_STRIDE: Duration = Duration::from_millis(100);
+/// How far a reading of the CPU clock can exceed what the last request took, since it moves in ticks.
+const CLOCK_ERROR: Duration = Duration::from_millis(20);
 const MAX_REPLY_BYTES: usize = 16 << 20;
 const KEPT_STDERR_BYTES: usize = 16 << 10;
 /// What the engines and their allocators say, in lower case, as they run out of memory.
@@ -53,6 +59,8 @@ pub(crate) struct Process {
     sent: Instant,
     owes_reply: bool,
     slept: Duration,
+    /// Its growth at its last step in this request, and the time that it had used by then.
+    last_step: Option<(u64, Duration)>,
     clock: Clock,
     meter: Option<Meter>,
     /// The last reading of the CPU clock, and when it was taken.
@@ -61,6 +69,8 @@ pub(crate) struct Process {
     kills: KillWatch,
     /// After this, nobody waits for its replies.
     pub give_up_at: Option<Instant>,
+    /// Whether the bot can reach the code that times it.
+    pub may_understate: bool,
 }
 
 impl Process {
@@ -88,12 +98,14 @@ impl Process {
             sent: now,
             owes_reply: true,
             slept: Duration::ZERO,
+            last_step: None,
             clock,
             meter: None,
             reading: (Duration::ZERO, now),
             size_at_start: 0,
             kills: KillWatch::start(),
             give_up_at: None,
+            may_understate: false,
         })
     }
 
@@ -139,6 +151,9 @@ impl Process {
             let cpu = self.read_cpu_clock();
             // The clock of a thread that is still running lags by up to a scheduler tick, so short times stay as they are.
             last.used = last.used.min(cpu.unwrap_or(Duration::MAX).max(SLICE));
+            if self.may_understate {
+                last.used = last.used.max(cpu.unwrap_or_default().saturating_sub(CLOCK_ERROR));
+            }
         }
         Ok(seats)
     }
@@ -164,7 +179,7 @@ impl Process {
 
     /// Fills the inbox with one message, and gives its length.
     fn read_reply(&mut self, limit: Duration) -> Result<usize, Trouble> {
-        self.slept = Duration::ZERO;
+        (self.slept, self.last_step) = (Duration::ZERO, None);
         let mut filled = 0;
         loop {
             let length = wire::length(&self.inbox[..filled]).unwrap_or(wire::HEADER_BYTES);
@@ -220,7 +235,23 @@ impl Process {
         if self.slept > SLEEP_LIMIT.max(limit) {
             return Err(Trouble::Slept);
         }
-        Ok(used > limit && (used > limit + HOARDING_GRACE || self.growth() < MEMORY_CAP / 8))
+        Ok(used > limit + self.grace(used))
+    }
+
+    /// The extra time of a child that has used `used` on this request, and may be filling its memory.
+    fn grace(&mut self, used: Duration) -> Duration {
+        let growth = self.growth();
+        let (size, at) = self.last_step.get_or_insert((growth, Duration::ZERO));
+        if growth >= *size + GROWING_STEP {
+            (*size, *at) = (growth, used);
+        }
+        if !at.is_zero() && used.saturating_sub(*at) < GROWING_STRIDE {
+            GROWING_GRACE
+        } else if growth >= MEMORY_CAP / 8 {
+            HOARDING_GRACE
+        } else {
+            Duration::ZERO
+        }
     }
 
     /// The CPU time used since the last reading.

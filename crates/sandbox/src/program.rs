@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Language;
+
 /// The built-ins that the prelude uses. It takes them before a bot can declare a `Map` or a `Set` of its own.
 const BUILT_INS: &str = "Array, ArrayBuffer, BigInt, Boolean, DataView, Date, Error, Function, Int32Array, JSON, Map, Math, \
     Number, Object, Promise, RangeError, Reflect, RegExp, Set, String, Symbol, TypeError, Uint8Array, WeakRef, globalThis";
@@ -18,16 +20,17 @@ const MODULES: [(&str, &str); 6] = [
 /// One bot, ready to play one kind of game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
-    /// What messages call the file.
+    /// What messages call the file. Its extension gives the language.
     pub file_name: String,
-    /// A classic script.
+    /// A classic script, or a Python module.
     pub source: String,
     /// A CommonJS module that exports `(setup) => (words, text) => state`. The outer function runs once in each seat's
     /// context, before the bot. The inner one turns an [`Input`](crate::Input) into the argument of the bot's function.
+    /// In Python, it is a module that defines the outer function as `adapter`.
     pub adapter: &'static str,
     /// The strings that the bot may return. If there are none, it returns an object.
     pub choices: &'static [&'static str],
-    /// More globals, as names and CommonJS modules. Each is evaluated when a bot first touches it.
+    /// More globals for JavaScript, as names and CommonJS modules. Each is evaluated when a bot first touches it.
     pub libraries: &'static [(&'static str, &'static str)],
     /// The same, but the global object inherits these, so a bot's own `var` of such a name starts out undefined.
     pub inherited_libraries: &'static [(&'static str, &'static str)],
@@ -39,18 +42,26 @@ pub struct Program {
 pub(crate) struct Scripts {
     pub file_name: String,
     pub source: String,
-    /// A script whose value is the function that `js/prelude/seat.js` exports.
+    /// A script whose value is the function that `js/prelude/seat.js` exports, or for Python the adapter and `CHOICES`.
     pub prelude: String,
 }
 
 impl Program {
+    pub(crate) fn language(&self) -> Language {
+        Language::of_file(&self.file_name).unwrap_or_default()
+    }
+
     /// The name that the engines put in stack traces.
     pub(crate) fn script_name(&self) -> String {
         self.file_name.replace(char::is_control, "?")
     }
 
     pub(crate) fn scripts(&self) -> Scripts {
-        Scripts { file_name: self.script_name(), source: self.source.clone(), prelude: self.prelude() }
+        let prelude = match self.language() {
+            Language::JavaScript => self.prelude(),
+            Language::Python => format!("{}\nCHOICES = {:?}", self.adapter, self.choices),
+        };
+        Scripts { file_name: self.script_name(), source: self.source.clone(), prelude }
     }
 
     /// All of the modules in one script, so that a context gets them without calling back into its host.

@@ -12,7 +12,7 @@ pub struct Reply {
     /// Nothing after a load, after a fault that cost the turn, or from a seat that has been retired.
     pub answer: Option<Answer>,
     pub faults: Vec<Fault>,
-    /// Lines of `console` output.
+    /// The lines that it printed.
     pub log: String,
     /// The time that the seat was charged, if it ran.
     pub used: Option<Duration>,
@@ -56,7 +56,7 @@ pub(crate) struct Served {
     pub slept: Duration,
 }
 
-/// The outcomes that `js/prelude/seat.js` reports.
+/// The outcomes that `js/prelude/seat.js` and `py/host.py` report.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
@@ -69,6 +69,9 @@ pub(crate) enum Outcome {
     Returned(String),
     Thrown(Thrown),
     ThrownValue(String),
+    /// Python's `SystemExit`.
+    Exited(Thrown),
+    OutOfMemory,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ pub struct Report {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
-    /// `runtime`, `confinement` or `limits`.
+    /// `runtime`, `confinement`, `limits` or `python`.
     pub topic: &'static str,
     pub ok: bool,
     pub detail: String,
@@ -40,7 +40,7 @@ impl Report {
     }
 }
 
-pub(crate) fn on(started: Result<&Started, Error>, settings: Settings) -> Report {
+pub(crate) fn on_javascript(started: Result<&Started, Error>, settings: Settings) -> Report {
     let can_play = started.is_ok();
     let findings = match started {
         Ok(started) => vec![runtime(started), confinement(started), limits(started, settings.clock)],
@@ -49,12 +49,30 @@ pub(crate) fn on(started: Result<&Started, Error>, settings: Settings) -> Report
     Report { can_play, findings }
 }
 
+pub(crate) fn on_python(started: Result<&Started, Error>) -> Report {
+    let can_play = started.is_ok();
+    let finding = match started.map(|started| &started.engine) {
+        Ok(engine) if engine.confinement.shortfall().is_none() => {
+            Finding::sound("python", format!("{} at {}, confined", engine.runtime, engine.executable.display()))
+        }
+        Ok(_) => Finding::lacking(
+            "python",
+            "this system cannot confine Python, so a Python bot may do whatever you can",
+            "Run only bots that you trust, or use Linux 5.13 or later with Landlock and seccomp enabled",
+        ),
+        Err(error) => Finding::lacking("python", error.to_string(), "Other players do not need it"),
+    };
+    Report { can_play, findings: vec![finding] }
+}
+
 fn runtime(Started { engine, no_node, .. }: &Started) -> Finding {
     let runtime = &engine.runtime;
     let quickjs =
         format!("bots run on the built-in QuickJS ({runtime}), with ten times the deadlines since it is slower");
     match (runtime, no_node) {
-        (Runtime::Node(_), _) => Finding::sound("runtime", format!("{runtime} at {}", engine.executable.display())),
+        (Runtime::Node(_) | Runtime::Python(_), _) => {
+            Finding::sound("runtime", format!("{runtime} at {}", engine.executable.display()))
+        }
         (Runtime::QuickJs(_), None) => Finding::sound("runtime", quickjs),
         (Runtime::QuickJs(_), Some(NoNode { why, mend })) => {
             Finding::lacking("runtime", format!("{why}, so {quickjs}"), format!("For speed, {mend}"))

@@ -1,12 +1,13 @@
-//! Chooses the runtime, and lends out its children.
+//! Chooses the runtimes, and lends out their children.
 
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use crate::engine::{Engine, Runtime};
 use crate::pool::Pool;
+use crate::probe::gist;
 use crate::process::Process;
-use crate::{Error, MEMORY_CAP, Program, Report, RuntimeChoice, Settings, node, quickjs, report};
+use crate::{Error, Language, MEMORY_CAP, Program, Report, RuntimeChoice, Settings, node, python, quickjs, report};
 
 /// Runs bots. Clones share their children, which end when the last clone is dropped.
 #[derive(Clone)]
@@ -17,8 +18,14 @@ pub struct Sandbox {
 
 struct Shared {
     settings: Settings,
+    javascript: OnDemand,
+    python: OnDemand,
+}
+
+#[derive(Default)]
+struct OnDemand {
     started: OnceLock<Result<Started, Error>>,
-    warned: Once,
+    warned: OnceLock<()>,
 }
 
 /// A runtime that has been seen to work.
@@ -38,7 +45,8 @@ pub(crate) struct NoNode {
 impl Sandbox {
     /// Starts nothing until a bot needs it.
     pub fn new(settings: Settings) -> Self {
-        Self { shared: Arc::new(Shared { settings, started: OnceLock::new(), warned: Once::new() }), give_up_at: None }
+        let (javascript, python) = Default::default();
+        Self { shared: Arc::new(Shared { settings, javascript, python }), give_up_at: None }
     }
 
     /// The same sandbox, but its sessions fail from `moment` on, even in the middle of a move.
@@ -56,19 +64,27 @@ impl Sandbox {
         self.shared.settings
     }
 
-    /// The runtime that bots get. The first call starts a child, and warns of whatever is less than it should be.
-    pub fn runtime(&self) -> Result<Runtime, Error> {
-        Ok(self.started()?.engine.runtime.clone())
+    /// The runtime that such bots get. The first call starts a child, and warns of whatever is less than it should be.
+    pub fn runtime(&self, language: Language) -> Result<Runtime, Error> {
+        Ok(self.started(language)?.engine.runtime.clone())
     }
 
-    /// How bots run on this machine, and what to do about each shortfall.
-    pub fn report(&self) -> Report {
-        report::on(self.started_quietly(), self.shared.settings)
+    /// Whether the system confines such bots in full. An error says why they cannot run at all.
+    pub fn confines(&self, language: Language) -> Result<bool, Error> {
+        Ok(self.started_quietly(language)?.engine.confinement.shortfall().is_none())
+    }
+
+    /// How such bots run on this machine, and what to do about each shortfall.
+    pub fn report(&self, language: Language) -> Report {
+        match language {
+            Language::JavaScript => report::on_javascript(self.started_quietly(language), self.shared.settings),
+            Language::Python => report::on_python(self.started_quietly(language)),
+        }
     }
 
     /// A child that holds `program` and no seats: one that has played it before, if there is one.
     pub(crate) fn lease(&self, program: &Arc<Program>) -> Result<Process, Error> {
-        while let Some(mut process) = self.started()?.pool.take(Some(program)) {
+        while let Some(mut process) = self.started(program.language())?.pool.take(Some(program)) {
             if process.start_game(String::new()).is_ok() {
                 process.give_up_at = self.give_up_at;
                 return Ok(process);
@@ -79,7 +95,7 @@ impl Sandbox {
 
     /// A child that holds `program` and has never run it.
     pub(crate) fn lease_unused(&self, program: &Program) -> Result<Process, Error> {
-        let Started { pool, engine, .. } = self.started()?;
+        let Started { pool, engine, .. } = self.started(program.language())?;
         let scripts = serde_json::to_string(&program.scripts()).map_err(|error| Error(error.to_string()))?;
         let prepare = |mut process: Process| process.start_game(scripts.clone()).map(|()| process);
         let launch = |_| pool.launch(engine.command()).and_then(prepare);
@@ -88,32 +104,43 @@ impl Sandbox {
         let mut process =
             first_try.or_else(launch).map_err(|said| Error(format!("{} did not start: {said}", engine.runtime)))?;
         process.give_up_at = self.give_up_at;
+        process.may_understate = !program.language().has_contexts();
         Ok(process)
     }
 
     /// Keeps a child for the program's next game, unless it carries much from this one.
     pub(crate) fn give_back(&self, process: Process, program: &Arc<Program>) {
-        if let Ok(started) = self.started_quietly()
+        if let Ok(started) = self.started_quietly(program.language())
+            && program.language().has_contexts()
             && process.growth() < MEMORY_CAP / 2
         {
             started.pool.put(process, Some(program.clone()));
         }
     }
 
-    fn started(&self) -> Result<&Started, Error> {
-        let started = self.started_quietly()?;
-        self.shared.warned.call_once(|| self.report().warn());
+    fn started(&self, language: Language) -> Result<&Started, Error> {
+        let started = self.started_quietly(language)?;
+        self.on_demand(language).warned.get_or_init(|| self.report(language).warn());
         Ok(started)
     }
 
-    fn started_quietly(&self) -> Result<&Started, Error> {
-        self.shared.started.get_or_init(|| start(self.shared.settings)).as_ref().map_err(Error::clone)
+    fn started_quietly(&self, language: Language) -> Result<&Started, Error> {
+        let started = self.on_demand(language).started.get_or_init(|| start(language, self.shared.settings));
+        started.as_ref().map_err(Error::clone)
+    }
+
+    fn on_demand(&self, language: Language) -> &OnDemand {
+        match language {
+            Language::JavaScript => &self.shared.javascript,
+            Language::Python => &self.shared.python,
+        }
     }
 }
 
-fn start(settings: Settings) -> Result<Started, Error> {
+fn start(language: Language, settings: Settings) -> Result<Started, Error> {
     let pool = Pool::new(settings.clock).map_err(|error| Error(format!("cannot start the sandbox: {error}")))?;
     let ((engine, first), no_node) = match settings.runtime {
+        _ if language == Language::Python => (start_python(&pool, settings.unconfined)?, None),
         RuntimeChoice::QuickJs => (quickjs::start(&pool)?, None),
         choice => match start_node(&pool, settings.unconfined) {
             Ok(node) => (node, None),
@@ -139,4 +166,17 @@ fn start_node(pool: &Pool, may_be_unconfined: bool) -> Result<(Engine, Process),
         }),
         _ => Ok((engine, first)),
     }
+}
+
+/// Nothing but the system holds a Python bot in.
+fn start_python(pool: &Pool, may_be_unconfined: bool) -> Result<(Engine, Process), Error> {
+    let cannot = |why: String| Error(format!("cannot run Python bots: {why}"));
+    let engine = python::engine().map_err(|why| cannot(format!("{why}; install {}", python::SUITABLE)))?;
+    if engine.confinement.shortfall().is_some() && !may_be_unconfined {
+        return Err(cannot("this system cannot confine Python; add --unconfined if you trust every bot".into()));
+    }
+    let did_not_start =
+        |said: String| cannot(format!("{} did not start ({})", engine.executable.display(), gist(&said)));
+    let first = pool.launch(engine.command()).map_err(did_not_start)?;
+    Ok((engine, first))
 }

@@ -3,6 +3,7 @@
 //! They start out together in one child, which is cheap. When that child is lost, each seat gets a new child to itself
 //! and is rebuilt there by replaying its earlier requests. A seat is blamed only for what it is known to have done: if
 //! a teammate or an earlier game could be the cause, the request is put again to the seat on its own.
+//! In a language without contexts, each seat has a new child to itself from the start.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -65,10 +66,10 @@ impl Session {
     /// `deadlines` are the game's own. A slower runtime stretches them.
     pub fn open(sandbox: &Sandbox, program: Arc<Program>, deadlines: Deadlines) -> Result<Self, Error> {
         let stretch = |deadline: Duration, times| deadline.min(Duration::from_secs(u32::MAX.into())) * times;
-        let times = sandbox.runtime()?.allowance();
+        let times = sandbox.runtime(program.language())?.allowance();
         Ok(Self {
             sandbox: sandbox.clone(),
-            shared: Some(sandbox.lease(&program)?),
+            shared: program.language().has_contexts().then(|| sandbox.lease(&program)).transpose()?,
             program,
             deadlines: Deadlines { load: stretch(deadlines.load, times), turn: stretch(deadlines.turn, times) },
             patience: 1,
@@ -93,7 +94,7 @@ impl Session {
         self.deadlines
     }
 
-    /// Adds a seat, and runs the bot's file in it. `seed` starts its `Math.random`; `setup` is JSON for the adapter.
+    /// Adds a seat, and runs the bot's file in it. `seed` starts its random numbers; `setup` is JSON for the adapter.
     pub fn load(&mut self, seed: u32, setup: String) -> Result<Reply, Error> {
         let seat = self.seats.len();
         if seat == wire::MAX_SEATS {
@@ -242,13 +243,19 @@ impl Session {
         seat.reply.used = Some(used);
         // A single nap may be no more than the child waking up.
         seat.slept += if slept > self.deadlines.turn.min(Duration::from_millis(100)) { slept } else { Duration::ZERO };
-        if used > cutoff {
+        if outcome == Outcome::OutOfMemory {
+            return self.retire(index, &Trouble::OutOfMemory);
+        } else if used > cutoff {
             return self.retire(index, &Trouble::Overran);
         } else if seat.slept > SLEEP_LIMIT.max(deadline) {
             return self.retire(index, &Trouble::Slept);
         }
         digest(&outcome, &mut seat.answers);
         match outcome {
+            Outcome::Exited(exit) => {
+                seat.reply.faults.push(explain::exited(&self.program, &exit, is_loading));
+                seat.home = Home::Retired;
+            }
             _ if used > deadline => seat.reply.faults.push(explain::late(&self.program, deadline)),
             Outcome::Loaded if is_loading => {}
             other if is_loading => {

@@ -7,12 +7,14 @@ use serde::de::IntoDeserializer;
 use serde::de::value::Error as ParseError;
 use serde::{Deserialize, Serialize};
 
+use crate::Language;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub runtime: RuntimeChoice,
     pub clock: Clock,
-    /// Whether Node may run bots where the system cannot confine it.
+    /// Whether Node, Python and programs may run where the system cannot confine them.
     pub unconfined: bool,
 }
 
@@ -56,4 +58,4 @@ macro_rules! spelled_as_in_json {
     )*};
 }
 
-spelled_as_in_json!(RuntimeChoice, Clock);
+spelled_as_in_json!(RuntimeChoice, Clock, Language);

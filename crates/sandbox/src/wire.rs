@@ -1,4 +1,4 @@
-//! The pipe protocol, which `js/node/host.js` and the QuickJS child both serve.
+//! The pipe protocol, which `js/node/host.js`, `py/host.py` and the QuickJS child all serve.
 //!
 //! A message is two 32-bit counts, that many 32-bit words, and that many bytes of UTF-8, all in this machine's byte
 //! order. A child sends an empty message once it has started, and then exactly one reply to each request.

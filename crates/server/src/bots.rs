@@ -1,11 +1,11 @@
-//! Other people's JavaScript: checking it, and keeping agents' uploads.
+//! Other people's bots: checking it, and keeping agents' uploads.
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_game::{FaultKind, text};
-use tiltyard_players::{Bot, Check, Entrant, Host, RosterEntry, paste};
+use tiltyard_players::{Bot, Check, Entrant, Host, Language, RosterEntry, paste};
 use tiltyard_store::AgentId;
 use tiltyard_store::arena::Uploaded;
 
@@ -36,11 +36,13 @@ impl Upload {
     }
 }
 
-pub(crate) fn bot(name: &str, source: &[u8]) -> ApiResult<Bot> {
+pub(crate) fn bot(name: &str, language: Language, source: &[u8]) -> ApiResult<Bot> {
     if source.len() > limits::BOT_BYTES {
         return Err(ApiError::too_large("the bot", limits::BOT_BYTES));
     }
-    Ok(Bot::new(format!("{}.js", RosterEntry::id_from(name.trim_end_matches(".js"))), text::decode(source)))
+    let ending = format!(".{}", language.extension());
+    let stem = Some(RosterEntry::id_from(name.trim_end_matches(&ending))).filter(|stem| !stem.is_empty());
+    Ok(Bot::new(stem.unwrap_or_else(|| "bot".into()) + &ending, text::decode(source)))
 }
 
 pub(crate) struct Bots {
@@ -57,20 +59,33 @@ impl Bots {
         Self { settings, db, rates, host: host.clone(), checks: Checks::new(host) }.into()
     }
 
-    pub async fn upload(&self, agent: &Agent, game: &str, id: String, source: Vec<u8>) -> ApiResult<Upload> {
+    pub async fn upload(
+        &self,
+        agent: &Agent,
+        game: &str,
+        id: String,
+        language: Language,
+        source: Vec<u8>,
+    ) -> ApiResult<Upload> {
         let game = games::named(game)?;
         RosterEntry::check_id(&id).map_err(ApiError::bad)?;
-        let bot = bot(&id, &source)?;
+        let bot = bot(&id, language, &source)?;
         self.rates.upload(agent.id)?;
-        self.require_confinement().await?;
+        self.require_confinement(language).await?;
         let check = self.checks.check(game, bot, Some(agent)).await?;
         // An illegal move costs only its own turn, as it does for a remote agent.
-        let is_playable = check.items.iter().all(|item| item.passed || item.kind == Some(FaultKind::Invalid));
+        let is_playable = check.written_for.is_none()
+            && check.items.iter().all(|item| item.passed || item.kind == Some(FaultKind::Invalid));
         let refusal = check.problem().filter(|_| !is_playable).map(|problem| ApiError::new(Code::BadBot, problem));
         if refusal.is_none() {
             let (owner, id) = (agent.id, id.clone());
             let too_large = |message: String| Err(ApiError::new(Code::TooLarge, message));
-            match self.db.write(move |batch| batch.upload(owner, game.name, &id, &source, limits::UPLOADS)).await? {
+            let language = language.to_string();
+            match self
+                .db
+                .write(move |batch| batch.upload(owner, game.name, &id, (&language, &source), limits::UPLOADS))
+                .await?
+            {
                 Uploaded::Stored => {}
                 Uploaded::TooManyBots => {
                     return too_large(format!(
@@ -100,10 +115,11 @@ impl Bots {
     pub async fn hosted(&self, agent: AgentId, game: &'static Offer, id: &str) -> ApiResult<Entrant> {
         let name = id.to_owned();
         let source = self.db.read(move |store| store.bot_source(agent, game.name, &name)).await?;
-        let source = source.ok_or_else(|| no_such_bot(game, id))?;
-        self.require_confinement().await?;
+        let (language, source) = source.ok_or_else(|| no_such_bot(game, id))?;
+        let language = language.parse().map_err(ApiError::internal)?;
+        self.require_confinement(language).await?;
         // Named after its owner, so that two agents with the same file do not share a process.
-        Ok(Entrant::from_bot(bot(id, &source)?).named(agent.to_string()))
+        Ok(Entrant::from_bot(bot(id, language, &source)?).named(agent.to_string()))
     }
 
     /// Checks a bot that was pasted into the site. Of a model's whole reply, it also gives the code that was checked.
@@ -111,40 +127,53 @@ impl Bots {
         &self,
         game: &str,
         name: &str,
+        language: Language,
         source: Vec<u8>,
         who: &Onlooker,
     ) -> ApiResult<(Check, Option<String>)> {
-        let (game, whole) = (games::named(game)?, bot(name, &source)?);
-        self.admit_pasted_code(who).await?;
+        let (game, whole) = (games::named(game)?, bot(name, language, &source)?);
+        self.admit_pasted_code(who, language).await?;
         let check = self.checks.check(game, whole.clone(), None).await?;
-        let code = if check.loaded() { None } else { blocking(move || paste::bot_within(&whole.text)).await? };
+        let code =
+            if check.loaded() { None } else { blocking(move || paste::bot_within(&whole.text, language)).await? };
         let Some(code) = code else { return Ok((check, None)) };
-        Ok((self.checks.check(game, bot(name, code.as_bytes())?, None).await?, Some(code)))
+        Ok((self.checks.check(game, bot(name, language, code.as_bytes())?, None).await?, Some(code)))
     }
 
     /// The operator may run its own code as the command line would. Without the key, someone at this machine gets
     /// only an engine that cannot reach files or the network, and a stranger only one that the system confines.
-    pub async fn admit_pasted_code(&self, who: &Onlooker) -> ApiResult<()> {
-        let may_be_unconfined_node = self.host.sandbox().settings().unconfined;
-        if who.is_operator() || !(self.settings.open_exhibitions || may_be_unconfined_node) {
+    pub async fn admit_pasted_code(&self, who: &Onlooker, language: Language) -> ApiResult<()> {
+        let may_be_unconfined = self.host.sandbox().settings().unconfined;
+        let is_trusted = who.is_operator() || !(self.settings.open_exhibitions || may_be_unconfined);
+        if self.is_confined(language).await? || is_trusted {
             return Ok(());
         }
-        self.require_confinement().await.map_err(|_| {
-            ApiError::new(
-                Code::Unauthorized,
-                "this server cannot confine JavaScript, so a pasted bot needs the operator's key",
-            )
-        })
+        let message =
+            format!("this server cannot confine {}, so a pasted bot needs the operator's key", language.title());
+        Err(ApiError::new(Code::Unauthorized, message))
     }
 
-    async fn require_confinement(&self) -> ApiResult<()> {
-        let host = self.host.clone();
-        let report = blocking(move || host.sandbox().report()).await?;
-        if report.findings.iter().any(|finding| finding.topic == "confinement" && finding.ok) {
+    async fn require_confinement(&self, language: Language) -> ApiResult<()> {
+        if self.is_confined(language).await? {
             return Ok(());
         }
-        let message = "this server cannot confine JavaScript, so it runs no uploaded bots; play as a remote agent";
+        let language = language.title();
+        let message =
+            format!("this server cannot confine {language}, so it runs no uploaded bots; play as a remote agent");
         Err(ApiError::new(Code::Forbidden, message))
+    }
+
+    /// It fails where such bots cannot run at all. The cause may name the server's files, so only the log has it.
+    async fn is_confined(&self, language: Language) -> ApiResult<bool> {
+        let host = self.host.clone();
+        blocking(move || host.sandbox().confines(language)).await?.map_err(|cause| {
+            tracing::warn!("{cause}");
+            let language = language.title();
+            ApiError::new(
+                Code::Forbidden,
+                format!("this server cannot run and confine {language}, so it takes no such bots"),
+            )
+        })
     }
 }
 

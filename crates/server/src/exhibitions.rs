@@ -48,6 +48,9 @@ pub(crate) struct SeatChoice {
     person: Option<String>,
     name: Option<String>,
     source: Option<String>,
+    /// Of `source`.
+    #[serde(default)]
+    language: tiltyard_players::Language,
     pub open: Option<Invitee>,
 }
 
@@ -103,8 +106,10 @@ impl Exhibitions {
 
     /// Fails if `who` may not have the exhibition's code run.
     pub async fn admit(&self, exhibition: &Exhibition, who: &Onlooker) -> ApiResult<()> {
-        let has_code = exhibition.seats.iter().any(|seat| seat.source.is_some());
-        if has_code { self.bots.admit_pasted_code(who).await } else { Ok(()) }
+        for seat in exhibition.seats.iter().filter(|seat| seat.source.is_some()) {
+            self.bots.admit_pasted_code(who, seat.language).await?;
+        }
+        Ok(())
     }
 
     /// One plan for each game of the series.
@@ -237,7 +242,7 @@ impl SeatChoice {
             (None, Some(name), None) => wire::name(&name).map(Occupant::Person),
             (None, None, Some(source)) => {
                 let name = wire::name(self.name.as_deref().unwrap_or("pasted"))?;
-                let entrant = Entrant::from_bot(bots::bot(&name, source.as_bytes())?).named(name);
+                let entrant = Entrant::from_bot(bots::bot(&name, self.language, source.as_bytes())?).named(name);
                 Ok(Occupant::Local(SeatKind::Pasted, entrant))
             }
             _ => Err(ApiError::bad("each seat has one of `player`, `person` or `source`")),

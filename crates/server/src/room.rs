@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
-use tiltyard_players::{Entrant, Source, memory};
+use tiltyard_players::{Entrant, Language, Source, memory};
 
 use crate::error::{ApiError, ApiResult, Code};
 use crate::lobby::Terms;
@@ -55,11 +55,12 @@ impl Room {
     }
 }
 
-/// A user's bot may fill its cap, and ours never do.
+/// A user's bot may fill its cap, and ours never do. A Python bot has a process for each seat.
 fn bytes_for<'a>(players: impl IntoIterator<Item = &'a Entrant>) -> u64 {
     let mut different: Vec<&Entrant> = Vec::new();
     for player in players {
-        different.extend((!different.contains(&player)).then_some(player));
+        different
+            .extend((!different.contains(&player) || player.language() == Some(Language::Python)).then_some(player));
     }
     let bytes = different.iter().map(|player| match player.source {
         Source::Bot(_) => memory::CHILD_BYTES,
@@ -76,7 +77,8 @@ mod tests {
     #[test]
     fn bots_are_let_in_while_they_fit_and_one_table_always() {
         let room = Room { bytes: 2 * memory::CHILD_BYTES, ..Room::default() };
-        let bot = Entrant::from_bot(crate::bots::bot("idle", b"module.exports = () => 0").unwrap());
+        let bot =
+            Entrant::from_bot(crate::bots::bot("idle", Language::JavaScript, b"module.exports = () => 0").unwrap());
         let terms = |stake| Terms {
             game: "diplomacy".into(),
             stake,

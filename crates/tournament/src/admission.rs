@@ -37,10 +37,11 @@ pub(crate) fn admit(
             "two entrants have the name {name}; give one another, as in other-{name}=PLAYER"
         )));
     }
-    if let (Played::ByWorkers { .. }, Some(entrant)) = (&context.played, entrants.iter().find(|e| !e.is_reproducible()))
+    if let (Played::ByWorkers { .. }, Some(entrant)) =
+        (&context.played, entrants.iter().find(|e| !e.is_self_contained()))
     {
         return Err(Error::Usage(format!(
-            "workers run only JavaScript bots and house players, and {} is an exec: or llm: player; leave out --nats",
+            "workers run only bots and house players, and {} is a program or a model; leave out --nats",
             printable(&entrant.name)
         )));
     }

@@ -40,7 +40,7 @@ impl<T: Send + 'static> Threads<T> {
         let ((games, waiting), (deliver, deliveries)) = (mpsc::channel(), mpsc::channel());
         let (host, waiting) = (host.for_run(), Arc::new(Mutex::new(waiting)));
         // A program may have threads of its own, and a model's games spend their time waiting.
-        let is_all_ours = entrants.iter().all(Entrant::is_reproducible);
+        let is_all_ours = entrants.iter().all(Entrant::is_self_contained);
         let clock = host.sandbox().settings().clock;
         let cores = Arc::new(if is_all_ours { Cores::for_games(jobs, clock) } else { Cores::default() });
         let mut threads = Vec::new();

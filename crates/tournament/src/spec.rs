@@ -5,7 +5,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tiltyard_catalog::GameKind;
 use tiltyard_game::text::printable;
-use tiltyard_game::{Json, PlayerInfo, PlayerKind, Replay, json};
+use tiltyard_game::{Json, PlayerInfo, Replay, json};
 use tiltyard_players::{Entrant, GameSpec, Host, Source};
 use tiltyard_store::{FinishedGame, Fixture, Key, PackedReplay};
 
@@ -170,9 +170,9 @@ impl TournamentSpec {
         self.terms.spec(fixture.seed, fixture.sides.iter().map(|&entrant| &self.entrants[entrant]))
     }
 
-    /// Whether a program plays. Nothing shows when one has been edited, so each run is a tournament of its own.
+    /// Whether an `exec:` program plays. Nothing shows when one has been edited, so each run is a tournament of its own.
     pub(crate) fn has_programs(&self) -> bool {
-        self.entrants.iter().any(|entrant| entrant.kind() == PlayerKind::Exec)
+        self.entrants.iter().any(Entrant::is_bare_command)
     }
 
     /// The key of everything that decides the game of `fixture`. `token` is the tournament's.
@@ -180,7 +180,7 @@ impl TournamentSpec {
         let mut key = Sha256::new().chain_update(self.terms_key).chain_update(fixture.seed.to_le_bytes());
         fixture.sides.iter().for_each(|&entrant| key.update(self.entrant_keys[entrant]));
         // No other run may take a program's games.
-        if fixture.sides.iter().any(|&entrant| self.entrants[entrant].kind() == PlayerKind::Exec) {
+        if fixture.sides.iter().any(|&entrant| self.entrants[entrant].is_bare_command()) {
             key.update(token);
         }
         key.finalize().into()

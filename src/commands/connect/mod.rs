@@ -28,7 +28,7 @@ use crate::model_flags::ModelFlags;
 pub struct Args {
     /// The arena's address, such as http://127.0.0.1:7878
     url: Arena,
-    /// A bot file, a house player, an id in the roster, exec:COMMAND or llm:PROVIDER/MODEL
+    /// A bot file, a player file, a house player, an id in the roster, exec:COMMAND or llm:PROVIDER/MODEL
     player: String,
     /// The game to queue for [default: the one that the player can play, and ctf if it could be either]
     #[arg(long, value_parser = game_name())]

@@ -8,7 +8,7 @@ use std::{fs, io};
 use tiltyard_catalog::GameKind;
 use tiltyard_game::files::FileError;
 use tiltyard_game::text;
-use tiltyard_players::{Bot, Entrant, Roster, RosterEntry, Spelling};
+use tiltyard_players::{Bot, Entrant, Language, Roster, RosterEntry, Spelling};
 use tiltyard_tournament::Invalid;
 
 use crate::context::Context;
@@ -29,7 +29,7 @@ impl Entrants {
             match Spelling::parse(word) {
                 _ if Path::new(word).is_dir() => entrants.add_folder(game, Path::new(word))?,
                 _ if !Spelling::split_params(word).1.is_empty() => entrants.players.push(context.entrant(game, word)?),
-                (None, Spelling::Path(_) | Spelling::Id(_)) if has_extension(Path::new(word), &["json"]) => {
+                (None, Spelling::Path(_) | Spelling::Id(_)) if is_json(Path::new(word)) => {
                     entrants.add_roster(game, Path::new(word))?;
                 }
                 (name, Spelling::Path(file)) if file.is_file() => entrants.add_file(name, file, None),
@@ -69,8 +69,12 @@ impl Entrants {
         let roster = folder.join("bots.json");
         match (scripts.is_empty(), roster.is_file()) {
             (true, true) => return self.add_roster(game, &roster),
-            (true, false) => return Err(wrong_call(format!("there are no bots (.js files) in {}", folder.display()))),
-            (false, _) => scripts.iter().for_each(|file| self.add_file(None, file, entry_of(file))),
+            (true, false) => {
+                return Err(wrong_call(format!("there are no bots (.js or .py files) in {}", folder.display())));
+            }
+            (false, _) => {
+                scripts.iter().for_each(|file| self.add_file(name_among(file, &scripts), file, entry_of(file)))
+            }
         }
         Ok(())
     }
@@ -118,13 +122,20 @@ pub fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let (entry, is_hidden) =
             entry.map(|entry| (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b".")))?;
         // A broken link is kept, to be listed as invalid.
-        if !is_hidden && has_extension(&entry, &["js", "cjs", "mjs"]) && (entry.is_file() || !entry.exists()) {
+        if !is_hidden && Language::of_file(&entry).is_some() && (entry.is_file() || !entry.exists()) {
             scripts.push(entry);
         }
     }
     Ok(scripts)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+/// A Python bot that shares its stem with another file goes by its whole file name.
+fn name_among<'a>(script: &'a Path, scripts: &[PathBuf]) -> Option<&'a str> {
+    let is_twin = |other: &PathBuf| other != script && other.file_stem() == script.file_stem();
+    let needs_more = Language::of_file(script) == Some(Language::Python) && scripts.iter().any(is_twin);
+    script.file_name()?.to_str().filter(|_| needs_more)
+}
+
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }

@@ -1,6 +1,6 @@
-//! `exec:` players: any program that reads `your_turn` and `event` lines and writes `move` lines.
+//! Programs as players: each reads `your_turn` and `event` lines, and writes `move` lines.
 //!
-//! A program is the user's own. It is not sandboxed, and it inherits the environment, less Tiltyard's own keys.
+//! Unless its player file confines it, a program runs as the user, with the environment less Tiltyard's own keys.
 
 mod exchange;
 mod lines;
@@ -15,9 +15,12 @@ use std::time::{Duration, Instant};
 
 use tiltyard_game::{Abort, Game, Notes, Place, Player, Seat, SeenEvent, Turn};
 
+pub(crate) use self::process::shell;
 use self::seat::ProgramSeat;
 pub(crate) use self::secrets::Secrets;
+pub(crate) use self::watchdog::Watchdog;
 use crate::Program;
+use crate::program::Snapshot;
 
 /// How long programs may take to finish once the game is over and their input has closed.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -25,6 +28,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 /// Plays any number of seats of one game, each with a process of its own.
 pub struct ExecPlayer<G: Game> {
     program: Arc<Program>,
+    snapshot: Option<Arc<Snapshot>>,
     deadline: Duration,
     seats: Vec<ProgramSeat>,
     game: PhantomData<fn() -> G>,
@@ -32,8 +36,8 @@ pub struct ExecPlayer<G: Game> {
 
 impl<G: Game> ExecPlayer<G> {
     /// `deadline` is the time for each turn, by the wall clock.
-    pub fn new(program: Arc<Program>, deadline: Duration) -> Self {
-        Self { program, deadline, seats: Vec::new(), game: PhantomData }
+    pub fn new(program: Arc<Program>, snapshot: Option<Arc<Snapshot>>, deadline: Duration) -> Self {
+        Self { program, snapshot, deadline, seats: Vec::new(), game: PhantomData }
     }
 
     fn program(&mut self, seat: Seat) -> Option<&mut ProgramSeat> {
@@ -44,7 +48,8 @@ impl<G: Game> ExecPlayer<G> {
 impl<G: Game> Player<G> for ExecPlayer<G> {
     fn join(&mut self, places: &[Place<G>], _notes: &mut Notes) -> Result<(), Abort> {
         for place in places {
-            let program = ProgramSeat::start(&self.program, place.seat, place.seed, self.deadline);
+            let program =
+                ProgramSeat::start(&self.program, self.snapshot.as_deref(), place.seat, place.seed, self.deadline);
             self.seats.push(program.map_err(host_failure)?);
         }
         Ok(())
@@ -74,5 +79,5 @@ impl<G: Game> Player<G> for ExecPlayer<G> {
 }
 
 fn host_failure(error: std::io::Error) -> Abort {
-    Abort::Host(format!("this machine could not run an exec: player: {error}"))
+    Abort::Host(format!("this machine could not run a program: {error}"))
 }

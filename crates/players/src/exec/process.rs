@@ -12,6 +12,7 @@ use super::lines::Lines;
 use super::secrets::WITHHELD;
 use super::watchdog::Watchdog;
 use crate::Program;
+use crate::program::Snapshot;
 
 /// The longest line that is read from standard output.
 pub(super) const LINE_BYTES: usize = 1 << 20;
@@ -30,14 +31,24 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn start(program: &Program, seed: u64) -> io::Result<Self> {
+    pub(super) fn start(program: &Program, snapshot: Option<&Snapshot>, seed: u64) -> io::Result<Self> {
         let watchdog = Watchdog::start()?;
         let (input, stdin) = Input::new()?;
         let (output, stdout) = Output::new(LINE_BYTES)?;
         let (errors, stderr) = Output::new(LOG_LINE_BYTES)?;
-        let mut command = shell(&program.command);
+        let mut command = match snapshot.and_then(|snapshot| snapshot.enclosure.as_ref()) {
+            Some(enclosure) => {
+                // The shell may start no process, so it becomes the program.
+                let mut command = shell(&format!("exec env {}", program.command.trim_start_matches("exec ")));
+                enclosure.apply_to(&mut command);
+                command
+            }
+            None => shell(&program.command),
+        };
+        if let Some(snapshot) = snapshot {
+            command.current_dir(&snapshot.folder);
+        }
         watchdog.watch(&mut command);
-        WITHHELD.iter().for_each(|key| _ = command.env_remove(key));
         let child = command
             .env("TILTYARD_SEED", seed.to_string())
             .env("TILTYARD_PARAMS", program.params.to_json())
@@ -85,9 +96,10 @@ impl Drop for Process {
     }
 }
 
-pub(super) fn shell(script: &str) -> Command {
+pub(crate) fn shell(script: &str) -> Command {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", script]);
+    WITHHELD.iter().for_each(|key| _ = command.env_remove(key));
     command
 }
 

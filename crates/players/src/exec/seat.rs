@@ -13,6 +13,7 @@ use super::exchange::{Exchange, Reply};
 use super::process::Process;
 use super::secrets::Secrets;
 use crate::Program;
+use crate::program::Snapshot;
 
 /// The time in one game that a program may spend starting, or catching up after a late answer, free of charge.
 const ALLOWANCE: Duration = Duration::from_secs(10);
@@ -49,13 +50,20 @@ pub(super) struct Running {
     /// What it has logged since its last turn ended.
     log: Log,
     seq: u64,
+    is_confined: bool,
     pub(super) kills: KillWatch,
 }
 
 impl ProgramSeat {
-    pub(super) fn start(program: &Program, seat: Seat, seed: u64, deadline: Duration) -> io::Result<Self> {
+    pub(super) fn start(
+        program: &Program,
+        snapshot: Option<&Snapshot>,
+        seat: Seat,
+        seed: u64,
+        deadline: Duration,
+    ) -> io::Result<Self> {
         let running = Running {
-            process: Process::start(program, seed)?,
+            process: Process::start(program, snapshot, seed)?,
             seat,
             has_started: false,
             is_behind: false,
@@ -64,6 +72,7 @@ impl ProgramSeat {
             log: Log::default(),
             secrets: Secrets::of(&program.command),
             seq: 0,
+            is_confined: snapshot.is_some_and(|snapshot| snapshot.enclosure.is_some()),
             kills: KillWatch::start(),
         };
         Ok(Self { seat, deadline, state: State::Running(Box::new(running)) })
@@ -163,9 +172,10 @@ impl Running {
     }
 
     fn obituary(&self, how: &str) -> String {
+        let program = if self.is_confined { "the confined program" } else { "the program" };
         match self.last_words.trim() {
-            "" => format!("the program {how}"),
-            words => format!("the program {how}; its log ends: {}", text::shorten(words, 300)),
+            "" => format!("{program} {how}"),
+            words => format!("{program} {how}; its log ends: {}", text::shorten(words, 300)),
         }
     }
 }

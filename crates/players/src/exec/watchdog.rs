@@ -13,13 +13,13 @@ const FIND_MARKED: &str = if cfg!(target_os = "linux") {
 
 /// A shell that leads the program's process group, and kills it once its own input closes. A child can leave the group,
 /// as `timeout` does, so each is also known by a variable that it inherits.
-pub(super) struct Watchdog {
+pub(crate) struct Watchdog {
     shell: Child,
     mark: String,
 }
 
 impl Watchdog {
-    pub(super) fn start() -> io::Result<Self> {
+    pub(crate) fn start() -> io::Result<Self> {
         let id = getrandom::u64().map_err(io::Error::other)?;
         // The brackets keep the search from finding itself. It is repeated for children born during the last one.
         let script = format!(
@@ -32,7 +32,7 @@ impl Watchdog {
         Ok(Self { shell: shell.spawn()?, mark: format!("TILTYARD_PROGRAM_{id}") })
     }
 
-    pub(super) fn watch(&self, program: &mut Command) {
+    pub(crate) fn watch(&self, program: &mut Command) {
         program.env(&self.mark, "1").process_group(self.shell.id().cast_signed());
     }
 }

@@ -1,4 +1,4 @@
-//! The Landlock rules: a child may read its engine and the libraries that it needs, and nothing else.
+//! The Landlock rules: a child may read its engine, the libraries that it needs and what it is given, and nothing else.
 
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
@@ -23,12 +23,13 @@ const SYSTEM_PATHS: [&str; 13] = [
 ];
 
 /// `None` if the kernel has no Landlock. An older one enforces as much as it knows.
-pub(super) fn ruleset(executable: &Path) -> Option<OwnedFd> {
-    let readable = SYSTEM_PATHS.into_iter().map(PathBuf::from).chain([executable.into()]).chain(libraries(executable));
+pub(super) fn ruleset(executable: &Path, readable: &[PathBuf], listable: &[PathBuf]) -> Option<OwnedFd> {
+    let engine = SYSTEM_PATHS.into_iter().map(PathBuf::from).chain([executable.into()]).chain(libraries(executable));
     let denied = Ruleset::default().handle_access(AccessFs::from_all(ABI::V6)).ok()?;
     let denied = denied.handle_access(AccessNet::from_all(ABI::V6)).ok()?.scope(Scope::from_all(ABI::V6)).ok()?;
-    let rules = path_beneath_rules(readable, AccessFs::ReadFile | AccessFs::Execute);
-    denied.create().ok()?.add_rules(rules).ok()?.into()
+    let rules = path_beneath_rules(engine.chain(readable.to_vec()), AccessFs::ReadFile | AccessFs::Execute);
+    let listings = path_beneath_rules(listable.iter().filter(|path| path.is_dir()), AccessFs::ReadDir);
+    denied.create().ok()?.add_rules(rules).ok()?.add_rules(listings).ok()?.into()
 }
 
 /// Where an installation outside the system's folders keeps its shared libraries.

@@ -3,7 +3,7 @@
 
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::{io, thread};
@@ -11,23 +11,32 @@ use std::{io, thread};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use seccompiler::BpfProgram;
 
-use super::{files, syscalls};
+use super::{Guest, files, syscalls};
+use crate::MEMORY_CAP;
 
 /// The same everywhere, so that the same recursion fits.
 const STACK_BYTES: u64 = 8 << 20;
+/// The writable memory of a program. It is more than a bot's, since a runtime such as Java's takes much for itself.
+const PROGRAM_BYTES: u64 = 1 << 30;
+/// Each open pipe holds memory of the kernel's, which no cap counts.
+const OPEN_FILES: u64 = 256;
 
 /// Each part is here only if this kernel has been seen to enforce it.
 #[derive(Clone)]
 pub(crate) struct Confinement {
+    guest: Guest,
     landlock: Option<Arc<OwnedFd>>,
     seccomp: Option<Arc<BpfProgram>>,
 }
 
 impl Confinement {
-    pub fn new(executable: &Path) -> Self {
+    /// Besides `executable` and its libraries, the guest may read `readable` and list `listable`, with all beneath them.
+    pub fn new(guest: Guest, executable: &Path, readable: &[PathBuf], listable: &[PathBuf]) -> Self {
+        let ruleset = files::ruleset(executable, readable, listable);
         Self {
-            landlock: files::ruleset(executable).filter(|ruleset| works(|| restrict_files(ruleset))).map(Arc::new),
-            seccomp: syscalls::filter().filter(|filter| works(|| restrict_syscalls(filter))).map(Arc::new),
+            guest,
+            landlock: ruleset.filter(|ruleset| works(|| restrict_files(ruleset))).map(Arc::new),
+            seccomp: syscalls::filter(guest).filter(|filter| works(|| restrict_syscalls(filter))).map(Arc::new),
         }
     }
 
@@ -57,14 +66,25 @@ impl Confinement {
     }
 
     fn enter(&self, parent: Pid) -> io::Result<()> {
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        if process::getppid() != Some(parent) {
-            // The parent died before the line above could take effect.
-            return Err(io::ErrorKind::BrokenPipe.into());
+        match self.guest {
+            Guest::JavaScript => die_with(parent)?,
+            Guest::Python => {
+                die_with(parent)?;
+                // Pages that are filled and then made read-only leave the cap on writable memory, but not this one.
+                limit(Resource::As, 2 * MEMORY_CAP)?;
+                limit(Resource::Nofile, OPEN_FILES)?;
+                // Python hashes most objects by address, so the order of a set of them would differ from run to run.
+                // SAFETY: the call takes only an integer. Some containers refuse it, which harms nothing else.
+                unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
+            }
+            // Whoever starts a program ends it, since the thread that does so may not last.
+            Guest::Program => {
+                limit(Resource::Data, PROGRAM_BYTES)?;
+                limit(Resource::Nofile, OPEN_FILES)?;
+            }
         }
-        process::setrlimit(Resource::Core, exactly(0))?;
-        let most_stack = process::getrlimit(Resource::Stack).maximum.unwrap_or(STACK_BYTES);
-        process::setrlimit(Resource::Stack, exactly(most_stack.min(STACK_BYTES)))?;
+        limit(Resource::Core, 0)?;
+        limit(Resource::Stack, STACK_BYTES)?;
         // Descriptors that this program inherited stay behind. A kernel too old for this has no Landlock either.
         // SAFETY: the call takes only integers, and closes nothing until `exec`.
         unsafe { libc::syscall(libc::SYS_close_range, 3, libc::c_uint::MAX, libc::CLOSE_RANGE_CLOEXEC) };
@@ -78,6 +98,18 @@ pub(crate) fn cap_memory(child: &Child, bytes: u64) -> io::Result<()> {
     let inherited = process::getrlimit(Resource::Data).maximum.unwrap_or(bytes);
     process::prlimit(Some(Pid::from_child(child)), Resource::Data, exactly(bytes.min(inherited)))?;
     Ok(())
+}
+
+fn die_with(parent: Pid) -> io::Result<()> {
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    // The parent may have died before the line above could take effect.
+    if process::getppid() == Some(parent) { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) }
+}
+
+/// Sets a limit of this process to `most`, or to what it has inherited if that is less.
+fn limit(resource: Resource, most: u64) -> io::Result<()> {
+    let inherited = process::getrlimit(resource).maximum.unwrap_or(most);
+    Ok(process::setrlimit(resource, exactly(most.min(inherited)))?)
 }
 
 fn exactly(limit: u64) -> Rlimit {

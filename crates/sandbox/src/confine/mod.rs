@@ -16,3 +16,13 @@ mod unconfined;
 pub(crate) use linux::{Confinement, cap_memory};
 #[cfg(not(target_os = "linux"))]
 pub(crate) use unconfined::{Confinement, cap_memory};
+
+/// What a confined process runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Guest {
+    JavaScript,
+    /// A bot that makes system calls itself, so it gets no threads, whose time would not be charged.
+    Python,
+    /// A program in any language.
+    Program,
+}

@@ -1,7 +1,7 @@
 //! The seccomp filter: a list of what a child may ask of the kernel.
 //!
 //! Anything else fails with `ENOSYS`, so that C libraries and libuv fall back from `clone3` and `io_uring` as they do
-//! on an old kernel. There are no sockets, no new processes, no signals to others and no changes to files.
+//! on an old kernel. There is no network, and there are no new processes, no signals to others and no changes to files.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,8 @@ use libc::*;
 use seccompiler::SeccompCmpArgLen::{Dword, Qword};
 use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCondition, SeccompFilter, SeccompRule};
+
+use super::Guest;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -35,27 +37,50 @@ const ALLOWED_HERE: &[c_long] =
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_HERE: &[c_long] = &[];
 
+/// Other runtimes list the folders that they import from, and sleep and wait in other ways.
+#[rustfmt::skip]
+const ALLOWED_BEYOND_JAVASCRIPT: &[c_long] = &[
+    SYS_chdir, SYS_fchdir, SYS_getdents64, SYS_getpgid, SYS_mincore, SYS_pselect6, SYS_rt_sigsuspend, SYS_times,
+    #[cfg(target_arch = "x86_64")] SYS_getpgrp,
+    #[cfg(target_arch = "x86_64")] SYS_select,
+];
+
+/// Java and many event loops talk to themselves over a pair of stream sockets, which can reach nothing else.
+const ALLOWED_ON_A_SOCKET_PAIR: &[c_long] = &[SYS_getsockname, SYS_getsockopt, SYS_recvfrom, SYS_sendto];
+/// The bits of a socket's type that are not flags.
+const SOCKET_TYPE: c_int = 0xf;
+
 /// `None` on an architecture that has no filter.
-pub(super) fn filter() -> Option<BpfProgram> {
+pub(super) fn filter(guest: Guest) -> Option<BpfProgram> {
     let masked = |index, mask: c_int, value: c_int| rule(index, Dword, MaskedEq(mask as u64), value as u64);
     let one_of = |index, values: &[u64]| values.iter().map(|&value| rule(index, Dword, Eq, value)).collect();
     let read_only = O_ACCMODE | O_CREAT | O_TRUNC;
-    let fcntls = [F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC].map(|command| command as u64);
+    let fcntls = [F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC].map(|command| command as u64);
     #[allow(clippy::unnecessary_cast, reason = "their type differs between C libraries")]
-    let ioctls = [FIONBIO, FIOCLEX, TCGETS].map(|request| request as u64);
+    let ioctls = [FIONBIO, FIONREAD, FIOCLEX, TCGETS].map(|request| request as u64);
+    // Shared memory, and a mapping that grows down, would not count towards the memory cap. Files are read-only.
+    let [private, of_a_file] = [MAP_SHARED, MAP_ANONYMOUS].map(|kind| masked(3, kind | MAP_GROWSDOWN, 0));
     let limited: [(c_long, Option<Vec<SeccompRule>>); _] = [
-        (SYS_clone, masked(0, CLONE_THREAD, CLONE_THREAD).map(|rule| vec![rule])),
         (SYS_openat, masked(2, read_only, O_RDONLY).map(|rule| vec![rule])),
         #[cfg(target_arch = "x86_64")]
         (SYS_open, masked(1, read_only, O_RDONLY).map(|rule| vec![rule])),
-        // These two kinds of mapping would not count towards the memory cap.
-        (SYS_mmap, masked(3, MAP_SHARED | MAP_GROWSDOWN, 0).map(|rule| vec![rule])),
+        (SYS_mmap, [Some(private), (guest == Guest::Program).then_some(of_a_file)].into_iter().flatten().collect()),
         // It may read its limits, but not set them.
         (SYS_prlimit64, rule(2, Qword, Eq, 0).map(|rule| vec![rule])),
         (SYS_fcntl, one_of(1, &fcntls)),
         (SYS_ioctl, one_of(1, &ioctls)),
     ];
-    let free = ALLOWED.iter().chain(ALLOWED_HERE).map(|&call| (call, Some(Vec::new())));
+    let threads = (SYS_clone, masked(0, CLONE_THREAD, CLONE_THREAD).map(|rule| vec![rule]));
+    let limited = limited.into_iter().chain((guest != Guest::Python).then_some(threads));
+    let socket_pair = (SYS_socketpair, masked(1, SOCKET_TYPE, SOCK_STREAM).map(|rule| vec![rule]));
+    let limited = limited.chain((guest == Guest::Program).then_some(socket_pair));
+    let more: &[&[c_long]] = match guest {
+        Guest::JavaScript => &[],
+        Guest::Python => &[ALLOWED_BEYOND_JAVASCRIPT],
+        Guest::Program => &[ALLOWED_BEYOND_JAVASCRIPT, ALLOWED_ON_A_SOCKET_PAIR],
+    };
+    let free =
+        ALLOWED.iter().chain(ALLOWED_HERE).chain(more.iter().copied().flatten()).map(|&call| (call, Some(Vec::new())));
     #[allow(clippy::useless_conversion, reason = "`c_long` is narrower on some architectures")]
     let rules =
         free.chain(limited).map(|(call, rules)| Some((call.into(), rules?))).collect::<Option<BTreeMap<_, _>>>()?;

@@ -1,13 +1,15 @@
 //! Systems other than Linux, where a child is an ordinary process.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+
+use super::Guest;
 
 pub(crate) struct Confinement;
 
 impl Confinement {
-    pub fn new(_executable: &Path) -> Self {
+    pub fn new(_guest: Guest, _executable: &Path, _readable: &[PathBuf], _listable: &[PathBuf]) -> Self {
         Self
     }
 

@@ -31,7 +31,8 @@ pub(crate) fn start(pool: &Pool) -> Result<(Engine, Process), Error> {
     // On Linux this name still works after an upgrade has replaced the file.
     let running = Some(PathBuf::from("/proc/self/exe")).filter(|path| path.exists());
     let executable = running.map_or_else(env::current_exe, Ok).map_err(|error| failed(error.to_string()))?;
-    let engine = Engine::new(Runtime::QuickJs(bytecode::engine_version()), executable, vec![CHILD_ARGUMENT.into()]);
+    let engine =
+        Engine::javascript(Runtime::QuickJs(bytecode::engine_version()), executable, vec![CHILD_ARGUMENT.into()]);
     let process = pool.launch(engine.command()).map_err(failed)?;
     Ok((engine, process))
 }

@@ -7,6 +7,7 @@ use axum::response::IntoResponse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tiltyard_players::Language;
 use tiltyard_protocol::{Poll, Register, Reply};
 use tiltyard_store::arena::HostedBot;
 
@@ -19,6 +20,13 @@ use crate::wire;
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct OfGame {
     pub game: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct UploadQuery {
+    game: String,
+    #[serde(default)]
+    language: Language,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,10 +96,10 @@ pub(super) async fn upload(
     State(arena): Shared,
     Caller(agent): Caller,
     Path(id): Path<String>,
-    Query(OfGame { game }): Query<OfGame>,
+    Query(UploadQuery { game, language }): Query<UploadQuery>,
     Source(source): Source,
 ) -> ApiResult<impl IntoResponse> {
-    let upload = arena.bots.upload(&agent, &game, id, source).await?;
+    let upload = arena.bots.upload(&agent, &game, id, language, source).await?;
     Ok((if upload.is_stored() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY }, Json(upload)))
 }
 

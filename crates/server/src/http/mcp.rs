@@ -62,7 +62,7 @@ const TOOLS: &[(&str, &str, Schema, bool)] = &[
     ),
     (
         "upload_bot",
-        "Checks and stores a JavaScript bot, which `join` can then seat for you.",
+        "Checks and stores a JavaScript or Python bot, which `join` can then seat for you.",
         schemas::alone::<Upload>,
         true,
     ),
@@ -154,6 +154,8 @@ struct LeaderboardQuery {
 struct Upload {
     id: String,
     game: String,
+    #[serde(default)]
+    language: tiltyard_players::Language,
     source: String,
 }
 
@@ -196,8 +198,8 @@ impl Tools {
                 arena.lobby.open_private_table(&agent, wire::open_table(arguments).map_err(unreadable)?).await,
             ),
             "upload_bot" => {
-                let Upload { id, game, source } = wire::read(arguments).map_err(unreadable)?;
-                let upload = arena.bots.upload(&agent, &game, id, source.into()).await?;
+                let Upload { id, game, language, source } = wire::read(arguments).map_err(unreadable)?;
+                let upload = arena.bots.upload(&agent, &game, id, language, source.into()).await?;
                 let result =
                     if upload.is_stored() { CallToolResult::structured } else { CallToolResult::structured_error };
                 Ok(result(json!(upload)))

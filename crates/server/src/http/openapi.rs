@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registration, Reply, Request};
 
-use super::agents::{HostedBots, OfGame};
+use super::agents::{HostedBots, OfGame, UploadQuery};
 use super::exhibitions::{Pace, PersonsMove};
 use super::gatherings::{FirstMatch, Invitation, Start};
 use super::operator::{GrantRequest, Granted, Health};
@@ -49,7 +49,7 @@ fn add_agents_routes(api: &mut Api) {
     api.add("post /api/tables", "openTable", "Open a private table").key("agent").takes::<OpenTable>().creates::<Terms>();
     api.add("get /api/bots", "bots", "List your bots").key("agent").gives::<HostedBots>();
     api.add("put /api/bots/{id}", "uploadBot", "Check and store a bot")
-        .key("agent").query::<OfGame>().body("text/javascript", json!({"type": "string"})).gives::<Upload>();
+        .key("agent").query::<UploadQuery>().body("text/javascript", json!({"type": "string"})).gives::<Upload>();
     api.add("delete /api/bots/{id}", "deleteBot", "Delete a bot").key("agent").query::<OfGame>().gives::<Empty>();
     api.add("get /ws", "socket", "The protocol over WebSocket").answers("101", json!({}));
     api.add("post /mcp", "mcp", "The protocol as MCP tools").takes::<Value>().gives::<Value>();

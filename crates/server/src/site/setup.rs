@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{Lineup, PlayerInfo, PlayerKind};
+use tiltyard_players::Language;
 
 use super::Shared;
 use crate::error::{ApiError, ApiResult};
@@ -24,6 +25,8 @@ pub(super) struct Opening {
 #[derive(Deserialize)]
 pub(super) struct Named {
     name: String,
+    #[serde(default)]
+    language: Language,
 }
 
 /// The house players, the default first, and the roster's bots. A broken roster leaves the house players.
@@ -65,7 +68,7 @@ pub(super) async fn check(
     Query(bot): Query<Named>,
     Source(source): Source,
 ) -> ApiResult<Json<Value>> {
-    let (check, code) = arena.bots.check_pasted(&game, &bot.name, source, &who).await?;
+    let (check, code) = arena.bots.check_pasted(&game, &bot.name, bot.language, source, &who).await?;
     let report = check.to_string();
     Ok(Json(json!({
         "passed": check.passed(), "loaded": check.loaded(), "problem": check.problem(), "report": report, "code": code,

@@ -12,6 +12,8 @@ use crate::{Result, Store};
 pub struct HostedBot {
     pub id: String,
     pub game: String,
+    /// `javascript` or `python`.
+    pub language: String,
     pub bytes: i64,
     pub uploaded_at: i64,
 }
@@ -39,7 +41,7 @@ impl Batch<'_> {
         agent: AgentId,
         game: &str,
         id: &str,
-        source: &[u8],
+        (language, source): (&str, &[u8]),
         limits: UploadLimits,
     ) -> Result<Uploaded> {
         let digest = text::sha256(&*text::decode(source));
@@ -57,9 +59,12 @@ impl Batch<'_> {
         if other_versions >= limits.versions || other_bytes + source.len() as i64 > limits.bytes.into() {
             return Ok(Uploaded::TooManyVersions);
         }
-        self.add_upload(agent, game, id, source, now_ms()).map(|()| Uploaded::Stored)
+        self.add_upload(agent, game, id, source, now_ms())?;
+        self.execute("UPDATE uploads SET language = ?1 WHERE id = last_insert_rowid()", [language])?;
+        Ok(Uploaded::Stored)
     }
 
+    /// The upgrade to schema 3 uses this too, so it names no later column.
     pub(crate) fn add_upload(&self, agent: AgentId, game: &str, id: &str, source: &[u8], at: i64) -> Result<()> {
         let version = self.version(self.player_of(agent)?, &text::sha256(&*text::decode(source)))?;
         self.execute("INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![version, source])?;
@@ -81,19 +86,27 @@ impl Batch<'_> {
 }
 
 impl Store {
-    /// Of its latest version.
-    pub fn bot_source(&self, agent: AgentId, game: &str, id: &str) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT body FROM uploads JOIN sources USING (version_id)
+    /// The language and the source of its latest version.
+    pub fn bot_source(&self, agent: AgentId, game: &str, id: &str) -> Result<Option<(String, Vec<u8>)>> {
+        let sql = "SELECT language, body FROM uploads JOIN sources USING (version_id)
                    WHERE agent_id = ?1 AND game = ?2 AND name = ?3 ORDER BY id DESC LIMIT 1";
-        Ok(self.connection.prepare_cached(sql)?.query_row(params![agent, game, id], |row| row.get(0)).optional()?)
+        Ok(self.connection.prepare_cached(sql)?.query_row(params![agent, game, id], |row| row.try_into()).optional()?)
     }
 
     pub fn bots_of(&self, agent: AgentId) -> Result<Vec<HostedBot>> {
         self.select(
-            "SELECT name, game, length(body), uploaded_at FROM uploads JOIN sources USING (version_id)
+            "SELECT name, game, language, length(body), uploaded_at FROM uploads JOIN sources USING (version_id)
              WHERE id IN (SELECT max(id) FROM uploads WHERE agent_id = ?1 GROUP BY game, name) ORDER BY game, name",
             [agent],
-            |row| Ok(HostedBot { id: row.get(0)?, game: row.get(1)?, bytes: row.get(2)?, uploaded_at: row.get(3)? }),
+            |row| {
+                Ok(HostedBot {
+                    id: row.get(0)?,
+                    game: row.get(1)?,
+                    language: row.get(2)?,
+                    bytes: row.get(3)?,
+                    uploaded_at: row.get(4)?,
+                })
+            },
         )
     }
 }

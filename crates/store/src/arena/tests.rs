@@ -186,16 +186,16 @@ fn an_upload_adds_a_version_within_limits_and_deleting_frees_them_all() {
     let (_folder, mut store, [ada, bo]) = arena();
     let limits = UploadLimits { bots: 1, bytes: 10, versions: 9 };
     let mut upload = |agent, id, source: &str| {
-        store.write(|batch| batch.upload(agent, "duel", id, source.as_bytes(), limits)).unwrap()
+        store.write(|batch| batch.upload(agent, "duel", id, ("javascript", source.as_bytes()), limits)).unwrap()
     };
     let uploads = [("a", "first"), ("a", "later"), ("a", "first"), ("a", "third"), ("b", "first")];
     let (stored, bytes, bots) = (Uploaded::Stored, Uploaded::TooManyVersions, Uploaded::TooManyBots);
     assert_eq!(uploads.map(|(id, source)| upload(ada, id, source)), [stored, stored, stored, bytes, bots]);
     assert_eq!(upload(bo, "a", "first"), stored);
     let one_version = UploadLimits { versions: 1, ..limits };
-    assert_eq!(store.write(|batch| batch.upload(bo, "duel", "a", b"x", one_version)).unwrap(), bytes);
+    assert_eq!(store.write(|batch| batch.upload(bo, "duel", "a", ("javascript", b"x"), one_version)).unwrap(), bytes);
     assert_eq!(
-        (store.bot_source(ada, "duel", "a").unwrap().unwrap(), store.bots_of(ada).unwrap().len()),
+        (store.bot_source(ada, "duel", "a").unwrap().unwrap().1, store.bots_of(ada).unwrap().len()),
         (b"first".into(), 1)
     );
 

@@ -5,12 +5,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_game::{HouseCode, HousePlayer, json, text};
-use tiltyard_players::Host;
+use tiltyard_players::{Host, Language};
 
 use crate::Error;
 
 /// Changes with the subjects and the messages.
 const PROTOCOL: u32 = 3;
+const PYTHON: &str = "runtime for Python bots";
 
 /// Traits by name. It is a plain map, so that any release can read another's and say how they differ.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub(super) struct Build(BTreeMap<String, String>);
 
 impl Build {
     pub(super) fn of(host: &Host) -> Result<Self, Error> {
-        let runtime = host.sandbox().runtime().map_err(|error| Error::Host(error.to_string()))?;
+        let runtime = host.sandbox().runtime(Language::JavaScript).map_err(|error| Error::Host(error.to_string()))?;
         let mut traits = BTreeMap::from([
             ("queue protocol".to_owned(), PROTOCOL.to_string()),
             ("runtime".to_owned(), runtime.to_string()),
@@ -35,6 +36,18 @@ impl Build {
             }
         }
         Ok(Self(traits))
+    }
+
+    /// Tournaments with Python bots have a queue of their own, so that no other depends on a worker's Python.
+    pub(super) fn with_python(&self, host: &Host) -> Self {
+        let runtime = host.sandbox().runtime(Language::Python);
+        let mut build = self.clone();
+        build.0.insert(PYTHON.into(), runtime.map_or_else(|why| format!("missing ({why})"), |found| found.to_string()));
+        build
+    }
+
+    pub(super) fn has_python(&self) -> bool {
+        self.0.contains_key(PYTHON)
     }
 
     /// Names this build's own queue.

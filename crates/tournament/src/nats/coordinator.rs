@@ -8,7 +8,7 @@ use async_nats::jetstream::consumer::pull;
 use futures_util::StreamExt;
 use tiltyard_game::Replay;
 use tiltyard_game::text::{counted, printable, shorten};
-use tiltyard_players::{Entrant, GameSpec, Host};
+use tiltyard_players::{Entrant, GameSpec, Host, Language};
 use tiltyard_store::{FinishedGame, PackedReplay};
 use tokio::runtime::Runtime;
 use tokio::time::timeout;
@@ -131,7 +131,10 @@ impl Session {
         lease: Duration,
         tournament: String,
     ) -> Result<Self, Error> {
-        let build = Build::of(host)?;
+        let mut build = Build::of(host)?;
+        if entrants.iter().any(|entrant| entrant.language() == Some(Language::Python)) {
+            build = build.with_python(host);
+        }
         let queue = Queue::open(server, "tiltyard tournament", build.fingerprint()).await?;
         let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
         queue.create_streams().await.map_err(failed)?;

@@ -75,6 +75,11 @@ impl Queue {
         Ok(Self { jetstream: jetstream::new(client.clone()), client, build, size_limits: Arc::default() })
     }
 
+    /// The same connection, as another build uses it.
+    pub(super) fn for_build(&self, build: String) -> Self {
+        Self { build, ..self.clone() }
+    }
+
     pub(super) fn is_connected(&self) -> bool {
         self.client.connection_state() == State::Connected
     }

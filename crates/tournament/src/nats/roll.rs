@@ -8,6 +8,9 @@ use futures_util::{FutureExt, StreamExt};
 use serde::{Deserialize, Serialize};
 use tiltyard_game::json;
 use tiltyard_game::text::printable;
+use tiltyard_players::Host;
+use tokio::sync::oneshot;
+use tokio::task::spawn_blocking;
 
 use super::build::Build;
 use super::queue::{Failure, Queue};
@@ -98,24 +101,32 @@ impl Roll {
 }
 
 /// A worker's part: answers every roll call, and says once for each other build why its games are not taken.
+/// It looks for Python when a tournament first asks, and tells `python_wanted` once one has asked for the same.
 pub(super) async fn answer(
     queue: &Queue,
-    name: &str,
-    slots: u16,
+    host: &Host,
+    (name, slots): (&str, u16),
     build: Build,
+    python_wanted: oneshot::Sender<Build>,
 ) -> Result<impl Future<Output = ()> + use<>, Failure> {
-    let client = queue.client.clone();
+    let (client, host, name) = (queue.client.clone(), host.clone(), name.to_owned());
     let mut calls = client.subscribe(SUBJECT).await?;
-    let answer = Answer { id: client.new_inbox(), name: name.to_owned(), slots, build };
     Ok(async move {
-        let mut said = HashSet::new();
+        let (id, mut said, mut python_wanted) = (client.new_inbox(), HashSet::new(), Some(python_wanted));
         while let Some(call) = calls.next().await {
-            let why =
-                serde_json::from_slice(&call.payload).ok().and_then(|theirs| answer.build.difference_from(&theirs));
-            if let Some(why) = why.filter(|why| said.insert(why.clone())) {
-                tracing::warn!("taking no games from a tournament: {why}");
+            let theirs: Option<Build> = serde_json::from_slice(&call.payload).ok();
+            let (mut ours, host) = (build.clone(), host.clone());
+            if theirs.as_ref().is_some_and(Build::has_python) {
+                let Ok(with_python) = spawn_blocking(move || ours.with_python(&host)).await else { continue };
+                ours = with_python;
+            }
+            match theirs.and_then(|theirs| ours.difference_from(&theirs)) {
+                Some(why) if said.insert(why.clone()) => tracing::warn!("taking no games from a tournament: {why}"),
+                None if ours.has_python() => drop(python_wanted.take().map(|wanted| wanted.send(ours.clone()))),
+                _ => {}
             }
             if let Some(inbox) = call.reply {
+                let answer = Answer { id: id.clone(), name: name.clone(), slots, build: ours };
                 client.publish(inbox, json::to_string(&answer).into()).await.ok();
             }
         }

@@ -13,7 +13,7 @@ use tiltyard_game::{Abort, Ending};
 use tiltyard_players::{GameSpec, Host};
 use tiltyard_sandbox::Cores;
 use tiltyard_store::PackedReplay;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{sleep, timeout};
 
@@ -51,12 +51,19 @@ pub fn work(host: &Host, server: &Server, name: &str, jobs: u16) -> Result<u64, 
         let consumer = subscribe(&queue).await.map_err(failed)?;
         let name = shorten(&printable(name), NAME_CHARS).into_owned();
         let ready = format!("worker {name} is ready at {}: {} at once, {build}", server.address, counted(jobs, "game"));
-        tokio::spawn(roll::answer(&queue, &name, jobs, build).await.map_err(failed)?);
+        let (python_wanted, python_build) = oneshot::channel();
+        tokio::spawn(roll::answer(&queue, host, (&name, jobs), build, python_wanted).await.map_err(failed)?);
         tracing::info!("{ready}");
         let (bots, played, last_was_quick, failure) = Default::default();
         let (host, cores) = (host.clone(), Cores::for_games(jobs.into(), host.sandbox().settings().clock));
         let worker = Arc::new(Worker { host, queue, name, cores, bots, played, last_was_quick, failure });
-        worker.run(consumer, jobs).await;
+        let slots = Arc::new(Semaphore::new(jobs.into()));
+        let with_python = async {
+            if let Some(Ok(build)) = worker.host.unless_stopped(python_build).await {
+                worker.run(&worker.queue.for_build(build.fingerprint()), None, &slots, jobs).await;
+            }
+        };
+        tokio::join!(worker.run(&worker.queue, Some(consumer), &slots, jobs), with_python);
         match worker.failure.get() {
             Some(cause) => Err(Error::Host(format!("this machine cannot play: {cause}"))),
             None => Ok(worker.played.load(Ordering::Relaxed)),
@@ -90,8 +97,14 @@ enum Reply {
 }
 
 impl Worker {
-    async fn run(self: &Arc<Self>, mut consumer: PullConsumer, jobs: u16) {
-        let slots = Arc::new(Semaphore::new(jobs.into()));
+    /// Plays the games of one queue. All of a worker's queues share its `jobs` slots.
+    async fn run(
+        self: &Arc<Self>,
+        queue: &Queue,
+        mut consumer: Option<PullConsumer>,
+        slots: &Arc<Semaphore>,
+        jobs: u16,
+    ) {
         let acquire = async |count| slots.clone().acquire_many_owned(count).await.expect("the slots are never closed");
         let mut games = JoinSet::new();
         // A game that has lost a worker may end this one, and the game that waits here would lose a try too.
@@ -101,7 +114,7 @@ impl Worker {
                 if is_wary || !self.last_was_quick.load(Ordering::Relaxed) {
                     drop(acquire(1).await);
                 }
-                self.fetch(&mut consumer).await
+                Self::fetch(queue, &mut consumer).await
             };
             let Some(message) = self.host.unless_stopped(next).await else { break };
             is_wary = tries(&message) > 1;
@@ -117,22 +130,25 @@ impl Worker {
         timeout(POLL, self.queue.client.flush()).await.ok();
     }
 
-    async fn fetch(&self, consumer: &mut PullConsumer) -> Message {
+    async fn fetch(queue: &Queue, consumer: &mut Option<PullConsumer>) -> Message {
         let mut last_complaint = String::new();
         loop {
-            let request = async {
-                let mut batch = consumer.batch().max_messages(1).expires(POLL).messages().await?;
-                batch.next().await.transpose()
-            };
-            match timeout(POLL + RETRY_AFTER, request).await {
-                Ok(Ok(Some(message))) => return message,
-                Ok(Ok(None)) => continue,
-                // The server has restarted, and may have lost its streams.
-                Ok(Err(_)) | Err(_) => sleep(RETRY_AFTER).await,
+            if let Some(consumer) = consumer {
+                let request = async {
+                    let mut batch = consumer.batch().max_messages(1).expires(POLL).messages().await?;
+                    batch.next().await.transpose()
+                };
+                match timeout(POLL + RETRY_AFTER, request).await {
+                    Ok(Ok(Some(message))) => return message,
+                    Ok(Ok(None)) => continue,
+                    // The server has restarted, and may have lost its streams.
+                    Ok(Err(_)) | Err(_) => {}
+                }
             }
-            self.queue.reconnected().await;
-            match subscribe(&self.queue).await {
-                Ok(renewed) => *consumer = renewed,
+            sleep(RETRY_AFTER).await;
+            queue.reconnected().await;
+            match subscribe(queue).await {
+                Ok(renewed) => *consumer = Some(renewed),
                 Err(error) if error.to_string() == last_complaint => {}
                 Err(error) => {
                     tracing::warn!("cannot take games from the queue ({error}); trying again");

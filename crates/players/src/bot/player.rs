@@ -11,9 +11,9 @@ use tiltyard_sandbox::memory::{self, KillWatch};
 use tiltyard_sandbox::{self as sandbox, Answer, Deadlines, Input, Program, Reply, Sandbox, Session};
 
 use crate::wire_player::your_turn;
-use crate::{Bot, TRIES};
+use crate::{Bot, Language, TRIES};
 
-pub struct JavaScriptPlayer<G> {
+pub struct BotPlayer<G> {
     sandbox: Sandbox,
     bot: Arc<Bot>,
     deadline: Duration,
@@ -26,8 +26,8 @@ pub struct JavaScriptPlayer<G> {
     game: PhantomData<fn(G)>,
 }
 
-impl<G: Scripted> JavaScriptPlayer<G> {
-    /// `deadline` is the time for one move on V8. By default it is the game's own.
+impl<G: Scripted> BotPlayer<G> {
+    /// `deadline` is the time for one move, which QuickJS stretches. By default it is the game's own.
     pub fn new(sandbox: Sandbox, bot: Arc<Bot>, deadline: Option<Duration>) -> Self {
         let deadline = deadline.unwrap_or(G::DEADLINE);
         let kills = KillWatch::start();
@@ -114,12 +114,15 @@ fn text_input(message: &impl serde::Serialize) -> Input {
     Input { words: Vec::new(), text: json::to_string(message) }
 }
 
-impl<G: Scripted> Player<G> for JavaScriptPlayer<G> {
+impl<G: Scripted> Player<G> for BotPlayer<G> {
     fn join(&mut self, places: &[Place<G>], notes: &mut Notes) -> Result<(), Abort> {
         let program = Program {
             file_name: self.bot.file_name.to_string(),
             source: self.bot.text.to_string(),
-            adapter: G::ADAPTER,
+            adapter: match self.bot.language() {
+                Language::JavaScript => G::ADAPTER,
+                Language::Python => G::PYTHON_ADAPTER,
+            },
             choices: G::CHOICES,
             libraries: G::LIBRARIES,
             inherited_libraries: G::INHERITED_LIBRARIES,

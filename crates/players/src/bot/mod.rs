@@ -1,4 +1,7 @@
-//! A JavaScript bot's source.
+//! A bot: one JavaScript or Python file, which plays in the sandbox.
+
+mod check;
+mod player;
 
 use std::path::Path;
 
@@ -6,13 +9,16 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text;
 
-use crate::Params;
+pub use self::check::Check;
+pub(crate) use self::check::{check, moves_legally};
+pub(crate) use self::player::BotPlayer;
+use crate::{Language, Params};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Unhashed")]
 #[non_exhaustive]
 pub struct Bot {
-    /// What fault messages call the file. It never holds a folder.
+    /// What fault messages call the file. It never holds a folder, and its extension gives the language.
     pub file_name: String,
     pub text: String,
     /// The SHA-256 of `text`, in hexadecimal.
@@ -62,6 +68,10 @@ impl Bot {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         Ok(Self::new(file_name, files::read_text(path, Self::MAX_BYTES)?))
+    }
+
+    pub fn language(&self) -> Language {
+        Language::of_file(&self.file_name).unwrap_or_default()
     }
 
     /// The file's name without its extension, which is the bot's name unless it is given another.

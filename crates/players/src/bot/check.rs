@@ -8,11 +8,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tiltyard_game::script::Scripted;
 use tiltyard_game::{
-    Abort, FaultKind, Lineup, Match, Notes, Place, Player, PlayerInfo, PlayerKind, Seat, SetupError, Turn, text,
+    Abort, FaultKind, Lineup, Match, Notes, Place, Player, PlayerInfo, PlayerKind, Seat, SeatSet, SetupError, Turn,
+    text,
 };
 use tiltyard_sandbox::Sandbox;
 
-use super::player::{JavaScriptPlayer, host};
+use super::player::{BotPlayer, host};
 use crate::Bot;
 
 const SEED: u64 = 1;
@@ -31,6 +32,9 @@ pub struct Check {
     /// Whether the time for the check ran out before all had been tried.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cut_short: bool,
+    /// Another game, in which the bot makes a legal move although it fails everything in this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written_for: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -56,7 +60,7 @@ pub struct MoveTimes {
 
 /// Checks `bot` against the game's own deadlines. An error is this machine's, never the bot's.
 pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>, options: &G::Options) -> Result<Check, Abort> {
-    let runtime = sandbox.runtime().map_err(host)?.to_string();
+    let runtime = sandbox.runtime(bot.language()).map_err(host)?.to_string();
     let mut exam = Exam { sandbox, bot, items: Vec::new(), times: Vec::new(), deadline: G::DEADLINE, cut_short: false };
     exam.item("loads", |exam| {
         exam.seat(&rehearsal::<G>(bot, options)?.places(Seat::all(1).collect())).map(|(_, notes)| notes)
@@ -73,7 +77,17 @@ pub fn check<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>, options: &G::Option
         times: MoveTimes::of(&mut exam.times, exam.deadline),
         items: exam.items,
         cut_short: exam.cut_short,
+        written_for: None,
     })
+}
+
+/// Whether `bot` makes a legal first move.
+pub fn moves_legally<G: Scripted>(sandbox: &Sandbox, bot: &Arc<Bot>) -> Result<bool, Abort> {
+    let game = rehearsal::<G>(bot, &G::Options::default())?;
+    let Some(turn) = game.turns().first() else { return Ok(false) };
+    let (mut player, mut notes) = (BotPlayer::new(sandbox.clone(), bot.clone(), None), Notes::default());
+    player.join(&game.places(SeatSet::only(turn.seat)), &mut notes)?;
+    Ok(player.answer(&[turn], &mut notes)?.iter().any(Option::is_some))
 }
 
 /// A check in progress. Each of its steps gives the notes that hold its first fault, if it had one.
@@ -109,8 +123,8 @@ impl Exam<'_> {
         Ok(())
     }
 
-    fn seat<G: Scripted>(&mut self, places: &[Place<G>]) -> Result<(JavaScriptPlayer<G>, Notes), Abort> {
-        let mut player = JavaScriptPlayer::new(self.sandbox.clone(), self.bot.clone(), None);
+    fn seat<G: Scripted>(&mut self, places: &[Place<G>]) -> Result<(BotPlayer<G>, Notes), Abort> {
+        let mut player = BotPlayer::new(self.sandbox.clone(), self.bot.clone(), None);
         let mut notes = Notes::default();
         player.join(places, &mut notes)?;
         self.deadline = player.deadline();
@@ -157,7 +171,7 @@ impl Exam<'_> {
 
 fn rehearsal<G: Scripted>(bot: &Bot, options: &G::Options) -> Result<Match<G>, Abort> {
     let (options, seats) = G::rehearsal(options);
-    let name = bot.file_name.trim_end_matches(".js");
+    let name = bot.stem();
     let lineup = Lineup::new(vec![name.into(); seats], SEED, G::DEADLINE.as_millis() as u64);
     let players = vec![PlayerInfo::new(name, PlayerKind::Bot); seats];
     let started = G::configure(&options, &lineup).and_then(|config| Match::start(&config, SEED, players));
@@ -188,8 +202,22 @@ impl Check {
         self.items.iter().all(|item| item.kind != Some(FaultKind::Load))
     }
 
+    /// Whether it got nowhere, and not for being slow or large, as a bot of another game would.
+    pub(crate) fn is_all_mistakes(&self) -> bool {
+        let is_mistake = |item: &CheckItem| match item.kind {
+            // The globals of another game are missing.
+            Some(FaultKind::Load) => item.message.as_ref().is_some_and(|said| said.contains(" is not defined")),
+            kind => matches!(kind, Some(FaultKind::Exception | FaultKind::Invalid)),
+        };
+        let tried = &self.items[usize::from(self.items.first().is_some_and(|loads| loads.passed))..];
+        !tried.is_empty() && tried.iter().all(is_mistake)
+    }
+
     /// The first failure, with its place and mend.
     pub fn problem(&self) -> Option<String> {
+        if let Some(other) = &self.written_for {
+            return Some(format!("{} is a bot for {other}, not {}", self.file, self.game));
+        }
         let item = self.items.iter().find(|item| !item.passed)?;
         let message = item.message.as_deref()?;
         Some(if item.kind == Some(FaultKind::Load) {
@@ -205,6 +233,9 @@ impl fmt::Display for Check {
         let failed = self.items.iter().filter(|item| !item.passed).count();
         let verdict = if failed == 0 { "passed".into() } else { format!("failed {}", text::counted(failed, "check")) };
         write!(f, "{} {verdict} ({}, on {})", text::printable(&self.file), self.game, self.runtime)?;
+        if let Some(other) = &self.written_for {
+            write!(f, "\n  It looks like a bot for {other}, where it makes a legal move: add --game {other}")?;
+        }
         let mut last_message = None;
         for CheckItem { name, kind, message, .. } in &self.items {
             match kind.zip(message.as_deref()) {
