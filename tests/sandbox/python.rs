@@ -43,6 +43,7 @@ fn each_troubled_bot_gets_its_fault_and_harms_no_other_seat() {
         ("threading.Thread(target=int).start()", "exception", "no threads"),
         ("sys.exit(0)", "crash", "bot.py:4: the bot exited"),
         ("os._exit(0)", "crash", "os._exit"),
+        ("os.closerange(0, 100); time.sleep(5)", "crash", "ended or crashed Python"),
         ("input()", "exception", "reads no input"),
         ("import numpy", "exception", "only the standard library"),
         ("move(state)", "exception", "RecursionError"),

@@ -130,7 +130,7 @@ def reply(outcome: Outcome, printed: str, started: float) -> bytes:
         choice = outcome["choice"]
     else:
         text = json.dumps({"outcome": outcome, "log": printed}, ensure_ascii=False).encode(errors="replace")
-    return REPLY.pack(2, len(text), int(min(time.perf_counter() - started, 2000) * 1e6), choice) + text
+    return REPLY.pack(2, len(text), int(min(max(time.perf_counter() - started, 0), 2000) * 1e6), choice) + text
 
 
 def main() -> None:

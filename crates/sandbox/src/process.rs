@@ -7,7 +7,7 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
 use crate::memory::{self, KillWatch};
 use crate::meter::Meter;
@@ -261,12 +261,13 @@ impl Process {
         Some(cpu.saturating_sub(before))
     }
 
-    /// Called once the child has closed its end of the pipe. Its exit status is fixed by then.
+    /// Called once the child has closed its end of the pipe.
     fn cause_of_death(&mut self) -> Trouble {
-        let said = self.last_words().to_lowercase();
+        let (was_alive, said) = (self.is_alive(), self.last_words().to_lowercase());
         let signal = self.child.wait().ok().and_then(|status| status.signal()).and_then(Signal::from_named_raw);
         match signal {
             _ if OUT_OF_MEMORY.iter().any(|words| said.contains(words)) => Trouble::OutOfMemory,
+            _ if was_alive => Trouble::Crashed,
             Some(Signal::KILL) if self.kills.has_seen_a_kill() => {
                 memory::report_kill();
                 Trouble::Killed
@@ -274,6 +275,14 @@ impl Process {
             Some(Signal::KILL | Signal::TERM | Signal::INT | Signal::HUP) => Trouble::Killed,
             _ => Trouble::Crashed,
         }
+    }
+
+    /// Stops the child, unless it is dying already. Without this, our own signal would pass for somebody else's.
+    fn is_alive(&self) -> bool {
+        let (pid, either) = (Pid::from_child(&self.child), WaitIdOptions::EXITED | WaitIdOptions::STOPPED);
+        let change =
+            kill_process(pid, Signal::STOP).and_then(|()| waitid(WaitId::Pid(pid), either | WaitIdOptions::NOWAIT));
+        change.is_ok_and(|change| change.is_some_and(|change| change.stopped()))
     }
 
     /// Ends the child, and gives what it wrote to standard error.
