@@ -12,7 +12,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use tiltyard_game::text::counted;
-use tiltyard_players::{Roster, Spelling};
+use tiltyard_players::{Roster, Spelling, files_of_player};
 
 use crate::commands::scripts_in;
 use crate::context::Context;
@@ -109,7 +109,8 @@ fn files_of(word: &str, roster: &Path) -> Vec<PathBuf> {
         {
             listed_in(path, None)
         }
-        Spelling::Path(file) | Spelling::PlayerFile(file) => vec![file.into()],
+        Spelling::Path(file) => vec![file.into()],
+        Spelling::PlayerFile(file) => files_of_player(file),
         Spelling::Id(id) => listed_in(roster, Some(id)),
         Spelling::Exec(command) => shell_words::split(command)
             .into_iter()

@@ -48,6 +48,18 @@ fn a_save_ends_the_comparison_that_is_under_way() {
 }
 
 #[test]
+fn a_program_is_watched_by_the_files_that_its_player_file_lists() {
+    let yard = Yard::new();
+    yard.write("src/bot.sh", "exit 1");
+    yard.write("bot.toml", "command = 'sh src/bot.sh'\nfiles = ['src']\nconfined = false");
+    let watching = Running::start(yard.command(&format!("match ctf --watch --west bot.toml --east still {SMALL}")));
+    wait_for_runs(&watching, 1);
+    yard.write("src/bot.sh", "exit 22");
+    wait_for_runs(&watching, 2);
+    assert_says(&watching.interrupt().stdout, &["status 1", "status 22"]);
+}
+
+#[test]
 fn a_wrong_call_is_not_watched() {
     let yard = yard_with_bots();
     yard.run("match ctf --west squad --east guard --watch").fails(2, &["nothing to watch"]);

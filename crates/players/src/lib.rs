@@ -20,7 +20,7 @@ pub use bot::{Bot, Check};
 pub use entrant::{Credit, Entrant, Source};
 pub use host::Host;
 pub use local_players::LocalPlayers;
-pub use naming::{NameError, resolve, resolve_id, resolve_model};
+pub use naming::{NameError, files_of_player, resolve, resolve_id, resolve_model};
 pub use params::Params;
 pub use program::{Package, Program};
 pub use roster::{Roster, RosterEntry, RosterError};

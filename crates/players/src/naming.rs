@@ -1,6 +1,6 @@
 //! From what a user typed to an [`Entrant`].
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tiltyard_catalog::GameKind;
@@ -105,6 +105,12 @@ fn player_file(game: &dyn GameKind, path: &Path) -> Result<Entrant, NameError> {
     };
     let program = file.and_then(|file| file.into_program(path)).map_err(|cause| wrong_file(path, &cause))?;
     Ok(Entrant::new(stem(path), Source::Exec(program.into())))
+}
+
+/// A player file, and the files that it lists if it is a program's and they can be found.
+pub fn files_of_player(path: &Path) -> Vec<PathBuf> {
+    let listed = || ProgramFile::parse(&files::read_text(path, MAX_PLAYER_FILE_BYTES).ok()?)?.ok()?.listed(path);
+    listed().into_iter().flatten().chain([path.into()]).collect()
 }
 
 fn model_file(path: &Path, text: &str) -> Result<(String, Profile), NameError> {

@@ -1,11 +1,12 @@
 //! The player file of a program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde_json::Map;
-use tiltyard_game::{Json, text};
+use tiltyard_game::{Json, files, text};
 
+use super::package::Listing;
 use super::{Package, Program, launch};
 use crate::Params;
 
@@ -56,6 +57,11 @@ impl ProgramFile {
         };
         file.params.check()?;
         launch::check(&file.command, file.confined).map(|()| file)
+    }
+
+    /// The files that it lists, as they are now. `path` is its own.
+    pub fn listed(&self, path: &Path) -> Option<Vec<PathBuf>> {
+        Some(Listing::of(&self.files, &files::folder_of(path).canonicalize().ok()?).ok()?.paths)
     }
 
     /// Reads the files that it lists. `path` is its own.

@@ -39,10 +39,12 @@ struct Member {
     is_executable: bool,
 }
 
-/// A reading in progress. Paths start from `root`.
-struct Reader<'a> {
-    root: &'a Path,
-    files: BTreeMap<PathBuf, Member>,
+/// What a player file's `files` come to.
+pub(super) struct Listing {
+    /// The nearest folder that holds both them and the player file.
+    root: PathBuf,
+    pub paths: Vec<PathBuf>,
+    /// Folders count too.
     entries: usize,
     bytes: u64,
 }
@@ -50,27 +52,23 @@ struct Reader<'a> {
 impl Package {
     pub(super) fn read(file: &ProgramFile, path: &Path) -> Result<Self, String> {
         let folder = files::folder_of(path).canonicalize().map_err(|error| error.to_string())?;
-        let listed = file.files.iter().map(|listed| within(&folder, listed)).collect::<Result<Vec<_>, _>>()?;
-        let holds_all = |root: &&Path| listed.iter().all(|path| path.starts_with(root));
-        let root = folder.ancestors().find(holds_all).unwrap_or(&folder);
-        let mut reader = Reader { root, files: BTreeMap::new(), entries: 0, bytes: 0 };
-        for (path, typed) in listed.iter().zip(&file.files) {
-            let hint = if typed.contains('*') && !path.exists() {
-                "; patterns are not expanded, so name the folder"
-            } else {
-                ""
-            };
-            reader.add(path).map_err(|why| format!("`files`: {why}{hint}"))?;
-        }
-        let home = folder.strip_prefix(root).unwrap_or(&folder).to_owned();
-        let members = reader.files.iter().map(|(path, Member { bytes, is_executable })| {
+        let Listing { root, paths, .. } = Listing::of(&file.files, &folder)?;
+        let read = |path: &PathBuf| {
+            let name = path.strip_prefix(&root).unwrap_or(path);
+            let member =
+                Member::read(path).map_err(|error| format!("`files`: cannot read {}: {error}", name.display()));
+            member.map(|member| (name.to_owned(), member))
+        };
+        let files: BTreeMap<PathBuf, Member> = paths.iter().map(read).collect::<Result<_, _>>()?;
+        let home = folder.strip_prefix(&root).unwrap_or(&folder).to_owned();
+        let members = files.iter().map(|(path, Member { bytes, is_executable })| {
             (text::sha256(path.as_os_str().as_bytes()), is_executable, text::sha256(bytes))
         });
         let all = (&file.command, &file.build, file.confined, home.to_string_lossy(), members.collect::<Vec<_>>());
         let hash = text::sha256(json::to_string(&all));
         let mut mentioned = shell_words::split(&file.command).unwrap_or_default();
         mentioned.retain(|word| folder.join(word).is_file());
-        let (path, build, files) = (path.to_owned(), file.build.clone(), reader.files);
+        let (path, build) = (path.to_owned(), file.build.clone());
         Ok(Self { hash, contents: Contents { path, build, confined: file.confined, home, mentioned, files } })
     }
 
@@ -87,10 +85,30 @@ impl Package {
     }
 }
 
-impl Reader<'_> {
+impl Member {
+    fn read(path: &Path) -> io::Result<Self> {
+        Ok(Self { bytes: fs::read(path)?, is_executable: fs::metadata(path)?.permissions().mode() & 0o100 != 0 })
+    }
+}
+
+impl Listing {
+    /// `folder` is the player file's, in full.
+    pub fn of(names: &[String], folder: &Path) -> Result<Self, String> {
+        let listed = names.iter().map(|name| within(folder, name)).collect::<Result<Vec<_>, _>>()?;
+        let holds_all = |root: &&Path| listed.iter().all(|path| path.starts_with(root));
+        let root = folder.ancestors().find(holds_all).unwrap_or(folder).to_owned();
+        let mut listing = Self { root, paths: Vec::new(), entries: 0, bytes: 0 };
+        for (path, name) in listed.iter().zip(names) {
+            let is_pattern = name.contains('*') && !path.exists();
+            let hint = if is_pattern { "; patterns are not expanded, so name the folder" } else { "" };
+            listing.add(path).map_err(|why| format!("`files`: {why}{hint}"))?;
+        }
+        Ok(listing)
+    }
+
     /// Links are followed, so that the snapshot holds none.
     fn add(&mut self, path: &Path) -> Result<(), String> {
-        let name = path.strip_prefix(self.root).unwrap_or(path);
+        let name = path.strip_prefix(&self.root).unwrap_or(path).to_owned();
         let unreadable = |error: io::Error| format!("cannot read {}: {error}", name.display());
         let about = fs::metadata(path).map_err(unreadable)?;
         self.entries += 1;
@@ -98,8 +116,7 @@ impl Reader<'_> {
         if self.entries > MAX_FILES || self.bytes > MAX_BYTES {
             return Err(format!("they are over the limit of {MAX_FILES} files and {} MiB", MAX_BYTES >> 20));
         } else if about.is_file() {
-            let is_executable = about.permissions().mode() & 0o100 != 0;
-            self.files.insert(name.into(), Member { bytes: fs::read(path).map_err(unreadable)?, is_executable });
+            self.paths.push(path.into());
             return Ok(());
         } else if !about.is_dir() {
             return Err(format!("{} is neither a file nor a folder", name.display()));
