@@ -13,7 +13,7 @@ async fn reply(socket: &mut Socket, message: Message) -> Value {
     serde_json::from_str(soon("a reply", socket.next()).await.unwrap().unwrap().to_text().unwrap()).unwrap()
 }
 
-async fn close_code(socket: &mut Socket) -> u16 {
+pub async fn close_code(socket: &mut Socket) -> u16 {
     loop {
         if let Message::Close(close) = soon("the close", socket.next()).await.unwrap().unwrap() {
             return close.unwrap().code.into();

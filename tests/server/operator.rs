@@ -20,7 +20,9 @@ async fn operator_actions_need_the_key_on_an_exposed_server() {
         (Method::POST, "/api/exhibitions", json!({"game": "ctf", "seats": [{"person": "Ada"}, {"person": "Bo"}]})),
         (Method::GET, "/metrics", json!({})),
         (Method::DELETE, "/api/operator/matches/m1", json!({})),
+        (Method::POST, "/api/operator/agents/a2/key", json!({})),
         (Method::DELETE, "/api/operator/agents/a1/key", json!({})),
+        (Method::GET, "/api/operator/actions", json!({})),
     ] {
         for stranger in [&server.api, &agents[0].api] {
             assert_refused(&stranger.call(method.clone(), path, body.to_string()).await.1, "unauthorized");
@@ -49,6 +51,49 @@ async fn on_loopback_only_starting_a_game_needs_no_key_and_not_through_a_proxy()
     assert_eq!(server.api.post("/api/exhibitions", exhibition.clone()).await.0, 201);
     let proxied = server.api.request(Method::POST, "/api/exhibitions").await.header("x-forwarded-for", "192.0.2.1");
     assert_refused(&Api::answer(proxied.json(&exhibition)).await.1, "unauthorized");
+}
+
+#[tokio::test]
+async fn a_new_key_shuts_out_the_old_one_and_carries_on_its_match() {
+    let mut server = Server::start(&["--turn-deadline-ms", "600000"]);
+    let operator = server.operator();
+    let (agents, _) = seat(server.agents(5, 0).await, json!({"game": "diplomacy"})).await;
+    let (old, name) = (agents[0].api.clone(), agents[0].name.clone());
+    let path = format!("/api/operator/agents/{name}/key");
+    let replace = async || old.with_key(text(&operator.post(&path, json!({})).await.1["api_key"]));
+
+    let mut thief = Agent::new(old.clone(), &name, Transport::Socket);
+    let seq = thief.until("your_turn").await["seq"].clone();
+    // The first poll is reminded of the open turn, and the second has to wait.
+    let next = format!("/api/next?after={seq}");
+    old.get(&next).await;
+    let (poll, new) = tokio::join!(old.get(&next), async {
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        replace().await
+    });
+    assert_refused(&poll.1, "unauthorized");
+    assert_eq!(crate::limits::close_code(thief.socket.as_mut().unwrap()).await, 4001);
+    assert_eq!(old.get("/api/me").await.0, 401);
+    let mut owner = Agent::new(new.clone(), &name, Transport::Socket);
+    let turn = owner.until("your_turn").await;
+    assert_eq!(owner.answer(&turn, passive(&turn)).await["type"], "ack");
+
+    assert_eq!(operator.delete(&path).await.0, 200);
+    let newest = replace().await;
+    for _ in 0..2 {
+        for (api, status) in [(&old, 401), (&new, 401), (&newest, 200)] {
+            assert_eq!(api.get("/api/me").await.0, status);
+        }
+        server.restart();
+    }
+    let log = operator.get("/api/operator/actions").await.1;
+    let id = newest.get("/api/me").await.1["agent_id"].clone();
+    let said: Vec<_> = items(&log["actions"]).iter().map(|action| text(&action["what"])).collect();
+    assert_eq!(
+        said,
+        ["Replaced", "Revoked", "Replaced"].map(|verb| format!("{verb} the key of {name} ({}).", text(&id)))
+    );
+    assert_refused(&operator.post("/api/operator/agents/nobody/key", json!({})).await.1, "not_found");
 }
 
 #[tokio::test]

@@ -52,6 +52,10 @@ impl Batch<'_> {
     pub(crate) fn add_game(&self, game: &FinishedGame, players: &[PlayerId], key: Option<&Key>) -> Result<i64> {
         let id = self.add_result(None, key, &game.result, Some(game.replay.insert(self.connection)?))?;
         self.add_seats(id, &game.result, players.iter().copied().zip(game.players.iter().map(digest)))?;
+        for (index, seat) in (0u8..).zip(&game.result.seats) {
+            let sql = "UPDATE seats SET micros = ?3 WHERE game_id = ?1 AND seat = ?2";
+            self.execute(sql, params![id, index, seat.micros.cast_signed()])?;
+        }
         self.add_logs(id, game).map(|()| id)
     }
 
@@ -77,6 +81,7 @@ impl Batch<'_> {
         ])?)
     }
 
+    /// Fills only the columns of schema 3, since the migration to it calls this too.
     pub(crate) fn add_seats(
         &self,
         game: i64,
@@ -84,12 +89,13 @@ impl Batch<'_> {
         versions: impl Iterator<Item = (PlayerId, impl AsRef<str>)>,
     ) -> Result<()> {
         for ((index, seat), (player, digest)) in (0u8..).zip(&result.seats).zip(versions) {
-            let SeatResult { side, rank, score, lost_turns, forfeit, first_fault, usage, measures } = seat;
+            let SeatResult { side, rank, score, lost_turns, forfeit, first_fault, usage, measures, .. } = seat;
             let (version, usage) =
                 (self.version(player, digest.as_ref())?, (usage.calls > 0).then(|| json::to_string(usage)));
             let (score, lost_turns) = (score.cast_signed(), lost_turns.cast_signed());
             self.execute(
-                "INSERT INTO seats VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+                "INSERT INTO seats (game_id, seat, version_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
                 params![
                     game,
                     index,
@@ -127,10 +133,11 @@ pub(crate) fn game(connection: &Connection, id: i64) -> Result<StoredGame> {
             first_fault: row.get(6)?,
             usage: read_json::<Option<_>>(row, 7)?.unwrap_or_default(),
             measures: read_json::<Option<_>>(row, 8)?.unwrap_or_default(),
+            micros: row.get::<_, i64>(9)?.cast_unsigned(),
         };
         Ok((row.get::<_, PlayerId>(0)?, seat))
     };
-    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures
+    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures, micros
                FROM seats JOIN versions ON id = version_id WHERE game_id = ?1 ORDER BY seat";
     let (players, seats) = select(connection, sql, [id], seat)?.into_iter().unzip();
     let mut select =

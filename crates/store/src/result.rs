@@ -31,6 +31,8 @@ pub struct SeatResult {
     pub usage: ModelUsage,
     /// Its side's value of each of the game's [measures](tiltyard_game::Figures::measures). A void game has none.
     pub measures: Vec<u64>,
+    /// The CPU time that it was charged in the whole game. It varies from run to run, so no standings use it.
+    pub micros: u64,
 }
 
 impl SeatResult {
@@ -58,6 +60,7 @@ impl GameResult {
                 first_fault: first_fault.filter(|fault| fault.seat == seat).map(|fault| fault.message.clone()),
                 usage: ModelUsage::of(annex.into_iter().flat_map(|annex| &annex.calls).map(|recorded| &recorded.call)),
                 measures: measures.iter().map(|measure| (measure.of)(replay, seat)).collect(),
+                micros: annex.into_iter().flat_map(|annex| &annex.micros).flatten().copied().map(u64::from).sum(),
             }
         };
         let (Ending::Voided(reason) | Ending::Outcome(tiltyard_game::Outcome { reason, .. })) = &replay.ending;

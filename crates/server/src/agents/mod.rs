@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use tiltyard_protocol::{Registration, Reply, Welcome};
 use tiltyard_store::arena::{self as stored, KeyHash};
-use tiltyard_store::{AgentId, MatchId};
+use tiltyard_store::{AgentId, Batch, MatchId};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::Instant;
 
@@ -18,7 +18,7 @@ use self::mailbox::Mailbox;
 pub(crate) use self::mailbox::{OpenTurn, Posted, millis_until};
 pub(crate) use self::reader::{Dismissal, Polls, Reader, Transport, within_poll_bytes};
 use crate::db::Db;
-use crate::error::{ApiError, ApiResult, Code};
+use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::lobby::Request;
 use crate::rates::Rates;
 use crate::room::Reservation;
@@ -45,6 +45,7 @@ pub(crate) struct State {
     pub before_match: u64,
     /// Held while the server is to run JavaScript on its account.
     pub hosting: Option<(OwnedSemaphorePermit, Arc<Reservation>)>,
+    key_hash: KeyHash,
     pub revoked: bool,
     /// The last turn that it has tried to answer.
     answered: Option<(MatchId, u64)>,
@@ -70,6 +71,7 @@ impl Agent {
             mailbox: Mailbox::new(stored.last_seq),
             before_match: stored.last_seq,
             hosting: None,
+            key_hash: stored.key_hash,
             revoked: stored.revoked,
             answered: None,
             readers: reader::Readers::default(),
@@ -103,7 +105,17 @@ impl Agent {
     }
 }
 
+impl std::fmt::Display for Agent {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{} ({})", self.name, self.id)
+    }
+}
+
 impl State {
+    fn accepts(&self, key_hash: &KeyHash) -> bool {
+        !self.revoked && self.key_hash == *key_hash
+    }
+
     pub fn become_idle(&mut self) {
         self.activity = Activity::Idle;
         self.hosting = None;
@@ -114,30 +126,76 @@ impl State {
 pub(crate) struct Accounts {
     pub db: Arc<Db>,
     pub rates: Arc<Rates>,
+    in_memory: Mutex<InMemory>,
+    /// Held while a key changes, so that the store and memory see the changes in one order.
+    changing_key: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct InMemory {
     /// There is never more than one [`Agent`] for an id.
-    in_memory: Mutex<HashMap<KeyHash, Arc<Agent>>>,
+    agents: HashMap<AgentId, Arc<Agent>>,
+    /// Whose each key is or was. The agent itself knows whether it still works.
+    owners: HashMap<KeyHash, AgentId>,
 }
 
 impl Accounts {
     pub fn new(db: &Arc<Db>, rates: &Arc<Rates>) -> Arc<Self> {
-        Self { db: db.clone(), rates: rates.clone(), in_memory: Mutex::default() }.into()
+        let (in_memory, changing_key) = Default::default();
+        Self { db: db.clone(), rates: rates.clone(), in_memory, changing_key }.into()
     }
 
     pub fn knows(&self, key: &str) -> bool {
-        self.get(&keys::hash(key)).is_some_and(|agent| !agent.state().revoked)
+        let hash = keys::hash(key);
+        self.get(&hash).is_some_and(|agent| agent.state().accepts(&hash))
     }
 
     fn get(&self, key: &KeyHash) -> Option<Arc<Agent>> {
-        lock(&self.in_memory).get(key).cloned()
+        let known = lock(&self.in_memory);
+        known.agents.get(known.owners.get(key)?).cloned()
     }
 
     fn adopt(&self, stored: stored::Agent) -> Arc<Agent> {
-        lock(&self.in_memory).entry(stored.key_hash).or_insert_with(|| Arc::new(Agent::new(stored))).clone()
+        let mut known = lock(&self.in_memory);
+        known.owners.insert(stored.key_hash, stored.id);
+        known.agents.entry(stored.id).or_insert_with(|| Arc::new(Agent::new(stored))).clone()
     }
 
     /// Queues, matches and connections each hold their agents, so those are kept.
     pub fn sweep(&self) {
-        lock(&self.in_memory).retain(|_, agent| Arc::strong_count(agent) > 1 || agent.absence() < IDLE_IN_MEMORY);
+        let InMemory { agents, owners } = &mut *lock(&self.in_memory);
+        agents.retain(|_, agent| Arc::strong_count(agent) > 1 || agent.absence() < IDLE_IN_MEMORY);
+        owners.retain(|_, id| agents.contains_key(id));
+    }
+
+    /// Stops the agent's key from working. `action` is for the operator's log.
+    pub async fn revoke_key(&self, agent: &Agent, action: Option<String>) -> ApiResult<()> {
+        let (id, _changing) = (agent.id, self.changing_key.lock().await);
+        let revoke = move |batch: &Batch| {
+            batch.revoke_key(id)?;
+            action.map_or(Ok(()), |action| batch.log_action(None, &action))
+        };
+        self.db.write(revoke).await?;
+        agent.update(|state| state.revoked = true);
+        Ok(())
+    }
+
+    /// Gives the agent a new key, for the operator. It keeps its place in a queue or a match.
+    pub async fn replace_key(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<String> {
+        let accounts = self.clone();
+        to_completion(async move {
+            let _changing = accounts.changing_key.lock().await;
+            let key = keys::new_key("tya");
+            let (id, hash, action) = (agent.id, keys::hash(&key), format!("Replaced the key of {agent}."));
+            accounts
+                .db
+                .write(move |batch| batch.replace_key(id, &hash).and_then(|()| batch.log_action(None, &action)))
+                .await?;
+            // Having been seen, it stays in memory to refuse a request that has just found the old key in the store.
+            agent.update(|state| (state.key_hash, state.revoked, state.last_seen) = (hash, false, Instant::now()));
+            Ok(key)
+        })
+        .await
     }
 
     pub async fn register(&self, sender: IpAddr, name: &str) -> ApiResult<Registration> {
@@ -157,7 +215,7 @@ impl Accounts {
             Some(agent) => Some(agent),
             None => self.db.read(move |store| store.agent_with_key(&hash)).await?.map(|stored| self.adopt(stored)),
         };
-        let agent = agent.filter(|agent| !agent.state().revoked).ok_or_else(wrong_key)?;
+        let agent = agent.filter(|agent| agent.state().accepts(&hash)).ok_or_else(wrong_key)?;
         agent.state().last_seen = Instant::now();
         Ok(agent)
     }
@@ -202,5 +260,5 @@ impl Accounts {
 }
 
 pub(crate) fn wrong_key() -> ApiError {
-    ApiError::new(Code::Unauthorized, "that key is unknown or revoked; POST /api/agents registers an agent")
+    ApiError::new(Code::Unauthorized, "that key is unknown, revoked or replaced; POST /api/agents registers an agent")
 }

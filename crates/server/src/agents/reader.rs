@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde_json::value::RawValue;
 use tiltyard_protocol::{Messages, Poll};
+use tiltyard_store::arena::KeyHash;
 use tokio::sync::watch;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -27,6 +28,7 @@ pub(crate) enum Transport {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dismissal {
     Replaced,
+    /// Its key no longer works.
     Revoked,
 }
 
@@ -51,6 +53,8 @@ pub(crate) struct Reader {
     agent: Arc<Agent>,
     transport: Transport,
     number: u64,
+    /// The agent's key when it began.
+    key_hash: KeyHash,
     after: u64,
     /// Whether the agent has reconnected, and so is owed its open turn even if it has seen it.
     owes_reminder: bool,
@@ -61,6 +65,7 @@ impl Reader {
     /// Replaces the agent's last reader on this transport.
     pub fn open(agent: Arc<Agent>, transport: Transport, after: Option<u64>) -> Self {
         let changed = agent.changed.subscribe();
+        let key_hash = agent.state().key_hash;
         let (mut number, mut start, mut owes_reminder) = (0, 0, false);
         agent.update(|state| {
             // A new socket is not told of a match that is over. A poll is, or it could miss the end between two calls.
@@ -75,7 +80,7 @@ impl Reader {
             owes_reminder =
                 readers.latest.replace(transport) != Some(Transport::Poll) || transport == Transport::Socket;
         });
-        Self { agent, transport, number, after: start, owes_reminder, changed }
+        Self { agent, transport, number, key_hash, after: start, owes_reminder, changed }
     }
 
     pub fn agent(&self) -> &Arc<Agent> {
@@ -85,7 +90,11 @@ impl Reader {
     pub fn dismissal(&self) -> Option<Dismissal> {
         let state = self.agent.state();
         let is_replaced = state.readers.started[self.transport as usize] != self.number;
-        if state.revoked { Some(Dismissal::Revoked) } else { is_replaced.then_some(Dismissal::Replaced) }
+        if state.accepts(&self.key_hash) {
+            is_replaced.then_some(Dismissal::Replaced)
+        } else {
+            Some(Dismissal::Revoked)
+        }
     }
 
     /// The next messages, as JSON. If there are none, [`changed`](Self::changed) waits for more.

@@ -47,7 +47,7 @@ pub(super) async fn me(State(arena): Shared, Caller(agent): Caller) -> ApiResult
 }
 
 pub(super) async fn revoke(State(arena): Shared, Caller(agent): Caller) -> ApiResult<Json<Reply>> {
-    arena.lobby.expel(agent).await.map(Json)
+    arena.lobby.expel(agent, None).await.map(Json)
 }
 
 pub(super) async fn join(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {

@@ -66,7 +66,7 @@ const TOOLS: &[(&str, &str, Schema, bool)] = &[
         schemas::alone::<Upload>,
         true,
     ),
-    ("revoke_key", "Revokes your api_key for good.", schemas::alone::<Empty>, true),
+    ("revoke_key", "Revokes your api_key. Only the operator can give you another.", schemas::alone::<Empty>, true),
     ("leaderboard", "The ratings of a game's agents.", schemas::alone::<LeaderboardQuery>, false),
     ("matches", "Lists matches, newest first.", schemas::alone::<MatchQuery>, false),
 ];
@@ -204,7 +204,7 @@ impl Tools {
                     if upload.is_stored() { CallToolResult::structured } else { CallToolResult::structured_error };
                 Ok(result(json!(upload)))
             }
-            "revoke_key" => structured(arena.lobby.expel(agent).await),
+            "revoke_key" => structured(arena.lobby.expel(agent, None).await),
             _ => structured(arena.accounts.welcome(&agent).await),
         }
     }

@@ -10,7 +10,7 @@ use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registr
 use super::agents::{HostedBots, OfGame, UploadQuery};
 use super::exhibitions::{Pace, PersonsMove};
 use super::gatherings::{FirstMatch, Invitation, Start};
-use super::operator::{GrantRequest, Granted, Health};
+use super::operator::{Actions, GrantRequest, Granted, Health, NewKey};
 use super::public::LobbyState;
 use super::stream::Watch;
 use super::{Empty, schemas};
@@ -103,6 +103,8 @@ fn add_gathering_routes(api: &mut Api) {
 fn add_operators_routes(api: &mut Api) {
     api.add("post /api/operator/grants", "grant", "Grant credits").key("operator").takes::<GrantRequest>().gives::<Granted>();
     api.add("delete /api/operator/agents/{agent}/key", "revokeAgent", "Revoke an agent's key").key("operator").replies("revoked");
+    api.add("post /api/operator/agents/{agent}/key", "replaceKey", "Give an agent a new key").key("operator").gives::<NewKey>();
+    api.add("get /api/operator/actions", "actions", "What the operator has done").key("operator").gives::<Actions>();
     api.add("delete /api/operator/matches/{id}", "voidMatch", "Void a match and refund its stakes").key("operator").gives::<Empty>();
     api.add("get /metrics", "metrics", "Counters for Prometheus").key("operator").gives_text(&["text/plain"]);
 }

@@ -7,13 +7,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tiltyard_protocol::Reply;
 use tiltyard_store::AgentId;
-use tiltyard_store::arena::{Grant, MAX_CREDITS};
+use tiltyard_store::arena::{Action, Grant, MAX_CREDITS};
 
 use super::extract::{Json, Operator, Path};
 use super::{Empty, Shared};
 use crate::error::{ApiError, ApiResult};
 use crate::metrics::Gauges;
 use crate::wire::match_id;
+
+const ACTIONS_SHOWN: u32 = 1000;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct GrantRequest {
@@ -29,6 +31,17 @@ pub(super) struct Granted {
     balance: i64,
     /// Whether the same grant had been made before.
     repeated: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct NewKey {
+    api_key: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Actions {
+    /// Newest first.
+    actions: Vec<Action>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -53,7 +66,22 @@ pub(super) async fn grant(
 }
 
 pub(super) async fn revoke(State(arena): Shared, _: Operator, Path(agent): Path<String>) -> ApiResult<Json<Reply>> {
-    arena.lobby.expel(arena.accounts.find(agent).await?).await.map(Json)
+    let agent = arena.accounts.find(agent).await?;
+    let action = format!("Revoked the key of {agent}.");
+    arena.lobby.expel(agent, Some(action)).await.map(Json)
+}
+
+pub(super) async fn replace_key(
+    State(arena): Shared,
+    _: Operator,
+    Path(agent): Path<String>,
+) -> ApiResult<Json<NewKey>> {
+    let agent = arena.accounts.find(agent).await?;
+    Ok(Json(NewKey { api_key: arena.accounts.replace_key(agent).await? }))
+}
+
+pub(super) async fn actions(State(arena): Shared, _: Operator) -> ApiResult<Json<Actions>> {
+    Ok(Json(Actions { actions: arena.db.read(|store| store.actions(None, ACTIONS_SHOWN)).await? }))
 }
 
 pub(super) async fn void(State(arena): Shared, _: Operator, Path(id): Path<String>) -> ApiResult<Json<Empty>> {

@@ -136,10 +136,14 @@ impl Session<'_> {
             return Err(no_hello().into());
         }
         let Hello { api_key, after } = wire::read(&message)?;
-        let agent = self.arena.accounts.authenticate(&api_key.ok_or_else(no_hello)?).await?;
+        let key = api_key.ok_or_else(no_hello)?;
+        let agent = self.arena.accounts.authenticate(&key).await?;
         let welcome = self.arena.accounts.welcome(&agent).await?;
+        let reader = Reader::open(agent, Transport::Socket, after);
+        // The key may have been replaced since it was checked, and the reader knows only of later changes.
+        self.arena.accounts.authenticate(&key).await?;
         self.queue(&welcome);
-        Ok(Reader::open(agent, Transport::Socket, after))
+        Ok(reader)
     }
 
     /// Sends what is queued and what is new in the mailbox, in as few writes as it can.

@@ -309,12 +309,11 @@ impl Lobby {
     }
 
     /// Revokes the agent's key, and takes it out of its queue. A match that it is playing goes on without it.
-    pub async fn expel(self: &Arc<Self>, agent: Arc<Agent>) -> ApiResult<Reply> {
+    /// `action` is for the operator's log.
+    pub async fn expel(self: &Arc<Self>, agent: Arc<Agent>, action: Option<String>) -> ApiResult<Reply> {
         let lobby = self.clone();
         to_completion(async move {
-            let id = agent.id;
-            lobby.db.write(move |batch| batch.revoke_key(id)).await?;
-            agent.update(|state| state.revoked = true);
+            lobby.accounts.revoke_key(&agent, action).await?;
             lobby.dequeue(&agent).await;
             Ok(Reply::Revoked)
         })

@@ -38,6 +38,11 @@ impl Batch<'_> {
     pub fn revoke_key(&self, agent: AgentId) -> Result<()> {
         self.execute("UPDATE agents SET revoked = 1 WHERE id = ?1", [agent]).map(drop)
     }
+
+    /// The new key works even if the old one was revoked.
+    pub fn replace_key(&self, agent: AgentId, key_hash: &KeyHash) -> Result<()> {
+        self.execute("UPDATE agents SET key_hash = ?2, revoked = 0 WHERE id = ?1", params![agent, key_hash]).map(drop)
+    }
 }
 
 impl Store {

@@ -1,5 +1,6 @@
 //! What the server keeps: agents, their bots, queues, matches and credits.
 
+mod actions;
 mod agents;
 mod audit;
 mod bots;
@@ -12,6 +13,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use actions::Action;
 pub(crate) use agents::folded_name;
 pub use agents::{Agent, KeyHash};
 pub use audit::Audit;
