@@ -1,7 +1,7 @@
 //! `tiltyard compare`, and what `tune` shares with it.
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Map, Value, json};
 use tiltyard_game::text::counted;
 use tiltyard_tournament::history::Report;
@@ -33,7 +33,7 @@ struct Own {
     /// Only ask whether the new player is worse, which takes fewer games
     #[arg(long)]
     no_worse: bool,
-    /// Exit with 1 on any of these
+    /// Exit with 1 if the new player is worse, if there is no verdict, or if it lost a turn to a fault
     #[arg(long, value_name = "WHAT[,WHAT..]", value_enum, value_delimiter = ',')]
     fail_if: Vec<Failure>,
     #[command(flatten)]
@@ -52,7 +52,7 @@ struct Own {
 
 #[derive(clap::Args)]
 pub struct CriteriaFlags {
-    /// What a player is out to get
+    /// What counts in Diplomacy: the finishing order, first places, or the share of a paid table's pot
     #[arg(long, default_value = "rank", value_parser = score_name())]
     score: Score,
     /// The smallest difference that matters. Half the margin takes about four times the games
@@ -73,12 +73,7 @@ impl CriteriaFlags {
 }
 
 fn score_name() -> impl TypedValueParser<Value = Score> {
-    let names = [
-        PossibleValue::new("rank").help("To finish above others"),
-        PossibleValue::new("win").help("To finish first"),
-        PossibleValue::new("payout").help("Its share of a paid table's pot (Diplomacy)"),
-    ];
-    PossibleValuesParser::new(names).map(|name| match name.as_str() {
+    PossibleValuesParser::new(["rank", "win", "payout"]).map(|name| match name.as_str() {
         "win" => Score::Win,
         "payout" => Score::Payout,
         _ => Score::Rank,
@@ -88,11 +83,8 @@ fn score_name() -> impl TypedValueParser<Value = Score> {
 #[derive(Clone, Copy, PartialEq, ValueEnum, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Failure {
-    /// The new player is worse
     Worse,
-    /// There is no verdict
     Undecided,
-    /// The new player lost a turn to a fault
     Faults,
 }
 

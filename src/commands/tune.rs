@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         let (among, games) = (counted(candidates, "candidate"), counted(searched.games, "game"));
         say!("Among {among}, {games} chose {}. On fresh seeds:", printable(&spelled(&own.player, &best)));
         compare::print(&conclusion, &report);
-        if conclusion.verdict != Verdict::Better {
+        if conclusion.verdict != Verdict::Better && run.stopped.is_none() {
             say!("That shows no gain over the starting values.");
         }
     }

@@ -48,6 +48,9 @@ fn range(text: &str) -> Result<Values, String> {
     if low >= high {
         return Err("a range goes from the lower number to the higher".into());
     }
+    if high - low < 1e-12 {
+        return Err("the ends of the range are too close to tell apart".into());
+    }
     let Some(step) = step.map(read).transpose()? else { return Ok(Values::Between { low, high }) };
     // A little more, since 0.3 / 0.1 is just under 3.
     let steps = ((high - low) / step + 1e-9).floor();
@@ -73,7 +76,7 @@ fn list(text: &str) -> Result<Vec<Json>, String> {
 
 /// With no more decimals than show a difference of `precision`, so that people can read and type it.
 fn rounded(number: f64, precision: f64) -> Json {
-    let decimals = (-precision.log10()).ceil().clamp(0.0, 300.0) as usize;
+    let decimals = (-precision.log10()).ceil().max(0.0) as usize;
     let number = format!("{number:.decimals$}").parse().unwrap_or(number);
     if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
 }
@@ -169,6 +172,7 @@ mod tests {
             ("a=0..inf", "not a number"),
             ("a=0..NaN", "not a number"),
             ("a=1..0", "lower number"),
+            ("a=0..1e-320", "too close"),
             ("a=0..1:0", "above 0"),
             ("a=0..1:-1", "above 0"),
             ("a=0..1e9:1", "at most 1000"),
