@@ -70,9 +70,15 @@ impl Context {
         })
     }
 
+    /// Where runs keep models' replies, and programs' builds.
+    pub fn work_dirs(&self) -> [PathBuf; 2] {
+        ["unfinished", "builds"].map(|name| self.data_dir().join(name))
+    }
+
     pub fn host(&self, sandbox: &SandboxFlags, models: Option<&ModelFlags>) -> Host {
         let mut models = models.map(ModelFlags::settings).unwrap_or_default();
-        models.unfinished_dir = Some(self.data_dir().join("unfinished"));
-        Host::new(sandbox.settings(), models).building_in(self.data_dir().join("builds"))
+        let [unfinished, builds] = self.work_dirs();
+        models.unfinished_dir = Some(unfinished);
+        Host::new(sandbox.settings(), models).building_in(builds)
     }
 }

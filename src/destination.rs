@@ -40,7 +40,7 @@ impl Output {
         }
     }
 
-    fn is_at(self, path: &Path) -> bool {
+    pub fn is_at(self, path: &Path) -> bool {
         let mut start = Vec::new();
         let is_read = File::open(path).and_then(|file| file.take(TELLING_BYTES).read_to_end(&mut start)).is_ok();
         let first_line = |text: &[u8]| text.split(|&byte| byte == b'\n').next().map(<[u8]>::to_vec);

@@ -16,6 +16,7 @@ use tiltyard_players::{Roster, Spelling, files_of_player};
 
 use crate::commands::scripts_in;
 use crate::context::Context;
+use crate::destination::Output;
 use crate::failure::{INTERRUPTED_CODE, WRONG_CALL_CODE, wrong_call};
 use crate::output;
 
@@ -66,11 +67,15 @@ pub fn run(players: &[&str], flag: Option<String>, context: &Context) -> anyhow:
             output::tell(&format!("Watching {}. Ctrl-C ends this.", counted(played.len(), "file")));
         }
         let before = std::mem::replace(&mut seen, look());
-        if let Some(path) = difference(&seen, &played).filter(|_| seen == before) {
+        if seen != before || seen == played {
+            continue;
+        }
+        if let Some(path) = differences(&seen, &played).find(|path| !is_written_by_a_run(path, context)) {
             drop(running.take());
             output::tell(&format!("\n{} has changed.", path.display()));
-            (running, played, is_first) = (Some(Running(command.spawn()?)), seen.clone(), false);
+            (running, is_first) = (Some(Running(command.spawn()?)), false);
         }
+        played.clone_from(&seen);
     }
     drop(running);
     process::exit(INTERRUPTED_CODE)
@@ -95,9 +100,20 @@ fn stamps(mut files: Vec<PathBuf>) -> Vec<Stamp> {
     files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
 }
 
-fn difference<'a>(now: &'a [Stamp], then: &'a [Stamp]) -> Option<&'a Path> {
-    let lacking = |these: &'a [Stamp], those: &[Stamp]| these.iter().find(|stamp| those.binary_search(stamp).is_err());
-    lacking(now, then).or_else(|| lacking(then, now)).map(|(path, _)| path.as_path())
+fn differences<'a>(now: &'a [Stamp], then: &'a [Stamp]) -> impl Iterator<Item = &'a Path> {
+    let lacking =
+        |these: &'a [Stamp], those: &'a [Stamp]| these.iter().filter(|stamp| those.binary_search(stamp).is_err());
+    lacking(now, then).chain(lacking(then, now)).map(|(path, _)| path.as_path())
+}
+
+/// A player file may list the folder that a run writes to, and each run would then start the next.
+fn is_written_by_a_run(path: &Path, context: &Context) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    let is_printed_to = |stream| identity(path).is_some() && identity(path) == identity(Path::new(stream));
+    tiltyard_store::is_own_file(path)
+        || context.work_dirs().iter().any(|folder| folder.canonicalize().is_ok_and(|folder| path.starts_with(folder)))
+        || ["/dev/stdout", "/dev/stderr"].into_iter().any(is_printed_to)
+        || [Output::Replay, Output::Report].into_iter().any(|output| output.is_at(path))
 }
 
 fn files_of(word: &str, roster: &Path) -> Vec<PathBuf> {

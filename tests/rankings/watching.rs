@@ -1,6 +1,7 @@
 //! `--watch`.
 
-use std::fs;
+use std::time::Duration;
+use std::{fs, thread};
 
 use crate::common::{Yard, assert_says};
 use crate::support::{LOSER, Running, SMALL, dawdler, runner, wait_for_games, wait_until, yard_with_bots};
@@ -57,6 +58,21 @@ fn a_program_is_watched_by_the_files_that_its_player_file_lists() {
     yard.write("src/bot.sh", "exit 22");
     wait_for_runs(&watching, 2);
     assert_says(&watching.interrupt().stdout, &["status 1", "status 22"]);
+}
+
+#[test]
+fn what_a_run_writes_among_a_programs_files_starts_no_other() {
+    let yard = Yard::new();
+    yard.write("bot.sh", "exit");
+    yard.write("mine.toml", "command = 'sh bot.sh'\nfiles = ['.']");
+    let command = format!("match ctf --west mine.toml --east still {SMALL} --replay out.json --watch");
+    let watching = Running::start(yard.command(&command));
+    wait_for_runs(&watching, 1);
+    thread::sleep(Duration::from_millis(500));
+    yard.write("bot.sh", "exit 1");
+    wait_for_runs(&watching, 2);
+    let told = watching.interrupt().stderr;
+    assert_eq!((told.matches("has changed").count(), told.contains("bot.sh has changed")), (1, true), "{told}");
 }
 
 #[test]
