@@ -11,6 +11,7 @@ mod clock;
 mod tables;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
 
 use clock::cpu_seconds;
@@ -58,10 +59,11 @@ fn main() {
     }
     println!("One player among four of another, {games} games with seats rotated (even is 20%)");
     for row in rows {
-        let [player, field, map] = row.split('/').collect::<Vec<_>>()[..] else {
+        let [player, field, map] = row.splitn(3, '/').collect::<Vec<_>>()[..] else {
             panic!("{row} is not PLAYER/FIELD/MAP")
         };
-        let options = Options { map: Map::named(map).unwrap(), ..Options::default() };
+        let from_file = |_| Map::read(&std::fs::read_to_string(map).expect("a built-in map or a file")).map(Arc::new);
+        let options = Options { map: Map::named(map).or_else(from_file).unwrap(), ..Options::default() };
         println!("{player} among {field} on {map}");
         measure(player, field, &options, first_seed..first_seed + games);
     }
