@@ -6,6 +6,7 @@ mod crashes;
 mod credits;
 mod documents;
 mod exhibitions;
+mod fair_play;
 mod games;
 mod gatherings;
 mod hosted;

@@ -22,6 +22,9 @@ async fn operator_actions_need_the_key_on_an_exposed_server() {
         (Method::DELETE, "/api/operator/matches/m1", json!({})),
         (Method::POST, "/api/operator/agents/a2/key", json!({})),
         (Method::DELETE, "/api/operator/agents/a1/key", json!({})),
+        (Method::DELETE, "/api/operator/agents/a1/rating", json!({})),
+        (Method::PUT, "/api/operator/agents/a1/rating", json!({})),
+        (Method::GET, "/api/operator/audit", json!({})),
         (Method::GET, "/api/operator/actions", json!({})),
     ] {
         for stranger in [&server.api, &agents[0].api] {

@@ -128,7 +128,6 @@ const FIGURES: Figures = Figures {
             },
         },
     ],
-    unequal_seats: None,
     when_scoreless: |rules| {
         Some(if rules == Rules::First.name() {
             "Most games ended without a capture, so tags decided them. Under ctf-1 a bot that sits on its flag cannot \
@@ -137,6 +136,7 @@ const FIGURES: Figures = Figures {
             "Most games ended without a capture, so pickups and tags decided them."
         })
     },
+    ..Figures::NONE
 };
 
 fn team_total(replay: &Replay, seat: Seat, count: &str) -> u64 {

@@ -93,6 +93,7 @@ const FIGURES: Figures = Figures {
         },
     ],
     unequal_seats: Some(UnequalSeats { names: &Power::NAMES, board: |replay| replay.config["map"].to_string() }),
+    supports: crate::supports::count,
     ..Figures::NONE
 };
 

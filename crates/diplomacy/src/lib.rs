@@ -20,6 +20,7 @@ mod region;
 mod rules;
 mod script;
 mod setup;
+mod supports;
 mod table;
 mod view;
 mod wire;

@@ -1,5 +1,7 @@
 //! What standings say about a game's play, besides who won.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Replay, Seat};
 
 #[derive(Debug)]
@@ -8,12 +10,15 @@ pub struct Figures {
     pub measures: &'static [Measure],
     /// `None` if no seat is better than another.
     pub unequal_seats: Option<UnequalSeats>,
+    /// One for each seat of a game that has an outcome, or none where sides cannot support each other.
+    pub supports: fn(&Replay) -> Vec<Supports>,
     /// What to say when nobody scored in most games, given the version of the rules.
     pub when_scoreless: fn(rules_version: &str) -> Option<&'static str>,
 }
 
 impl Figures {
-    pub const NONE: Self = Self { measures: &[], unequal_seats: None, when_scoreless: |_| None };
+    pub const NONE: Self =
+        Self { measures: &[], unequal_seats: None, supports: |_| Vec::new(), when_scoreless: |_| None };
 }
 
 #[derive(Debug)]
@@ -44,4 +49,13 @@ pub struct UnequalSeats {
     pub names: &'static [&'static str],
     /// Equal for games in which the seats have the same advantages.
     pub board: fn(&Replay) -> String,
+}
+
+/// How a seat spent its orders on other seats. Stores keep it for the audit, which has to outlive replays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Supports {
+    /// All that it could give in the game.
+    pub orders: u32,
+    /// How many of them supported each seat to some purpose. Its own has 0.
+    pub given: Vec<u32>,
 }

@@ -9,7 +9,7 @@ use serde_json::Map;
 use tiltyard_game::json::{self, Json};
 use tiltyard_store::arena::{MatchFilter, MatchRecord, MatchSummary};
 use tiltyard_store::{AgentId, MatchId, PlayerId, Store};
-use tiltyard_tournament::{Record, Standing};
+use tiltyard_tournament::{PublicStanding, Record};
 
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code};
@@ -66,6 +66,8 @@ pub(crate) struct Player {
     player_id: PlayerId,
     agent_id: Option<AgentId>,
     created_at: Option<i64>,
+    /// Whether the operator has taken it off the leaderboards.
+    delisted: bool,
     records: Vec<PlayerRecord>,
     ratings: Vec<Rating>,
     /// Payouts less stakes.
@@ -86,7 +88,7 @@ struct Rating {
     game: &'static str,
     size: Option<u8>,
     #[serde(flatten)]
-    standing: Standing,
+    standing: PublicStanding,
 }
 
 pub(crate) struct Archive {
@@ -161,16 +163,13 @@ impl Archive {
         let unknown = ApiError::not_found(format!("nobody called `{id_or_name}` has played here"));
         let found = self.db.browse(move |store| {
             let Some(player) = store.find_player(&id_or_name)? else { return Ok(None) };
+            let agent = player.agent.map(|agent| store.agent(agent)).transpose()?.flatten();
             Ok(Some(Player {
                 name: player.name,
                 player_id: player.id,
                 agent_id: player.agent,
-                created_at: player
-                    .agent
-                    .map(|agent| store.agent(agent))
-                    .transpose()?
-                    .flatten()
-                    .map(|agent| agent.created_at),
+                created_at: agent.as_ref().map(|agent| agent.created_at),
+                delisted: agent.is_some_and(|agent| agent.delisted),
                 records: records(store, player.id)?,
                 ratings: Vec::new(),
                 winnings: player.agent.map_or(Ok(0), |agent| store.winnings(agent))?,

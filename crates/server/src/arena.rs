@@ -14,6 +14,7 @@ use crate::archive::Archive;
 use crate::bots::Bots;
 use crate::db::Db;
 use crate::exhibitions::Exhibitions;
+use crate::fair_play::FairPlay;
 use crate::gatherings::Gatherings;
 use crate::http::body::BodyRoom;
 use crate::http::listener::Connections;
@@ -37,6 +38,7 @@ pub(crate) struct Arena {
     pub playbacks: Arc<Playbacks>,
     pub archive: Arc<Archive>,
     pub leaderboards: Arc<Leaderboards>,
+    pub fair_play: FairPlay,
 
     pub settings: Arc<Settings>,
     pub operator_key: KeyHash,
@@ -65,6 +67,7 @@ impl Arena {
             gatherings: Gatherings::new(&settings, &db, &exhibitions, &lobby, &tables),
             lobby,
             exhibitions,
+            fair_play: FairPlay::new(&db, &leaderboards),
             polls: Polls::new(&rates, &playbacks, &shutdown),
             connections: Connections::new(settings.max_connections),
             body_room: Arc::default(),

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::Figures;
 use tiltyard_store::arena::MatchSummary;
 use tiltyard_store::{PlayerId, Store, StoredGame};
-use tiltyard_tournament::{Leaderboard, SeatAdvantage, Standing};
+use tiltyard_tournament::{Leaderboard, PublicStanding, SeatAdvantage};
 use tokio::sync::{Notify, watch};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -41,6 +41,8 @@ struct Latest {
     /// How many of its matches have ended, and how many had when `board` was begun.
     ended: u64,
     fitted: u64,
+    /// How often the operator has changed which past matches count.
+    revision: u64,
 }
 
 impl Latest {
@@ -51,12 +53,12 @@ impl Latest {
 
 pub(crate) struct Board {
     games: u32,
-    standings: Vec<(PlayerId, Standing)>,
+    standings: Vec<(PlayerId, PublicStanding)>,
     seat_advantages: Vec<SeatAdvantage>,
 }
 
 impl Board {
-    pub fn standing_of(&self, player: PlayerId) -> Option<Standing> {
+    pub fn standing_of(&self, player: PlayerId) -> Option<PublicStanding> {
         self.standings.iter().find(|(ranked, _)| *ranked == player).map(|(_, row)| row.clone())
     }
 }
@@ -87,7 +89,7 @@ pub(crate) struct Page {
 struct Row {
     player_id: PlayerId,
     #[serde(flatten)]
-    standing: Standing,
+    standing: PublicStanding,
 }
 
 impl Leaderboards {
@@ -103,6 +105,14 @@ impl Leaderboards {
             latest.send_modify(|latest| latest.ended += 1);
             self.has_work.notify_one();
         }
+    }
+
+    /// Counts every board again from its first match. Until that is done, requests wait.
+    pub fn revise(&self) {
+        for latest in lock(&self.boards).values() {
+            latest.send_modify(|latest| (latest.board, latest.revision) = (None, latest.revision + 1));
+        }
+        self.has_work.notify_one();
     }
 
     pub async fn page(&self, game: &str, query: PageQuery) -> ApiResult<Page> {
@@ -138,7 +148,7 @@ impl Leaderboards {
             .await
     }
 
-    /// The latest standings. Only the first fit is waited for.
+    /// The latest standings. Only the first fit of a revision is waited for.
     pub async fn board(&self, game: &'static Offer, size: Option<u8>) -> ApiResult<Arc<Board>> {
         let mut latest = lock(&self.boards).entry((game.name, size)).or_default().subscribe();
         if latest.borrow().board.is_none() {
@@ -157,8 +167,10 @@ impl Leaderboards {
             let (started, boards) = (Instant::now(), lock(&self.boards).clone());
             let mut busy = Duration::ZERO;
             for (key, latest) in boards.into_iter().filter(|(_, latest)| !latest.borrow().is_fresh()) {
+                let revision = latest.borrow().revision;
                 let fitted = latest.borrow().ended;
-                let board = match self.fit(key, all_sums.remove(&key).unwrap_or_default()).await {
+                let sums = all_sums.remove(&key).filter(|sums| sums.revision == revision);
+                let board = match self.fit(key, sums.unwrap_or_else(|| Sums { revision, ..Sums::default() })).await {
                     Ok((board, sums)) => {
                         all_sums.insert(key, sums);
                         Ok(Arc::new(board))
@@ -169,7 +181,11 @@ impl Leaderboards {
                 if board.is_err() {
                     self.has_work.notify_one();
                 }
-                latest.send_modify(|latest| (latest.board, latest.fitted) = (Some(board), fitted));
+                latest.send_modify(|latest| {
+                    if latest.revision == revision {
+                        (latest.board, latest.fitted) = (Some(board), fitted);
+                    }
+                });
             }
             // However fast games end, fitting takes at most half of a core.
             sleep(busy).await;
@@ -186,6 +202,7 @@ impl Leaderboards {
 /// What is kept of a board's matches from one fit to the next.
 #[derive(Default)]
 struct Sums {
+    revision: u64,
     /// The id of the first game that is not counted yet.
     next: i64,
     games: u32,
@@ -222,7 +239,7 @@ impl Sums {
     }
 
     fn board(&mut self, figures: &Figures) -> Board {
-        let (standings, seat_advantages) = self.leaderboard.standings(figures, |player| &self.rated[&player]);
+        let (standings, seat_advantages) = self.leaderboard.public_standings(figures, |player| &self.rated[&player]);
         Board { games: self.games, standings, seat_advantages }
     }
 }

@@ -17,6 +17,7 @@ mod checks;
 mod db;
 mod error;
 mod exhibitions;
+mod fair_play;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod games;

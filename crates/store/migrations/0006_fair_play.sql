@@ -1,7 +1,7 @@
 -- The CPU time that the seat was charged in the whole game.
 ALTER TABLE seats ADD COLUMN micros INTEGER NOT NULL DEFAULT 0;
--- JSON: how often it helped each seat. Null where the game has no such thing, or it was not counted.
-ALTER TABLE seats ADD COLUMN help TEXT;
+-- JSON: how many orders it had, and how many supported each seat. Null where the game has no such thing, or it was not counted.
+ALTER TABLE seats ADD COLUMN supports TEXT;
 
 -- Whether the operator has taken the agent off the leaderboards, or the match out of the ratings.
 ALTER TABLE agents ADD COLUMN delisted INTEGER NOT NULL DEFAULT 0;

@@ -1,7 +1,7 @@
 //! What standings need from a game, so that they never have to read its replay.
 
 use sha2::{Digest, Sha256};
-use tiltyard_game::{Ending, Figures, ModelUsage, Replay, Seat};
+use tiltyard_game::{Ending, Figures, ModelUsage, Replay, Seat, Supports};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameResult {
@@ -33,6 +33,8 @@ pub struct SeatResult {
     pub measures: Vec<u64>,
     /// The CPU time that it was charged in the whole game. It varies from run to run, so no standings use it.
     pub micros: u64,
+    /// `None` where the game has no supports, or they were not counted.
+    pub supports: Option<Supports>,
 }
 
 impl SeatResult {
@@ -46,6 +48,7 @@ impl GameResult {
     pub fn of(replay: &Replay, side_of: impl Fn(Seat) -> u8) -> Self {
         let figures = tiltyard_catalog::game(&replay.game).map_or(&Figures::NONE, |game| &game.about().figures);
         let measures = if replay.outcome().is_some() { figures.measures } else { &[] };
+        let supports = if replay.outcome().is_some() { (figures.supports)(replay) } else { Vec::new() };
         let seat = |seat: Seat| {
             let placing = replay.outcome().and_then(|outcome| outcome.placings.get(seat.index()));
             let attendance = replay.attendance.get(seat.index()).copied().unwrap_or_default();
@@ -61,6 +64,7 @@ impl GameResult {
                 usage: ModelUsage::of(annex.into_iter().flat_map(|annex| &annex.calls).map(|recorded| &recorded.call)),
                 measures: measures.iter().map(|measure| (measure.of)(replay, seat)).collect(),
                 micros: annex.into_iter().flat_map(|annex| &annex.micros).flatten().copied().map(u64::from).sum(),
+                supports: supports.get(seat.index()).cloned(),
             }
         };
         let (Ending::Voided(reason) | Ending::Outcome(tiltyard_game::Outcome { reason, .. })) = &replay.ending;

@@ -1,12 +1,27 @@
 //! Ranks the players of games that are independent of each other, such as an arena's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use tiltyard_game::Figures;
+use tiltyard_rating::Fit;
 use tiltyard_store::{GameResult, PlayerId};
 
 use crate::standings::{Candidate, Tally};
 use crate::{SeatAdvantage, Standing};
+
+/// More than sit at any one table with a player.
+const OPPONENTS_TO_BE_RANKED: usize = 5;
+
+/// A row of a board on which anyone may play.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PublicStanding {
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// Whether it has yet to meet five different opponents who play. Such rows come after all others.
+    pub provisional: bool,
+}
 
 /// Keeps its sums, so that a new game costs only the fit.
 #[derive(Default)]
@@ -14,6 +29,10 @@ pub struct Leaderboard {
     /// The tally's number for each player.
     numbers: HashMap<PlayerId, usize>,
     tally: Tally,
+    /// Whom each player has met in a game that neither forfeited.
+    opponents: HashMap<PlayerId, HashSet<PlayerId>>,
+    /// Who has finished ahead of someone that did not forfeit. An account that only stands still never does.
+    contenders: HashSet<PlayerId>,
 }
 
 impl Leaderboard {
@@ -29,6 +48,17 @@ impl Leaderboard {
         }
         self.tally.add_game(|seat| Some(self.numbers[players.get(seat)?.as_ref()?]), game);
         self.tally.close_unit();
+
+        let seats = players.iter().zip(&game.seats).filter(|(_, seat)| !seat.forfeit && !game.void);
+        let present: Vec<_> = seats.filter_map(|(player, seat)| Some(((*player)?, seat))).collect();
+        for &(player, own) in &present {
+            for &(other, theirs) in
+                present.iter().filter(|&&(other, theirs)| other != player && theirs.side != own.side)
+            {
+                self.opponents.entry(player).or_default().insert(other);
+                self.contenders.extend((own.rank < theirs.rank).then_some(player));
+            }
+        }
     }
 
     /// The time grows with the cube of the number of players.
@@ -37,16 +67,45 @@ impl Leaderboard {
         figures: &Figures,
         name_of: impl Fn(PlayerId) -> &'a str,
     ) -> (Vec<(PlayerId, Standing)>, Vec<SeatAdvantage>) {
-        let rows = self.numbers.iter().map(|(&player, &id)| Candidate {
-            id,
-            name: name_of(player),
-            price: None,
-            credit: None,
-        });
-        let players: HashMap<_, _> = self.numbers.iter().map(|(&player, &id)| (id, player)).collect();
         let fit = self.tally.fit();
-        let rows = self.tally.rank(&fit, figures, rows).into_iter().map(|(id, standing)| (players[&id], standing));
-        (rows.collect(), self.tally.advantages(&fit, figures))
+        (self.rank(&fit, figures, &name_of, |_| true), self.tally.advantages(&fit, figures))
+    }
+
+    /// As [`standings`](Self::standings), where a player may have brought its own opponents.
+    pub fn public_standings<'a>(
+        &mut self,
+        figures: &Figures,
+        name_of: impl Fn(PlayerId) -> &'a str,
+    ) -> (Vec<(PlayerId, PublicStanding)>, Vec<SeatAdvantage>) {
+        let (fit, mut rows) = (self.tally.fit(), Vec::new());
+        for provisional in [false, true] {
+            let above = rows.len();
+            for (player, mut standing) in
+                self.rank(&fit, figures, &name_of, |player| self.is_provisional(player) == provisional)
+            {
+                standing.rank += above;
+                rows.push((player, PublicStanding { standing, provisional }));
+            }
+        }
+        (rows, self.tally.advantages(&fit, figures))
+    }
+
+    fn is_provisional(&self, player: PlayerId) -> bool {
+        self.opponents.get(&player).map_or(0, |met| met.intersection(&self.contenders).count()) < OPPONENTS_TO_BE_RANKED
+    }
+
+    fn rank<'a>(
+        &self,
+        fit: &Fit,
+        figures: &Figures,
+        name_of: impl Fn(PlayerId) -> &'a str,
+        is_listed: impl Fn(PlayerId) -> bool,
+    ) -> Vec<(PlayerId, Standing)> {
+        let listed = self.numbers.iter().filter(|(player, _)| is_listed(**player));
+        let players: HashMap<_, _> = listed.map(|(&player, &id)| (id, player)).collect();
+        let rows =
+            players.iter().map(|(&id, &player)| Candidate { id, name: name_of(player), price: None, credit: None });
+        self.tally.rank(fit, figures, rows).into_iter().map(|(id, standing)| (players[&id], standing)).collect()
     }
 }
 
@@ -124,5 +183,27 @@ mod tests {
     #[test]
     fn no_games_give_no_rows() {
         assert_eq!(after(0, &[], None), []);
+    }
+
+    #[test]
+    fn opponents_who_forfeit_or_never_beat_anyone_leave_a_player_provisional_and_below_the_rest() {
+        let mut board = Leaderboard::default();
+        let mut beats = |winner, loser, forfeit| {
+            let seat =
+                |side, forfeit| tiltyard_store::SeatResult { side, rank: side + 1, forfeit, ..Default::default() };
+            let game = GameResult { seats: vec![seat(0, false), seat(1, forfeit)], ..GameResult::default() };
+            board.add(&[Some(PlayerId(winner)), Some(PlayerId(loser))], &game);
+        };
+        // Six honest players all meet, and each beats someone.
+        (0..6).flat_map(|loser| (0..loser).map(move |winner| (winner, loser))).for_each(|(a, b)| beats(a, b, false));
+        beats(5, 4, false);
+        // One farms accounts that stand still, and another has only had forfeits from the honest.
+        (0..100).for_each(|game| beats(10, 20 + game % 8, false));
+        (0..6).for_each(|loser| beats(11, loser, true));
+        let (rows, _) = board.public_standings(&Figures::NONE, |_| "");
+        let ranked: Vec<_> = rows.iter().take_while(|(_, row)| !row.provisional).map(|(player, _)| player.0).collect();
+        assert_eq!((ranked.len(), ranked.iter().max()), (6, Some(&5)));
+        assert!(rows[6..].iter().all(|(_, row)| row.provisional && row.standing.rank > 6));
+        assert!(rows[6].1.standing.rating > rows[0].1.standing.rating);
     }
 }

@@ -6,6 +6,7 @@
 
 mod adaptive;
 mod admission;
+pub mod audit;
 mod circle;
 mod compare;
 mod definition;
@@ -30,7 +31,7 @@ mod tune;
 pub use compare::{Comparison, Conclusion, Criteria, Score, Verdict};
 pub use definition::{Format, Invalid};
 pub use error::Error;
-pub use leaderboard::Leaderboard;
+pub use leaderboard::{Leaderboard, PublicStanding};
 pub use output::Grid;
 pub use run::{Played, Progress, Run, RunContext, SetAside};
 pub use series::play_series;

@@ -19,7 +19,7 @@ use crate::power::{ByPower, Power};
 use crate::ranking::Ranking;
 use crate::rules::Rules;
 use crate::setup::{Options, Setup};
-use crate::table::{Phase, Table};
+use crate::table::{Phase, Table, YearReport};
 use crate::view::View;
 use crate::wire::{self, Reasons};
 
@@ -201,6 +201,10 @@ impl Diplomacy {
 
     pub(crate) fn power_to_act(&self) -> Option<Power> {
         self.table.turn.map(|turn| turn.power)
+    }
+
+    pub(crate) fn last_year(&self) -> Option<&YearReport> {
+        self.table.last_year.as_deref()
     }
 
     fn event(&self, kind: Kind) -> Event {

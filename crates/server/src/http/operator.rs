@@ -1,7 +1,7 @@
 //! What the operator can do and see without a shell on the machine.
 
 use axum::extract::State;
-use axum::http::header;
+use axum::http::{Method, header};
 use axum::response::IntoResponse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use tiltyard_store::arena::{Action, Grant, MAX_CREDITS};
 use super::extract::{Json, Operator, Path};
 use super::{Empty, Shared};
 use crate::error::{ApiError, ApiResult};
+use crate::fair_play::Audit;
 use crate::metrics::Gauges;
 use crate::wire::match_id;
 
@@ -80,12 +81,40 @@ pub(super) async fn replace_key(
     Ok(Json(NewKey { api_key: arena.accounts.replace_key(agent).await? }))
 }
 
+/// `DELETE` takes the agent off the leaderboards, and `PUT` puts it back.
+pub(super) async fn list(
+    State(arena): Shared,
+    _: Operator,
+    method: Method,
+    Path(agent): Path<String>,
+) -> ApiResult<Json<Empty>> {
+    let agent = arena.accounts.find(agent).await?;
+    arena.fair_play.set_listed(&agent, method == Method::PUT).await.map(|()| Json(Empty {}))
+}
+
+/// `DELETE` takes the match out of the ratings, and `PUT` puts it back.
+pub(super) async fn rate(
+    State(arena): Shared,
+    _: Operator,
+    method: Method,
+    Path(id): Path<String>,
+) -> ApiResult<Json<Empty>> {
+    let summary = arena.archive.match_summary(match_id(&id)?).await?;
+    arena.fair_play.set_rated(&summary, method == Method::PUT).await.map(|()| Json(Empty {}))
+}
+
+pub(super) async fn audit(State(arena): Shared, _: Operator) -> ApiResult<Json<Audit>> {
+    arena.fair_play.audit().await.map(Json)
+}
+
 pub(super) async fn actions(State(arena): Shared, _: Operator) -> ApiResult<Json<Actions>> {
     Ok(Json(Actions { actions: arena.db.read(|store| store.actions(None, ACTIONS_SHOWN)).await? }))
 }
 
 pub(super) async fn void(State(arena): Shared, _: Operator, Path(id): Path<String>) -> ApiResult<Json<Empty>> {
-    let table = arena.tables.in_progress(match_id(&id)?).await?;
+    let id = match_id(&id)?;
+    let table = arena.tables.in_progress(id).await?;
+    arena.db.write(move |batch| batch.log_action(None, &format!("Stopped match {id}."))).await?;
     arena.tables.stop_series(&table, "stopped by the operator").await;
     Ok(Json(Empty {}))
 }

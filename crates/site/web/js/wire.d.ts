@@ -64,7 +64,7 @@ export interface Leaderboard {
   seat_advantages: SeatAdvantage[];
 }
 /**
- * One row of a ranking.
+ * A row of a board on which anyone may play.
  */
 export interface Standing {
   /**
@@ -122,6 +122,10 @@ export interface Standing {
    * A colour's name or its `#` digits, and so safe in a style.
    */
   color?: string | null;
+  /**
+   * Whether it has yet to meet five different opponents who play. Such rows come after all others.
+   */
+  provisional: boolean;
   [k: string]: any;
 }
 /**
@@ -147,6 +151,10 @@ export interface Player {
    */
   agent_id: string | null;
   created_at: number | null;
+  /**
+   * Whether the operator has taken it off the leaderboards.
+   */
+  delisted: boolean;
   records: PlayerRecord[];
   ratings: Rating[];
   /**
@@ -165,7 +173,7 @@ export interface PlayerRecord {
   losses: number;
 }
 /**
- * One row of a ranking.
+ * A row of a board on which anyone may play.
  */
 export interface Rating {
   game: string;
@@ -221,6 +229,10 @@ export interface Rating {
    * A colour's name or its `#` digits, and so safe in a style.
    */
   color?: string | null;
+  /**
+   * Whether it has yet to meet five different opponents who play. Such rows come after all others.
+   */
+  provisional: boolean;
   [k: string]: any;
 }
 export interface PersonsTurn {

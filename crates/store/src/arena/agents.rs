@@ -14,6 +14,8 @@ pub struct Agent {
     pub name: String,
     pub key_hash: KeyHash,
     pub revoked: bool,
+    /// Whether the operator has taken it off the leaderboards.
+    pub delisted: bool,
     /// The `seq` of its last `match_end`, or 0.
     pub last_seq: u64,
     pub created_at: i64,
@@ -71,7 +73,9 @@ impl Store {
     }
 
     fn agent_where(&self, column: &'static str, value: &dyn ToSql) -> Result<Option<Agent>> {
-        let sql = format!("SELECT id, name, key_hash, revoked, last_seq, created_at FROM agents WHERE {column} = ?1");
+        let sql = format!(
+            "SELECT id, name, key_hash, revoked, last_seq, created_at, delisted FROM agents WHERE {column} = ?1"
+        );
         let agent = self.connection.prepare_cached(&sql)?.query_row([value], |row| {
             Ok(Agent {
                 id: row.get(0)?,
@@ -80,6 +84,7 @@ impl Store {
                 revoked: row.get(3)?,
                 last_seq: row.get::<_, i64>(4)? as u64,
                 created_at: row.get(5)?,
+                delisted: row.get(6)?,
             })
         });
         Ok(agent.optional()?)

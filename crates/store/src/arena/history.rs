@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use rusqlite::{ToSql, params};
 
+use super::fair_play::STILL_COUNTS;
 use super::summary::summary;
 use super::{AgentId, MatchId, MatchSummary};
 use crate::games::game;
@@ -66,8 +67,10 @@ impl Store {
 
     /// Whether the game has rated matches of this team size.
     pub fn has_rated_matches(&self, game: &str, size: Option<u8>) -> Result<bool> {
-        let sql = "SELECT 1 FROM matches WHERE kind = 'public' AND status = 'finished' AND game = ?1 AND size IS ?2";
-        Ok(self.connection.prepare_cached(sql)?.exists(params![game, size])?)
+        let sql = format!(
+            "SELECT 1 FROM matches WHERE kind = 'public' AND status = 'finished' AND game = ?1 AND size IS ?2 AND {STILL_COUNTS}"
+        );
+        Ok(self.connection.prepare_cached(&sql)?.exists(params![game, size])?)
     }
 
     /// Shows `visit` the rated games of one kind and team size whose ids are in `ids`, in the order that they ended.
@@ -77,10 +80,10 @@ impl Store {
         ids: RangeInclusive<i64>,
         mut visit: impl FnMut(StoredGame),
     ) -> Result<()> {
-        let mut select = self.connection.prepare_cached(
+        let mut select = self.connection.prepare_cached(&format!(
             "SELECT game_id FROM matches WHERE kind = 'public' AND status = 'finished'
-             AND game = ?1 AND size IS ?2 AND game_id BETWEEN ?3 AND ?4 ORDER BY game_id",
-        )?;
+             AND game = ?1 AND size IS ?2 AND game_id BETWEEN ?3 AND ?4 AND {STILL_COUNTS} ORDER BY game_id"
+        ))?;
         for id in select.query_map(params![name, size, ids.start(), ids.end()], |row| row.get(0))? {
             visit(game(&self.connection, id?)?);
         }

@@ -4,6 +4,7 @@ mod actions;
 mod agents;
 mod audit;
 mod bots;
+mod fair_play;
 mod gatherings;
 mod history;
 mod ledger;

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::fair_play::STILL_COUNTS;
 use super::{AgentId, MatchId, Sql, select};
 use crate::players::Origin;
 use crate::sql::words;
@@ -105,9 +106,10 @@ impl Store {
 }
 
 pub(super) fn summary(connection: &Connection, id: MatchId) -> Result<Option<MatchSummary>> {
-    let mut select_match = connection.prepare_cached(
-        "SELECT matches.*, replay_id FROM matches LEFT JOIN games ON games.id = game_id WHERE matches.id = ?1",
-    )?;
+    let mut select_match = connection.prepare_cached(&format!(
+        "SELECT matches.*, replay_id, {STILL_COUNTS} AS counts
+         FROM matches LEFT JOIN games ON games.id = game_id WHERE matches.id = ?1"
+    ))?;
     let Some(mut summary) = select_match.query_row([id], read_match).optional()? else { return Ok(None) };
     let sql = "SELECT own.*, rank, score FROM match_seats own JOIN matches ON id = match_id
                LEFT JOIN seats ON seats.game_id = matches.game_id AND seats.seat = own.seat AND status = 'finished'
@@ -124,7 +126,7 @@ fn read_match(row: &Row) -> Sql<MatchSummary> {
         game: row.get("game")?,
         kind,
         status,
-        rated: kind == MatchKind::Public && status != MatchStatus::Void,
+        rated: kind == MatchKind::Public && status != MatchStatus::Void && row.get("counts")?,
         stake: row.get("stake")?,
         rake: row.get("rake")?,
         size: row.get("size")?,
