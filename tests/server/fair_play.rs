@@ -122,7 +122,6 @@ async fn the_audit_names_a_twin_at_a_paid_table_and_a_copied_bot() {
         played.push(json!(play(&mut agents, join.clone(), serve).await));
         audit = server.operator().get("/api/operator/audit").await.1;
     }
-    println!("{} games", played.len());
     let brief =
         |found: &Value| json!([found["game"], found["kind"], found["players"][0]["name"], found["players"][1]["name"]]);
     let found: Value =

@@ -26,6 +26,7 @@ fn replay(seed: u64) -> Replay {
     let (mut game, mut notes) =
         (tiltyard_catalog::game("ctf").unwrap().open(&options, &lineup, players).unwrap(), Notes::default());
     notes.log(Seat(1), "a private thought");
+    notes.time(Seat(1), std::time::Duration::from_micros(250));
     game.file(&mut notes);
     game.advance();
     game.replay().unwrap()
@@ -46,6 +47,19 @@ fn seeds(store: &Store, tournament: i64) -> Vec<Option<u64>> {
     };
     store.visit_fixtures(tournament, 0, collect).unwrap();
     seeds
+}
+
+#[test]
+fn each_seats_time_is_stored() {
+    let (_folder, mut store, id) = store_with_tournament();
+    save(&mut store, id, 0, 1);
+    let mut micros = Vec::new();
+    let collect = |_, game: Option<tiltyard_store::StoredGame>| {
+        micros.extend(game.into_iter().flat_map(|game| game.result.seats).map(|seat| seat.micros));
+        ControlFlow::Continue(())
+    };
+    store.visit_fixtures(id, 0, collect).unwrap();
+    assert_eq!(micros, [0, 250]);
 }
 
 #[test]

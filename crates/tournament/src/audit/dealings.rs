@@ -41,9 +41,28 @@ pub struct Dealings {
 struct Meetings {
     losses: Occasions,
     draws: u32,
+    /// Of the games in which their scores differed.
+    outscored: Occasions,
     services: Occasions,
     orders: u64,
     supports: u64,
+}
+
+/// What losing means. Stalemates and tie-breaks make places far quirkier than scores, but a game can be thrown by either.
+#[derive(Clone, Copy)]
+enum Yardstick {
+    Place,
+    Score,
+}
+
+impl Meetings {
+    /// With the draws that are among the games.
+    fn losses_by(&self, yardstick: Yardstick) -> (&Occasions, u32) {
+        match yardstick {
+            Yardstick::Place => (&self.losses, self.draws),
+            Yardstick::Score => (&self.outscored, 0),
+        }
+    }
 }
 
 /// The games in which something could happen, and those in which it did.
@@ -91,6 +110,9 @@ impl Dealings {
                     (self.pairs.entry([first, second]).or_default(), own.place().cmp(&theirs.place()));
                 meetings.losses.add(game.id, order.is_gt());
                 meetings.draws += u32::from(order.is_eq());
+                if own.score != theirs.score {
+                    meetings.outscored.add(game.id, own.score < theirs.score);
+                }
                 if let Some(supports) = &own.supports {
                     let given = supports.given.get(seat).copied().unwrap_or(0);
                     let serves = given >= FEWEST_SERVING_ORDERS.max(supports.orders.div_ceil(SERVING_ONE_IN));
@@ -103,22 +125,37 @@ impl Dealings {
     }
 
     pub fn suspicions(&self) -> Vec<Suspicion> {
-        let tests = self.pairs.values().flat_map(|pair| [&pair.losses, &pair.services]).filter(|test| test.is_tested());
+        let tests = self
+            .pairs
+            .values()
+            .flat_map(|pair| [&pair.losses, &pair.outscored, &pair.services])
+            .filter(|test| test.is_tested());
         let level = FALSE_ALARMS / tests.count().max(1) as f64;
-        [self.feeding(level), self.supporting(level)].concat()
+        let mut found = self.feeding(Yardstick::Place, level);
+        for feeder in self.feeding(Yardstick::Score, level) {
+            if found.iter().all(|known| known.players != feeder.players) {
+                found.push(feeder);
+            }
+        }
+        found.extend(self.supporting(level));
+        found
     }
 
     /// Takes the oddest pair out, and asks what the rest foretell of it. A pair that is flagged stays out, so that it casts
     /// no suspicion on its players' other opponents.
-    fn feeding(&self, level: f64) -> Vec<Suspicion> {
+    fn feeding(&self, yardstick: Yardstick, level: f64) -> Vec<Suspicion> {
         let mut ids: Vec<usize> = self.pairs.keys().map(|&[first, _]| first).collect();
         ids.dedup();
-        let pairing = |(players, pair): (&[usize; 2], &Meetings)| Pairing {
-            players: players.map(|id| ids.partition_point(|&other| other < id)),
-            losses: f64::from(pair.losses.hits) + f64::from(pair.draws) / 2.0,
-            games: pair.losses.games.into(),
+        let pairing = |(players, pair): (&[usize; 2], &Meetings)| {
+            let (losses, draws) = pair.losses_by(yardstick);
+            Pairing {
+                players: players.map(|id| ids.partition_point(|&other| other < id)),
+                losses: f64::from(losses.hits) + f64::from(draws) / 2.0,
+                games: losses.games.into(),
+            }
         };
         let mut field: Vec<_> = self.pairs.iter().filter(|([first, second], _)| first < second).map(pairing).collect();
+        field.retain(|pairing| pairing.games > 0.0);
         field.sort_by(|a, b| b.games.total_cmp(&a.games));
 
         let (mut found, mut cleared) = (Vec::new(), Vec::new());
@@ -130,7 +167,7 @@ impl Dealings {
             let quirks = Quirks::seen_in(field.iter().take(PAIRS_FOR_QUIRKS).map(|pairing| rest.look_back(pairing)));
             let count = rest.foretell(&suspect);
             if quirks.chance_of(count) <= level {
-                found.push(self.feeder(suspect.players.map(|index| ids[index]), rate(count.expected)));
+                found.push(self.feeder(suspect.players.map(|index| ids[index]), yardstick, rate(count.expected)));
             } else {
                 field.insert(index, taken);
                 cleared.push(taken.players);
@@ -139,14 +176,17 @@ impl Dealings {
         found
     }
 
-    fn feeder(&self, players: [usize; 2], expected: f64) -> Suspicion {
-        let Meetings { losses: Occasions { games, hits, latest }, draws, .. } = &self.pairs[&players];
-        let level = if *draws > 0 { format!(" and level with it in {draws}") } else { String::new() };
-        let evidence = format!(
-            "In {games} games the first finished below the second in {hits}{level}, where their results against others \
-             suggest about {:.0}.",
-            expected * f64::from(*games)
-        );
+    fn feeder(&self, players: [usize; 2], yardstick: Yardstick, expected: f64) -> Suspicion {
+        let (Occasions { games, hits, latest }, draws) = self.pairs[&players].losses_by(yardstick);
+        let level = if draws > 0 { format!(" and level with it in {draws}") } else { String::new() };
+        let finding = match yardstick {
+            Yardstick::Place => format!("In {games} games the first finished below the second in {hits}{level}"),
+            Yardstick::Score => {
+                format!("In {games} games with unequal scores the first had less than the second in {hits}")
+            }
+        };
+        let evidence =
+            format!("{finding}, where their results against others suggest about {:.0}.", expected * f64::from(*games));
         Suspicion { players, kind: Kind::Feeding, evidence, games: latest.clone() }
     }
 

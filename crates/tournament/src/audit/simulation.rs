@@ -20,7 +20,13 @@ fn normal(dice: &mut ChaCha8Rng) -> f64 {
 }
 
 fn game(id: usize, seats: impl IntoIterator<Item = (u8, Option<Supports>)>) -> StoredGame {
-    let seat = |(side, (rank, supports))| SeatResult { side, rank, supports, ..SeatResult::default() };
+    let seat = |(side, (rank, supports))| SeatResult {
+        side,
+        rank,
+        score: 5 - u64::from(rank),
+        supports,
+        ..SeatResult::default()
+    };
     let result = GameResult { seats: (0..).zip(seats).map(seat).collect(), ..GameResult::default() };
     StoredGame { id: id as i64, result, players: Vec::new() }
 }
@@ -120,6 +126,22 @@ fn the_evidence_gives_the_figures_and_the_latest_games() {
     assert_eq!((found.players, found.kind, &found.games[..]), (PLANTED, Kind::Feeding, &[99, 98, 97, 96, 95][..]));
     assert!(found.evidence.starts_with("In 100 games the first finished below the second in 100, where"));
     assert_eq!(Dealings::default().suspicions(), []);
+}
+
+#[test]
+fn wild_tie_breaks_do_not_hide_a_thrown_score() {
+    let (mut dice, mut dealings) = (ChaCha8Rng::seed_from_u64(1), Dealings::default());
+    for (a, b) in (0..PLAYERS).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        // Half of the field only ever plays for the tie-break, which each pair settles the same way every time.
+        let (is_stalemate, has_edge) = (b >= PLAYERS / 2, dice.random_bool(0.5));
+        for id in 0..60 {
+            let wins = if is_stalemate { has_edge } else { dice.random_bool(0.5) && [a, b] != PLANTED };
+            let mut game = game(id, [(2 - u8::from(wins), None), (1 + u8::from(wins), None)]);
+            game.result.seats.iter_mut().filter(|_| is_stalemate).for_each(|seat| seat.score = 0);
+            dealings.add(&[Some(a), Some(b)], &game);
+        }
+    }
+    assert_eq!(dealings.suspicions().iter().map(|found| found.players).collect::<Vec<_>>(), [PLANTED]);
 }
 
 #[test]
