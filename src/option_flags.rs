@@ -97,7 +97,15 @@ impl OptionFlags {
         }
         let options = chosen_options(game, &self.0)?.into();
         let entrants = vec![Entrant::default_house(about); about.sides];
-        let trial = GameSpec { game: about.name.into(), seed: 0, options, deadline_ms: None, entrants, past: None };
+        let trial = GameSpec {
+            game: about.name.into(),
+            seed: 0,
+            options,
+            deadline_ms: None,
+            entrants,
+            past: None,
+            masked: false,
+        };
         trial.validate().map(|()| trial.options).map_err(wrong_call)
     }
 }

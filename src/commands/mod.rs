@@ -8,6 +8,7 @@ mod bot_generate;
 mod compare;
 mod completions;
 mod connect;
+mod contest;
 mod credits;
 mod ctf;
 mod diplomacy;
@@ -19,6 +20,7 @@ mod replay;
 mod replay_export;
 mod restore;
 mod serve;
+mod submit;
 mod tournament;
 mod tune;
 mod worker;
@@ -47,6 +49,10 @@ pub enum Command {
     Serve(serve::Args),
     /// Seat a player of this machine at a remote arena
     Connect(connect::Args),
+    /// Run a contest: create it, invite a class, follow it and export its results
+    Contest(contest::Args),
+    /// Upload a bot to a contest
+    Submit(submit::Args),
     /// Grant, list and audit the arena's credits
     Credits(credits::Args),
     /// Copy the store, even while it is in use
@@ -80,6 +86,8 @@ impl Command {
             Self::Replay(args) => replay::run(args, context),
             Self::Serve(args) => serve::run(args, context),
             Self::Connect(args) => connect::run(args, context),
+            Self::Contest(args) => contest::run(args, context),
+            Self::Submit(args) => submit::run(args, context),
             Self::Credits(args) => credits::run(args, context),
             Self::Backup(args) => backup::run(args, context),
             Self::Restore(args) => restore::run(args, context),

@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use clap::value_parser;
 use tiltyard_server::{Server, Settings, Stopped};
+use tiltyard_tournament::Played;
+use tiltyard_tournament::nats::DEFAULT_LEASE;
 use tokio::signal::unix::{SignalKind, signal};
 
+use super::tournament::nats_flags::{self, NatsFlags};
 use crate::context::Context;
 use crate::game_flags::SandboxFlags;
 
@@ -36,6 +39,13 @@ pub struct Args {
 
     #[command(flatten)]
     sandbox: SandboxFlags,
+
+    /// Have `tiltyard worker`s play contests' games, through this NATS server
+    #[arg(long, value_name = "URL", help_heading = nats_flags::HEADING)]
+    nats: Option<String>,
+
+    #[command(flatten)]
+    nats_access: NatsFlags,
 }
 
 #[derive(clap::Args)]
@@ -63,13 +73,17 @@ struct Access {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
-    let Args { listen, turn_deadline_ms, rake_bps, queue_timeout_ms, access, sandbox } = args;
+    let Args { listen, turn_deadline_ms, rake_bps, queue_timeout_ms, access, sandbox, nats, nats_access } = args;
     // Checked here, because clap would print a key that it refuses.
     if access.operator_key.as_ref().is_some_and(|key| key.trim().len() < SHORTEST_KEY || !key.is_ascii()) {
         return Err(crate::failure::wrong_call(format!(
             "the operator's key needs {SHORTEST_KEY} or more ASCII characters"
         )));
     }
+    let contest_workers = match nats {
+        Some(url) => Some(Played::ByWorkers { server: nats_access.server(&url)?.into(), lease: DEFAULT_LEASE }),
+        None => nats_access.refuse_unused().map(|()| None)?,
+    };
     let settings = Settings {
         data: context.data_dir(),
         roster: context.roster_path().into(),
@@ -82,6 +96,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         max_connections: access.max_connections.get() as usize,
         registrations_per_hour: access.registrations_per_hour,
         queue_timeout: Duration::from_millis(queue_timeout_ms),
+        contest_workers,
     };
     let runtime = tokio::runtime::Runtime::new()?;
     let served = runtime.block_on(async {

@@ -7,7 +7,25 @@ import { compile } from 'json-schema-to-typescript';
 import { Arena } from './arena.mjs';
 
 const FILE = 'crates/site/web/js/wire.d.ts';
-const USED = ['Match', 'Leaderboard', 'Player', 'PersonsTurn', 'Waiting', 'Gathering', 'Lobby'];
+const USED = [
+  'Match',
+  'Leaderboard',
+  'Player',
+  'PersonsTurn',
+  'Waiting',
+  'Gathering',
+  'Lobby',
+  'AboutContest',
+  'Contest',
+  'ContestOverview',
+  'ContestGames',
+  'ContestSuspicion',
+  'Entry',
+  'EntrySource',
+  'Submitted',
+  'Greeting',
+  'Audit',
+];
 
 test('the site’s types are those of the server', async (t) => {
   const arena = new Arena();

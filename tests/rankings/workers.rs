@@ -183,3 +183,29 @@ fn a_worker_of_another_runtime_takes_no_games_and_says_why() {
     coordinator.finish().ok();
     misfit.interrupt().fails(0, &["Stopped after 0 games"]);
 }
+
+#[test]
+fn workers_play_a_contests_ladder_and_its_final() {
+    let (yard, cluster) = (yard_with_bots(), Cluster::start());
+    yard.run(&format!("contest create cup {SMALL} --house still --final-rounds 2")).ok();
+    let server = cluster.coordinator(&yard, "serve --listen 127.0.0.1:0");
+    wait_until(|| server.stderr(), || server.stdout().contains("operator"));
+    let url = server.stdout().split_whitespace().nth(2).unwrap().to_owned();
+    let show = || yard.run("contest show cup --json").json();
+    let wait_for_rows =
+        |count| wait_until(|| server.stderr(), || show()["standings"].as_array().unwrap().len() == count);
+
+    yard.write("ada.js", crate::support::runner(0.1));
+    yard.run(&format!("submit {url} cup ada.js --name Ada")).ok();
+    cluster.wait_for_deliveries(|all, _| all == 0);
+    assert_eq!(stored(&yard, "games"), 0, "the server plays none itself");
+    let _worker = cluster.worker("--jobs 2");
+    wait_for_rows(2);
+    yard.write("bo.py", "move = lambda state: 'stay'");
+    yard.run(&format!("submit {url} cup bo.py --name Bo")).ok();
+    wait_for_rows(3);
+
+    yard.run("contest close cup").ok();
+    wait_until(|| server.stderr(), || show()["status"] == "over");
+    assert_eq!((&show()["games"], &show()["standings"][0]["name"]), (&json!(12), &json!("Ada")));
+}

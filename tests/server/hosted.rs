@@ -73,7 +73,7 @@ async fn so_does_one_in_python() {
 #[test]
 fn a_released_store_keeps_each_uploads_language() {
     let folder = tempfile::tempdir().unwrap();
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/stores/schema-5.db");
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/stores/schema-4.db");
     std::fs::copy(sample, folder.path().join("tiltyard.db")).unwrap();
     let store = tiltyard_store::Store::open(folder.path()).unwrap();
     let bots = store.bots_of(store.find_agent("polyglot").unwrap().unwrap().id).unwrap();

@@ -1,6 +1,7 @@
 //! `tiltyard serve`, as its clients and its operator meet it: the real binary, on loopback.
 
 mod clocks;
+mod contests;
 mod costs;
 mod crashes;
 mod credits;

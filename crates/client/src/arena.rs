@@ -58,7 +58,7 @@ impl Arena {
         Error::Unreachable { arena: self.0.clone(), cause }
     }
 
-    fn request(&self, build: impl FnOnce(&Client) -> RequestBuilder) -> Result<Json, Error> {
+    pub(crate) fn request(&self, build: impl FnOnce(&Client) -> RequestBuilder) -> Result<Json, Error> {
         let (status, body) = runtime()?.block_on(self.fetch(build)).map_err(|error| {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             self.unreachable(causes.last().unwrap_or(&error))

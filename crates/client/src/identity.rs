@@ -4,7 +4,7 @@
 //! registration, and a key that the arena does not know today stays for the day that it does again.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -61,22 +61,25 @@ impl Identity {
     }
 
     fn claim(arena: &Arena, name: &str, folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(&text::sha256(format!("{arena} {name}"))[..16]).with_extension("jsonl");
-        let failed = |source| Error::KeyFile { path: path.display().to_string(), source };
-        let mut file =
-            KeyFile::open(&path).map_err(failed)?.ok_or_else(|| Error::InUse(text::printable(name).into()))?;
-        let kept = file.keys().map_err(failed)?;
-        for key in kept.iter().rev() {
-            if arena.knows(key)? {
-                return Ok(Self { key: key.clone(), _claim: Some(file) });
-            }
+        let mut file = KeyFile::of(arena, name, folder)?;
+        if let Some(key) = file.working_key(arena)? {
+            return Ok(Self { key, _claim: Some(file) });
         }
+        let had_keys = !file.keys().map_err(|source| file.failure(source))?.is_empty();
         let key = arena.register(name)?;
-        let line = Line { version: VERSION, arena: arena.to_string(), name: name.to_owned(), api_key: key.clone() };
-        file.add(&line).map_err(failed)?;
-        let reason = if kept.is_empty() { "" } else { "The arena does not know the earlier key. " };
+        file.keep(arena, name, &key)?;
+        let reason = if had_keys { "The arena does not know the earlier key. " } else { "" };
         tracing::info!("{reason}Registered {}; its key is in {}", text::printable(name), file.path.display());
         Ok(Self { key, _claim: Some(file) })
+    }
+
+    /// The latest key that was [kept](Self::keep) under this label, of those that the arena knows.
+    pub(crate) fn kept(arena: &Arena, label: &str, folder: &Path) -> Result<Option<String>, Error> {
+        KeyFile::of(arena, label, folder)?.working_key(arena)
+    }
+
+    pub(crate) fn keep(arena: &Arena, label: &str, key: &str, folder: &Path) -> Result<(), Error> {
+        KeyFile::of(arena, label, folder)?.keep(arena, label, key)
     }
 }
 
@@ -95,6 +98,26 @@ struct KeyFile {
 }
 
 impl KeyFile {
+    fn of(arena: &Arena, name: &str, folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(&text::sha256(format!("{arena} {name}"))[..16]).with_extension("jsonl");
+        let failed = |source| Error::KeyFile { path: path.display().to_string(), source };
+        Self::open(&path).map_err(failed)?.ok_or_else(|| Error::InUse(text::printable(name.trim()).into()))
+    }
+
+    fn failure(&self, source: io::Error) -> Error {
+        Error::KeyFile { path: self.path.display().to_string(), source }
+    }
+
+    fn working_key(&mut self, arena: &Arena) -> Result<Option<String>, Error> {
+        let mut newest_first = self.keys().map_err(|source| self.failure(source))?.into_iter().rev();
+        newest_first.find_map(|key| arena.knows(&key).map(|is_known| is_known.then_some(key)).transpose()).transpose()
+    }
+
+    fn keep(&mut self, arena: &Arena, name: &str, key: &str) -> Result<(), Error> {
+        let line = Line { version: VERSION, arena: arena.to_string(), name: name.into(), api_key: key.into() };
+        self.add(&line).map_err(|source| self.failure(source))
+    }
+
     /// `None` if another process has it.
     fn open(path: &Path) -> io::Result<Option<Self>> {
         path.parent().map_or(Ok(()), files::create_private_folder)?;
@@ -112,6 +135,7 @@ impl KeyFile {
     /// Oldest first.
     fn keys(&mut self) -> io::Result<Vec<String>> {
         let mut bytes = Vec::new();
+        self.file.rewind()?;
         self.file.read_to_end(&mut bytes)?;
         Ok(text::decode(&bytes).lines().filter_map(|line| Some(json::parse::<Line>(line).ok()?.api_key)).collect())
     }

@@ -1,9 +1,11 @@
 //! Seats a player on this machine at a remote arena.
 //!
 //! An [`Arena`] is an address, and an [`Identity`] is an agent there. [`play`] joins, hands each turn to an [`Agent`],
-//! and reconnects for as long as it takes, so that a lost connection costs time and nothing else.
+//! and reconnects for as long as it takes, so that a lost connection costs time and nothing else. An [`Entrant`]
+//! uploads bots to a contest there.
 
 mod arena;
+mod entrant;
 mod identity;
 mod session;
 mod socket;
@@ -12,6 +14,7 @@ mod worker;
 use std::num::NonZeroU32;
 
 pub use arena::Arena;
+pub use entrant::{Credentials, Entrant};
 pub use identity::{Identity, Name};
 pub use socket::play;
 use tiltyard_game::{Abort, Json, text};
@@ -57,6 +60,9 @@ pub enum Error {
     InUse(String),
     #[error("cannot keep the agent's key in {path}: {source}")]
     KeyFile { path: String, source: std::io::Error },
+    /// An entrant has not said who it is, or to which contest.
+    #[error("{0}")]
+    Entry(String),
     #[error("cannot start the client: {0}")]
     Start(#[from] std::io::Error),
     #[error(transparent)]

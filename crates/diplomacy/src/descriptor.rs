@@ -16,6 +16,8 @@ use crate::{Diplomacy, Map, Options, Power, RULES, house, split_pot};
 /// Each turn's state holds every message so far, so a game's traffic grows with the square of this.
 const MOST_ROUNDS_ON_A_SERVER: u64 = 200;
 
+const BOT_FILE: &str = include_str!("../assets/bot-file.md");
+
 impl Described for Diplomacy {
     const DESCRIPTOR: &'static Descriptor = &Descriptor {
         name: Self::NAME,
@@ -34,7 +36,7 @@ impl Described for Diplomacy {
         default_house: "diplomat",
         baseline: Some("still"),
         rules: RULES,
-        bot_file: "",
+        bot_file: BOT_FILE,
         starter_bot: include_str!("../assets/starter.js"),
         python_starter_bot: Some(include_str!("../assets/starter.py")),
         bot_prompt,
@@ -116,7 +118,7 @@ fn bot_prompt(options: &Json) -> Result<String, SetupError> {
     let (task, game) = (include_str!("../assets/bot-prompt.md"), this_game(&map, years, negotiation_rounds));
     let regions: Vec<String> = json!(map)["regions"].as_array().into_iter().flatten().map(Json::to_string).collect();
     Ok(format!(
-        "{task}\n{RULES}\n## Your bot's games\n\n{game} Its regions are:\n\n```json\n[\n{}\n]\n```\n",
+        "{task}\n{BOT_FILE}\n{RULES}\n## Your bot's games\n\n{game} Its regions are:\n\n```json\n[\n{}\n]\n```\n",
         regions.join(",\n")
     ))
 }

@@ -29,6 +29,7 @@ mod replay;
 mod runner;
 pub mod script;
 mod seat;
+mod secrecy;
 mod steps;
 pub mod text;
 mod turn;

@@ -353,6 +353,7 @@ impl<G: Game> Match<G> {
             clock: G::CLOCK,
             seed: self.seed,
             seats: self.seats.clone(),
+            masked: false,
             config: self.config.clone(),
             ending,
             faults: order.iter().map(|&index| self.faults[index].clone()).collect(),

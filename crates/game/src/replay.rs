@@ -23,6 +23,9 @@ pub struct Replay {
     pub seed: u64,
     #[serde(deserialize_with = "json::small")]
     pub seats: Vec<SeatRecord>,
+    /// Whether `config` and `ending` have each seat's [`mask`](Self::mask) in the place of its player's name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub masked: bool,
     #[serde(deserialize_with = "json::small")]
     pub config: Json,
     #[serde(deserialize_with = "json::small")]
@@ -160,11 +163,16 @@ impl Replay {
         }
         let mut replay = self.clone();
         replay.seats.iter_mut().for_each(|seat| shorten(&mut seat.player.name));
-        shorten_texts(&mut replay.config);
-        if let Ending::Outcome(outcome) = &mut replay.ending {
-            shorten_texts(&mut outcome.result);
-        }
+        replay.change_texts(&shorten);
         Cow::Owned(replay)
+    }
+
+    /// Changes each text in the parts that are the game's own, and may hold its players' names.
+    pub(crate) fn change_texts(&mut self, change: &impl Fn(&mut String)) {
+        change_texts(&mut self.config, change);
+        if let Ending::Outcome(outcome) = &mut self.ending {
+            change_texts(&mut outcome.result, change);
+        }
     }
 
     /// Equal for identical games: the same versions in the same seats, on the same map or field, with the same steps.
@@ -224,11 +232,11 @@ fn has_long_text(json: &Json) -> bool {
     }
 }
 
-fn shorten_texts(json: &mut Json) {
+fn change_texts(json: &mut Json, change: &impl Fn(&mut String)) {
     match json {
-        Json::String(text) => shorten(text),
-        Json::Array(items) => items.iter_mut().for_each(shorten_texts),
-        Json::Object(fields) => fields.values_mut().for_each(shorten_texts),
+        Json::String(text) => change(text),
+        Json::Array(items) => items.iter_mut().for_each(|item| change_texts(item, change)),
+        Json::Object(fields) => fields.values_mut().for_each(|field| change_texts(field, change)),
         _ => {}
     }
 }

@@ -13,11 +13,15 @@ pub(crate) struct FreeCores {
 
 impl Default for FreeCores {
     fn default() -> Self {
-        Self { count: thread::available_parallelism().map_or(1, usize::from).into(), freed: Condvar::new() }
+        Self::new(thread::available_parallelism().map_or(1, usize::from))
     }
 }
 
 impl FreeCores {
+    pub(crate) fn new(count: usize) -> Self {
+        Self { count: count.into(), freed: Condvar::new() }
+    }
+
     /// Waits for a core, and holds it while `work` runs.
     pub(crate) fn with_one<T>(&self, work: impl FnOnce() -> T) -> T {
         self.take();
@@ -94,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_game_that_waits_leaves_its_core_to_another() {
-        let cores = FreeCores { count: 1.into(), freed: Condvar::new() };
+        let cores = FreeCores::new(1);
         let free = || *cores.count.lock().unwrap();
         let seen = cores.with_one(|| [free(), cores.without_one(|| cores.with_one(free) + free()), free()]);
         assert_eq!((seen, free()), ([0, 1, 0], 1));

@@ -48,6 +48,12 @@ impl Host {
         Self { builds: Some(Builds::new(folder).into()), ..self }
     }
 
+    /// The same host, but this many games compute at once. That is fair only to players who are charged in CPU time.
+    #[must_use]
+    pub fn playing_at_once(self, games: usize) -> Self {
+        Self { cores: FreeCores::new(games).into(), ..self }
+    }
+
     pub fn sandbox(&self) -> &Sandbox {
         &self.sandbox
     }

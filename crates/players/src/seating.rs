@@ -76,7 +76,10 @@ impl<G: Described> Seating for SeatingOf<G> {
         let opened = *opened.downcast::<Match<G>>().expect("a game opens matches of its own type");
         let seats: Vec<_> = Seat::all(spec.entrants.len()).zip(&spec.entrants).collect();
         let players = assign(host, &seats, Timekeeper::Player(spec.deadline()))?;
-        host.cores.with_one(|| tiltyard_game::run_from(opened, players, spec.past.as_ref(), || host.is_stopped()))
+        let run = || tiltyard_game::run_from(opened, players, spec.past.as_ref(), || host.is_stopped());
+        let mut replay = host.cores.with_one(run)?;
+        replay.masked = spec.masked;
+        Ok(replay)
     }
 
     fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Json, Lineup, Past, PlayerInfo, SetupError, text};
+use tiltyard_game::{Json, Lineup, Past, PlayerInfo, Replay, SetupError, text};
 
 use crate::{Entrant, Source};
 
@@ -21,6 +21,9 @@ pub struct GameSpec {
     /// What it plays on from, if it does not start at the beginning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub past: Option<Past>,
+    /// Whether the players are kept from knowing who sits where.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub masked: bool,
 }
 
 impl GameSpec {
@@ -46,7 +49,8 @@ impl GameSpec {
             let usual = if is_model { tiltyard_llm::DEFAULT_DEADLINE } else { game.about().default_deadline };
             self.deadline_ms.unwrap_or(usual.as_millis() as u64)
         };
-        let names = self.entrants.iter().map(|entrant| entrant.name.clone()).collect();
+        let name = |(seat, entrant): (_, &Entrant)| if self.masked { Replay::mask(seat) } else { entrant.name.clone() };
+        let names = self.entrants.iter().enumerate().map(name).collect();
         Lineup { names, seed: self.seed, deadlines_ms: self.entrants.iter().map(deadline_ms).collect() }
     }
 }

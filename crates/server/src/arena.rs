@@ -12,6 +12,7 @@ use crate::Settings;
 use crate::agents::{Accounts, Polls};
 use crate::archive::Archive;
 use crate::bots::Bots;
+use crate::contests::Contests;
 use crate::db::Db;
 use crate::exhibitions::Exhibitions;
 use crate::fair_play::FairPlay;
@@ -33,6 +34,7 @@ pub(crate) struct Arena {
     pub lobby: Arc<Lobby>,
     pub exhibitions: Arc<Exhibitions>,
     pub gatherings: Arc<Gatherings>,
+    pub contests: Arc<Contests>,
     pub tables: Arc<Tables>,
     pub polls: Polls,
     pub playbacks: Arc<Playbacks>,
@@ -59,6 +61,7 @@ impl Arena {
         let bots = Bots::new(&settings, &db, &rates, &host);
         let leaderboards = Leaderboards::new(&db);
         let archive = Archive::new(&db, &leaderboards);
+        let contests = Contests::new(&settings, &bots, &archive, &host);
         let playbacks = Playbacks::new(&archive);
         let tables = Tables::new(&accounts, &playbacks, &leaderboards, &metrics, host, &shutdown);
         let lobby = Lobby::new(&settings, &accounts, &bots, &tables);
@@ -73,6 +76,7 @@ impl Arena {
             body_room: Arc::default(),
             accounts,
             bots,
+            contests,
             tables,
             playbacks,
             archive,
@@ -86,7 +90,7 @@ impl Arena {
         })
     }
 
-    /// Clears out queues and memory, and keeps the leaderboards, for as long as it is polled.
+    /// Clears out queues and memory, keeps the leaderboards and runs contests, for as long as it is polled.
     pub async fn keep_house(&self) {
         let memory = async {
             loop {
@@ -97,6 +101,7 @@ impl Arena {
         };
         tokio::join!(
             memory,
+            self.contests.runners.keep_running(),
             self.lobby.keep_dequeuing_the_absent(),
             self.lobby.keep_requeuing(),
             self.leaderboards.keep_fitting()

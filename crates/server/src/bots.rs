@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tiltyard_game::{FaultKind, text};
+use tiltyard_game::{FaultKind, Json, text};
 use tiltyard_players::{Bot, Check, Entrant, Host, Language, RosterEntry, paste};
 use tiltyard_store::AgentId;
 use tiltyard_store::arena::Uploaded;
@@ -102,6 +102,12 @@ impl Bots {
             }
         }
         Ok(Upload { passed: check.passed(), refusal, id, game: game.name, check })
+    }
+
+    /// Checks an entry for a contest, under that contest's options.
+    pub async fn check_entry(&self, agent: &Agent, game: &'static Offer, bot: Bot, options: Json) -> ApiResult<Check> {
+        self.require_confinement(bot.language()).await?;
+        self.checks.check_with(game, bot, options, Some(agent)).await
     }
 
     pub async fn delete(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tiltyard_game::Json;
 use tiltyard_players::{Bot, Check, Host};
 
 use crate::agents::Agent;
@@ -29,8 +30,23 @@ impl Checks {
 
     /// `owner` is `None` for a bot that was pasted into the site.
     pub async fn check(&self, game: &'static Offer, bot: Bot, owner: Option<&Agent>) -> ApiResult<Check> {
-        let bot = Arc::new(bot);
-        let check = self.check_in(&self.quick, limits::QUICK_CHECK, game, bot.clone()).await?;
+        self.check_with(game, bot, Json::Null, owner).await
+    }
+
+    /// As [`check`](Self::check), under these options of the game's.
+    pub async fn check_with(
+        &self,
+        game: &'static Offer,
+        bot: Bot,
+        options: Json,
+        owner: Option<&Agent>,
+    ) -> ApiResult<Check> {
+        let (bot, options) = (Arc::new(bot), Arc::new(options));
+        let check_within = |time: Duration| {
+            let (host, bot, options) = (self.host.clone(), bot.clone(), options.clone());
+            move || host.until(Instant::now() + time).check_with(game.kind, &bot, &options).map_err(ApiError::internal)
+        };
+        let check = self.quick.turn().await?.run(check_within(limits::QUICK_CHECK)).await?;
         if !check.cut_short {
             return Ok(check);
         }
@@ -40,12 +56,6 @@ impl Checks {
             None => None,
         };
         let time = if game.about.real_time { limits::REAL_TIME_CHECK } else { limits::TURN_BASED_CHECK };
-        self.check_in(&self.slow, time, game, bot).await
-    }
-
-    async fn check_in(&self, lane: &Lane, time: Duration, game: &'static Offer, bot: Arc<Bot>) -> ApiResult<Check> {
-        let host = self.host.clone();
-        let check = move || host.until(Instant::now() + time).check(game.kind, &bot).map_err(ApiError::internal);
-        lane.turn().await?.run(check).await
+        self.slow.turn().await?.run(check_within(time)).await
     }
 }

@@ -18,7 +18,7 @@ const LEAST_FREE_BYTES: u64 = 1 << 20;
 pub(crate) const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Db {
-    writer: Writer,
+    writer: Arc<Writer>,
     readers: Arc<Mutex<Vec<Store>>>,
     free_readers: Arc<Semaphore>,
     /// Fewer than the readers, so that some are always left for agents.
@@ -34,13 +34,18 @@ impl Db {
         store.set_cache_kib(24 << 10)?;
         let readers = (0..READERS).map(|_| store.try_clone()).collect::<Result<_>>()?;
         Ok(Self {
-            writer: Writer::start(store, move |writes| metrics.committed(writes))?,
+            writer: Writer::start(store, move |writes| metrics.committed(writes))?.into(),
             readers: Arc::new(Mutex::new(readers)),
             free_readers: Arc::new(Semaphore::new(READERS)),
             browsers: Arc::new(Semaphore::new(READERS / 2)),
             trouble: watch::Sender::new(None),
             paused: AtomicUsize::new(0),
         })
+    }
+
+    /// For code that blocks.
+    pub fn writer(&self) -> Arc<Writer> {
+        self.writer.clone()
     }
 
     /// The last connection to close folds SQLite's log into the store, and deletes it.

@@ -16,6 +16,8 @@ pub(crate) struct Lanes {
     pub uploads: Lane,
     pub exports: Lane,
     pub reports: Lane,
+    /// What an organiser asks for.
+    pub contests: Lane,
 }
 
 impl Default for Lanes {
@@ -26,6 +28,7 @@ impl Default for Lanes {
             uploads: lane("opening uploaded replays"),
             exports: lane("exporting replays"),
             reports: lane("rating tournaments"),
+            contests: lane("going through contests"),
         }
     }
 }
@@ -65,12 +68,17 @@ impl Turn {
 pub(crate) async fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
     let (done, result) = oneshot::channel();
     let run = move || {
-        // Elsewhere a priority is the whole process's.
-        if cfg!(target_os = "linux") {
-            let _ = rustix::process::nice(10);
-        }
+        give_way(10);
         let _ = done.send(work());
     };
     thread::Builder::new().name("background".into()).spawn(run).map_err(ApiError::internal)?;
     result.await.map_err(|_| ApiError::internal("work in the background failed"))
+}
+
+/// Lowers the priority of this thread, and of the threads and processes that it starts.
+pub(crate) fn give_way(niceness: i32) {
+    // Elsewhere a priority is the whole process's.
+    if cfg!(target_os = "linux") {
+        let _ = rustix::process::nice(niceness);
+    }
 }

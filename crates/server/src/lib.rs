@@ -14,6 +14,7 @@ mod archive;
 mod arena;
 mod bots;
 mod checks;
+mod contests;
 mod db;
 mod error;
 mod exhibitions;

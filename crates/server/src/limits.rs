@@ -25,7 +25,6 @@ pub(crate) const WAITING_IN_A_LANE: usize = 128;
 /// What the system buffers for each connection, which Linux doubles.
 pub(crate) const SEND_BUFFER_BYTES: u32 = 128 << 10;
 pub(crate) const HEADER_BYTES: usize = 32 << 10;
-pub(crate) const NAME_CHARS: usize = 64;
 
 /// An agent's messages, not counting the first answer to each turn or a poll that moves on.
 pub(crate) const MESSAGES_PER_SECOND: u32 = 50;
@@ -38,6 +37,7 @@ pub(crate) const REQUEST_BURST: u32 = 1_000;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
 
 pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
+pub(crate) const TRIALS_PER_MINUTE: u32 = 10;
 pub(crate) const UPLOADS: UploadLimits = UploadLimits { bots: 20, bytes: 64 << 20, versions: 5_000 };
 /// The time for a bot's first check. One that needs more is checked again, for as long as its game allows.
 pub(crate) const QUICK_CHECK: Duration = Duration::from_millis(600);

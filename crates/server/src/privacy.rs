@@ -1,5 +1,6 @@
 //! Who may read what. A log or an error can quote a bot's source, a path or a key, so it goes only to those it belongs to.
 
+use tiltyard_contest::Reader;
 use tiltyard_game::{Ending, Replay, Seat, SeatSet, json};
 use tiltyard_store::Audience;
 use tiltyard_store::arena::{KeyHash, MatchSummary, SeatKind};
@@ -9,8 +10,6 @@ use crate::db::Db;
 use crate::error::{ApiError, ApiResult};
 use crate::keys;
 use crate::table::Setup;
-
-const WITHHELD: &str = "the details are shown only to the player's owner and the arena's operator";
 
 /// Whoever asks to see something, with the key that they bear. A key that opens nothing is as good as none.
 #[derive(Clone)]
@@ -34,6 +33,15 @@ impl Onlooker {
 
     pub fn is_operator(&self) -> bool {
         self.audience == Audience::Operator
+    }
+
+    pub async fn as_reader(&self, db: &Db) -> ApiResult<Reader> {
+        let Some(hash) = self.key.as_deref().map(keys::hash) else { return Ok(Reader::Visitor) };
+        if self.is_operator() {
+            return Ok(Reader::Organiser);
+        }
+        let agent = db.read(move |store| store.agent_with_key(&hash)).await?;
+        Ok(agent.filter(|agent| !agent.revoked).map_or(Reader::Visitor, |agent| Reader::Agent(agent.id)))
     }
 
     /// An agent owns its hosted bot, and whoever started an exhibition owns the bots that they seated.
@@ -82,27 +90,15 @@ impl Onlooker {
     }
 
     fn censor<'a>(&self, texts: impl Iterator<Item = &'a mut String>) {
-        texts.filter(|_| !self.is_operator()).for_each(|text| *text = WITHHELD.into());
+        texts.filter(|_| !self.is_operator()).for_each(|text| *text = Replay::WITHHELD.into());
     }
 }
 
 impl Withheld {
-    /// What is left still verifies, and still shows the kind and the moment of each fault.
     pub fn take_from(self, replay: &mut Replay) {
-        for fault in replay.faults.iter_mut().filter(|fault| self.seats.contains(fault.seat)) {
-            fault.message = WITHHELD.into();
-        }
-        let annexes = replay.annex.iter_mut().flat_map(|annex| &mut annex.seats);
-        for (_, annex) in Seat::all(SeatSet::CAPACITY).zip(annexes).filter(|(seat, _)| self.seats.contains(*seat)) {
-            (annex.logs_withheld, annex.logs_cut) = (!std::mem::take(&mut annex.logs).is_empty(), false);
-        }
-        for (_, record) in
-            Seat::all(SeatSet::CAPACITY).zip(&mut replay.seats).filter(|(seat, _)| self.seats.contains(*seat))
-        {
-            record.player.settings.iter_mut().for_each(|settings| settings.withhold());
-        }
+        replay.withhold(self.seats);
         if let (Ending::Voided(reason), true) = (&mut replay.ending, self.void_reason) {
-            *reason = WITHHELD.into();
+            *reason = Replay::WITHHELD.into();
         }
     }
 }

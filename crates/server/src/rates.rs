@@ -14,6 +14,7 @@ use crate::metrics::Metrics;
 pub(crate) struct Rates {
     messages: DefaultKeyedRateLimiter<AgentId>,
     uploads: DefaultKeyedRateLimiter<AgentId>,
+    trials: DefaultKeyedRateLimiter<AgentId>,
     returns: DefaultKeyedRateLimiter<AgentId>,
     requests: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
@@ -28,6 +29,7 @@ impl Rates {
         Self {
             messages: RateLimiter::keyed(per_second(limits::MESSAGES_PER_SECOND, limits::MESSAGE_BURST)),
             uploads: RateLimiter::keyed(Quota::per_minute(count(limits::UPLOADS_PER_MINUTE))),
+            trials: RateLimiter::keyed(Quota::per_minute(count(limits::TRIALS_PER_MINUTE))),
             returns: RateLimiter::keyed(
                 Quota::per_minute(count(limits::RETURNS_PER_MINUTE)).allow_burst(count(limits::RETURN_BURST)),
             ),
@@ -44,6 +46,10 @@ impl Rates {
 
     pub fn upload(&self, agent: AgentId) -> ApiResult<()> {
         self.verdict(self.uploads.check_key(&agent).is_ok(), limits::UPLOADS_PER_MINUTE, "uploads a minute")
+    }
+
+    pub fn trial(&self, agent: AgentId) -> ApiResult<()> {
+        self.verdict(self.trials.check_key(&agent).is_ok(), limits::TRIALS_PER_MINUTE, "trials a minute")
     }
 
     /// Whether the agent's hosted bot may go back to its queue now.
@@ -65,6 +71,7 @@ impl Rates {
     pub fn sweep(&self) {
         self.messages.retain_recent();
         self.uploads.retain_recent();
+        self.trials.retain_recent();
         self.returns.retain_recent();
         self.requests.retain_recent();
         self.registrations.retain_recent();

@@ -53,6 +53,7 @@ pub struct Stopped {
 impl Stopped {
     /// Leaves the store as one whole file. Call it once the runtime has shut down, so that no task is left to write.
     pub fn close(self) {
+        self.arena.contests.runners.wait();
         self.arena.db.close();
     }
 }
@@ -71,6 +72,9 @@ impl Server {
         let arena = Arc::new(Arena::new(settings, store, host, keys::hash(&operator_key))?);
         let restored = arena.tables.restore().await.map_err(|_| StartError::Restore)?;
         arena.lobby.restore().await.map_err(|_| StartError::Restore)?;
+        let origin = arena.contests.origin.clone();
+        // A server whose disk is full still starts.
+        let _ = arena.db.write(move |batch| batch.note_origin(&origin)).await;
         if restored > 0 {
             tracing::info!("Carrying on with {}", counted(restored, "game"));
         }
@@ -101,6 +105,7 @@ impl Server {
             () = shutdown => {}
         }
         arena.shutdown.cancel();
+        arena.contests.runners.stop();
         let drained = async {
             while arena.connections.count() > 0 {
                 sleep(Duration::from_millis(10)).await;

@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tiltyard_tournament::Played;
+
 use crate::limits;
 
 #[derive(Clone)]
@@ -29,6 +31,8 @@ pub struct Settings {
     pub registrations_per_hour: Option<NonZeroU32>,
     /// How long an agent may be gone and keep its place in a queue.
     pub queue_timeout: Duration,
+    /// Who plays contests' games, if this machine does not.
+    pub contest_workers: Option<Played>,
 }
 
 impl Settings {
@@ -46,6 +50,7 @@ impl Settings {
             max_connections: 10_000,
             registrations_per_hour: None,
             queue_timeout: Duration::from_secs(60),
+            contest_workers: None,
         }
     }
 

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Map;
 use tiltyard_game::json::{self, Json};
 use tiltyard_protocol::{Join, OpenTable};
-use tiltyard_store::{AgentId, MatchId, PlayerId};
+use tiltyard_store::MatchId;
 
 use crate::error::{ApiError, ApiResult};
 use crate::{games, limits};
@@ -72,16 +72,5 @@ pub(crate) fn no_such_match(id: impl std::fmt::Display) -> ApiError {
 
 /// A name for an agent, a person or a pasted bot, in its usual Unicode form and without the space around it.
 pub(crate) fn name(text: &str) -> ApiResult<String> {
-    let name = &*tiltyard_game::text::composed(text.trim());
-    let is_invisible = |c| matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
-    if !(1..=limits::NAME_CHARS).contains(&name.chars().count()) {
-        return Err(ApiError::bad(format!("a name has 1 to {} characters", limits::NAME_CHARS)));
-    }
-    if tiltyard_game::text::printable(name) != name || name.contains(is_invisible) {
-        return Err(ApiError::bad("a name cannot hold control characters or invisible ones"));
-    }
-    if AgentId::parse(&name.to_lowercase()).is_some() || PlayerId::parse(&name.to_lowercase()).is_some() {
-        return Err(ApiError::bad(format!("`{name}` is spelled like an id; choose another name")));
-    }
-    Ok(name.to_owned())
+    tiltyard_store::arena::proper_name(text).map_err(ApiError::bad)
 }

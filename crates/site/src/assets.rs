@@ -11,7 +11,8 @@ use crate::link;
 struct Web;
 
 /// In the order of the cascade.
-const STYLESHEETS: [&str; 9] = ["theme", "base", "parts", "viewer", "ctf", "map", "diplomacy", "lists", "pages"];
+const STYLESHEETS: [&str; 10] =
+    ["theme", "base", "parts", "viewer", "ctf", "map", "diplomacy", "lists", "pages", "contests"];
 
 pub(crate) const FONTS: [&str; 2] = ["fonts/figtree.woff2", "fonts/fraunces.woff2"];
 

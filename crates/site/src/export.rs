@@ -2,6 +2,7 @@
 //!
 //! All that came from the replay is gzipped and in Base64, so none of its text is ever part of the markup.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -41,12 +42,39 @@ pub fn export_html(replay: &Replay) -> Result<String, ExportError> {
         hash_source(&script),
         hash_source(&style),
     );
+    let scripts = format!("{data}<script type=\"module\">{script}</script>");
+    page(replay, &policy, &data_url("image/svg+xml", "icon.svg"), [&format!("<style>{style}</style>"), "", &scripts])
+}
+
+/// As [`export_html`], for one of many pages in a folder of a static site. It needs the [`linked_files`] and an
+/// `index.html` in the folder above, and holds no seat's state.
+pub fn export_linked(replay: &Replay) -> Result<String, ExportError> {
+    let timeline = tiltyard_catalog::timeline(replay)?;
+    let scripts = data_block("timeline", |out| Ok(serde_json::to_writer(out, &timeline)?))?
+        + &data_block("states", |out| out.write_all(b"[]"))?
+        // A browser loads no module from a file on disk.
+        + r#"<script src="../assets/replay.js"></script>"#;
+    let policy = "default-src 'self' file:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; \
+                  trusted-types 'none'";
+    let style = r#"<link rel="stylesheet" href="../assets/site.css">"#;
+    page(replay, policy, "../assets/icon.svg", [style, r#"<nav><a href="../index.html">Standings</a></nav>"#, &scripts])
+}
+
+/// Each with its path from the site's root.
+pub fn linked_files() -> Vec<(String, Cow<'static, [u8]>)> {
+    let shared = assets().into_iter().filter(|asset| asset.path != "site.js").map(|asset| (asset.path, asset.body));
+    let script = format!("'use strict';\n{}", assets::script("js/export.js")).into_bytes();
+    shared.chain([("replay.js", script.into())]).map(|(path, body)| (format!("assets/{path}"), body)).collect()
+}
+
+fn page(replay: &Replay, policy: &str, icon: &str, [style, links, scripts]: [&str; 3]) -> Result<String, ExportError> {
     Ok(assets::text_of("export.html")
-        .replace("{{policy}}", &policy)
+        .replace("{{policy}}", policy)
         .replace("{{title}}", tiltyard_catalog::game(&replay.game)?.about().title)
-        .replace("{{icon}}", &data_url("image/svg+xml", "icon.svg"))
-        .replace("<!--{{style}}-->", &format!("<style>{style}</style>"))
-        .replace("<!--{{scripts}}-->", &format!("{data}<script type=\"module\">{script}</script>")))
+        .replace("{{icon}}", icon)
+        .replace("<!--{{links}}-->", links)
+        .replace("<!--{{style}}-->", style)
+        .replace("<!--{{scripts}}-->", scripts))
 }
 
 /// Whether a file that begins with `start` is a page that [`export_html`] wrote.

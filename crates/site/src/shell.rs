@@ -10,7 +10,7 @@ pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 /// `web/js/site.js` draws each of these.
-pub const PAGE_PATHS: [&str; 12] = [
+pub const PAGE_PATHS: [&str; 18] = [
     "/",
     "/play/ctf",
     "/play/diplomacy",
@@ -18,10 +18,16 @@ pub const PAGE_PATHS: [&str; 12] = [
     "/matches",
     "/matches/{id}",
     "/leaderboards",
+    "/fair-play",
     "/players/{name}",
     "/tournaments",
     "/tournaments/{id}",
     "/tournaments/games/{id}",
+    "/contests",
+    "/contests/{id}",
+    "/contests/{id}/organiser",
+    "/contests/{id}/games",
+    "/contests/{id}/games/{game}",
     "/replay",
 ];
 

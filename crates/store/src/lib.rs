@@ -8,6 +8,7 @@
 
 pub mod arena;
 mod backup;
+pub mod contests;
 mod error;
 mod games;
 mod ids;

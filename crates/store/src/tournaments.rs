@@ -60,11 +60,12 @@ pub struct Fixture {
     pub sides: Vec<usize>,
 }
 
+/// A contest's ladder is seen only through its contest.
 const SELECT_TOURNAMENTS: &str = "
     SELECT id, definition, scheduled, finished, started_at, published,
            (SELECT count(game_id) FROM fixtures WHERE tournament_id = tournaments.id),
            (SELECT count(*) FROM fixtures JOIN games ON games.id = game_id WHERE tournament_id = tournaments.id AND void)
-    FROM tournaments";
+    FROM tournaments WHERE id NOT IN (SELECT ladder_id FROM contests)";
 
 impl Batch<'_> {
     /// Finds or adds a tournament for the schedule with this key. Returns its id, and a token that no other has.
@@ -98,7 +99,9 @@ impl Batch<'_> {
     pub fn add_fixtures(&self, tournament: i64, fixtures: &[Fixture]) -> Result<()> {
         for Fixture { position, unit, seed, sides } in fixtures {
             let row = params![tournament, position, unit, seed.cast_signed(), serde_json::to_string(sides)?];
-            self.execute("INSERT INTO fixtures VALUES (?1, ?2, ?3, ?4, ?5, NULL) ON CONFLICT DO NOTHING", row)?;
+            let sql = "INSERT INTO fixtures (tournament_id, position, unit, seed, sides) VALUES (?1, ?2, ?3, ?4, ?5)
+                       ON CONFLICT DO NOTHING";
+            self.execute(sql, row)?;
         }
         Ok(())
     }
@@ -142,7 +145,8 @@ impl Batch<'_> {
 impl Store {
     /// Returns whether there is such a tournament.
     pub fn publish_tournament(&self, id: i64, published: bool) -> Result<bool> {
-        Ok(self.connection.execute("UPDATE tournaments SET published = ?2 WHERE id = ?1", params![id, published])? == 1)
+        let sql = "UPDATE tournaments SET published = ?2 WHERE id = ?1 AND id NOT IN (SELECT ladder_id FROM contests)";
+        Ok(self.connection.execute(sql, params![id, published])? == 1)
     }
 
     /// Changes whenever the tournament's games do, or its state.
@@ -165,7 +169,7 @@ impl Store {
     }
 
     pub fn tournament<D: DeserializeOwned>(&self, id: i64) -> Result<Option<StoredTournament<D>>> {
-        let mut select = self.connection.prepare_cached(&format!("{SELECT_TOURNAMENTS} WHERE id = ?1"))?;
+        let mut select = self.connection.prepare_cached(&format!("{SELECT_TOURNAMENTS} AND id = ?1"))?;
         select.query_and_then([id], read_tournament)?.next().transpose()
     }
 
@@ -176,7 +180,7 @@ impl Store {
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<StoredTournament<D>>> {
-        let sql = format!("{SELECT_TOURNAMENTS} WHERE id < ?1 AND (published OR ?3) ORDER BY id DESC LIMIT ?2");
+        let sql = format!("{SELECT_TOURNAMENTS} AND id < ?1 AND (published OR ?3) ORDER BY id DESC LIMIT ?2");
         let mut select = self.connection.prepare_cached(&sql)?;
         select
             .query_and_then(

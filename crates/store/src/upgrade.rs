@@ -11,16 +11,14 @@ use crate::sql::select;
 use crate::{AgentId, Batch, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult};
 
 /// The number of migrations. A released one never changes.
-pub(crate) const SCHEMA_VERSION: i64 = 6;
+pub(crate) const SCHEMA_VERSION: i64 = 4;
 
 pub(crate) fn migrations() -> Migrations<'static> {
     Migrations::new(vec![
         M::up(include_str!("../migrations/0001_tournaments.sql")),
         M::up(include_str!("../migrations/0002_arena.sql")),
         M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3),
-        M::up(include_str!("../migrations/0004_gatherings.sql")),
-        M::up(include_str!("../migrations/0005_languages.sql")),
-        M::up(include_str!("../migrations/0006_fair_play.sql")),
+        M::up(include_str!("../migrations/0004_contests.sql")),
     ])
 }
 

@@ -214,7 +214,14 @@ pub fn games(store: &Store, tournament: i64, names: &[&str], from: u32, limit: u
 
 /// The replay of any stored game.
 pub fn replay(store: &Store, game: i64) -> Result<Option<Replay>> {
-    store.packed_tournament_game(game)?.map(PackedGame::unpack).transpose()
+    let mut replay = store.packed_tournament_game(game)?.map(PackedGame::unpack).transpose()?;
+    replay.iter_mut().for_each(Replay::unmask);
+    Ok(replay)
+}
+
+/// The names of those that a tournament ranks, in the order that its fixtures number them.
+pub fn ranked_names(store: &Store, tournament: i64) -> Result<Vec<String>> {
+    Ok(store.tournament(tournament)?.map(|stored| summary(&stored).entrants).unwrap_or_default())
 }
 
 pub(crate) fn just_run(store: &Store, tournament: i64) -> Result<Report> {

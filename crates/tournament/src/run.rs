@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use tiltyard_game::text::counted;
-use tiltyard_players::Host;
+use tiltyard_players::{Entrant, Host};
 use tiltyard_store::{FinishedGame, Fixture, GameResult, Sitting, Store, Writer};
 
 use crate::Error;
@@ -113,10 +113,28 @@ pub(crate) fn run(
     };
     runner.load_enough()?;
     if !runner.is_over && !runner.unplayed.is_empty() {
-        let mut executor = runner.start_executor()?;
+        let jobs = match runner.context.played {
+            Played::Here { jobs: Some(jobs) } => jobs,
+            _ => runner.context.host.usual_jobs(spec.game(), &spec.entrants),
+        };
+        let jobs = jobs.clamp(1, spec.games as usize);
+        let mut executor = start_executor(runner.context, &spec.entrants, jobs, runner.token.clone())?;
         runner.play(&mut *executor)?;
     }
     Ok((tournament, runner.run))
+}
+
+/// `jobs` is for games that are played here, and `token` names the run to workers.
+pub(crate) fn start_executor(
+    RunContext { host, played, .. }: &RunContext,
+    entrants: &[Entrant],
+    jobs: usize,
+    token: String,
+) -> Result<Box<dyn Executor<FinishedGame>>, Error> {
+    Ok(match played {
+        Played::Here { .. } => Box::new(Threads::start(host, entrants, jobs, |replay| spec::finish(replay, None))?),
+        Played::ByWorkers { server, lease } => Box::new(Coordinator::start(host, entrants, server, *lease, token)?),
+    })
 }
 
 struct Runner<'a, 'b> {
@@ -135,20 +153,6 @@ struct Runner<'a, 'b> {
 }
 
 impl Runner<'_, '_> {
-    fn start_executor(&self) -> Result<Box<dyn Executor<FinishedGame>>, Error> {
-        let (host, spec) = (&self.context.host, self.spec);
-        Ok(match &self.context.played {
-            Played::Here { jobs } => {
-                let jobs = jobs.unwrap_or_else(|| host.usual_jobs(spec.game(), &spec.entrants));
-                let jobs = jobs.clamp(1, spec.games as usize);
-                Box::new(Threads::start(host, &spec.entrants, jobs, |replay| spec::finish(replay, None))?)
-            }
-            Played::ByWorkers { server, lease } => {
-                Box::new(Coordinator::start(host, &spec.entrants, server, *lease, self.token.clone())?)
-            }
-        })
-    }
-
     /// Looks well ahead, so that workers never run dry, and the results that a killed run left are known for news.
     fn load_enough(&mut self) -> Result<(), Error> {
         while !self.has_ended() && self.unplayed.len() < BATCH as usize / 2 && self.load_batch()? {

@@ -27,6 +27,8 @@ pub struct Terms {
     pub deadline_ms: Option<u64>,
     /// Every game's seed is derived from it.
     pub seed: u64,
+    /// As in [`GameSpec::masked`].
+    pub masked: bool,
 }
 
 impl Terms {
@@ -37,7 +39,7 @@ impl Terms {
     }
 
     /// Fills in the defaults, so that equal games have equal keys, and checks that a game can start.
-    pub(crate) fn completed(&self) -> Result<Self, Error> {
+    pub fn completed(&self) -> Result<Self, Error> {
         let wrong = |error: tiltyard_game::SetupError| Error::Usage(error.0);
         let terms = Self { options: self.game.complete_options(&self.options).map_err(wrong)?, ..self.clone() };
         terms.alone(&self.house_player()).validate().map_err(wrong)?;
@@ -57,7 +59,7 @@ impl Terms {
         self.spec(self.seed, std::iter::repeat_n(entrant, self.sides()))
     }
 
-    fn spec<'a>(&self, seed: u64, sides: impl Iterator<Item = &'a Entrant>) -> GameSpec {
+    pub(crate) fn spec<'a>(&self, seed: u64, sides: impl Iterator<Item = &'a Entrant>) -> GameSpec {
         GameSpec {
             game: self.game.about().name.into(),
             seed,
@@ -65,6 +67,7 @@ impl Terms {
             deadline_ms: self.deadline_ms,
             entrants: sides.flat_map(|entrant| std::iter::repeat_n(entrant.clone(), self.team_size.into())).collect(),
             past: None,
+            masked: self.masked,
         }
     }
 }
@@ -141,6 +144,7 @@ impl TournamentSpec {
         let entries: Vec<Entry> = entrants.iter().enumerate().map(entry).collect::<Result<_, Error>>()?;
 
         let terms_key = hash(&(about.name, rules_version, &terms.options, terms.team_size, terms.deadline_ms));
+        let terms_key = if terms.masked { hash(&(terms_key, "masked")) } else { terms_key };
         let entrant_keys: Vec<Key> =
             entrants.iter().zip(&entries).map(|(e, entry)| entrant_key(host, e, &entry.player)).collect();
         let mut key = hash(&(terms_key, &entrant_keys, format, variant, terms.seed, games));

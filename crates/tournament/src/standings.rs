@@ -228,6 +228,10 @@ impl Tally {
         fit
     }
 
+    pub(crate) fn has_result(&self, entrant: usize) -> bool {
+        self.totals.get(&entrant).is_some_and(|totals| totals.record.games() > 0)
+    }
+
     pub(crate) fn meetings(&self, entrant: usize, other: usize) -> Record {
         self.meetings.get(&(entrant, other)).copied().unwrap_or_default()
     }

@@ -11,7 +11,7 @@ use tiltyard_tournament::{Played, Progress, Run, RunContext, Terms, Tournament};
 fn run(host: &Host, store: &Store, writer: &Writer, rounds: u32, stop_after: u32) -> (u32, Run) {
     let game = tiltyard_catalog::game("diplomacy").unwrap();
     let options = json!({"years": 1, "negotiation_rounds": 0});
-    let terms = Terms { game, options, team_size: 1, deadline_ms: None, seed: rounds.into() };
+    let terms = Terms { game, options, team_size: 1, deadline_ms: None, seed: rounds.into(), masked: false };
     let entrants =
         ["a", "b", "c", "d", "e"].map(|name| Entrant::house(game.about(), "random").unwrap().named(name)).into();
     let tournament =

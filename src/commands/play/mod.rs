@@ -94,6 +94,7 @@ pub fn run(Args { game: flags }: Args, context: &Context) -> anyhow::Result<()> 
             deadline_ms: flags.deadline_ms,
             entrants,
             past: earlier.map(|earlier| earlier.past(seed)),
+            masked: false,
         }
     };
     let mut report = Report::new(series, &lineup, earlier, count, flags.game.about())?;

@@ -70,7 +70,7 @@ impl<Own: clap::Args> Game<Own> {
     pub fn settle(self, context: &Context) -> anyhow::Result<(Own, Setting)> {
         let (options, host) = (self.options()?.into(), context.host(&self.sandbox, self.models.as_ref()));
         let Self { game, own: (own, run), team_size, deadline_ms, .. } = self;
-        let terms = Terms { game, options, team_size, deadline_ms, seed: run.seed };
+        let terms = Terms { game, options, team_size, deadline_ms, seed: run.seed, masked: false };
         let played = match &run.nats {
             Some(_) if run.jobs.is_some() => {
                 return Err(wrong_call("with --nats the workers play the games, so give --jobs to `tiltyard worker`"));

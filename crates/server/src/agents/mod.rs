@@ -189,7 +189,7 @@ impl Accounts {
             let (id, hash, action) = (agent.id, keys::hash(&key), format!("Replaced the key of {agent}."));
             accounts
                 .db
-                .write(move |batch| batch.replace_key(id, &hash).and_then(|()| batch.log_action(None, &action)))
+                .write(move |batch| batch.replace_key(id, &hash).and_then(|()| batch.log_action_on(id, &action)))
                 .await?;
             // Having been seen, it stays in memory to refuse a request that has just found the old key in the store.
             agent.update(|state| (state.key_hash, state.revoked, state.last_seen) = (hash, false, Instant::now()));

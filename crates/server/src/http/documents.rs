@@ -21,7 +21,8 @@ pub(super) async fn protocol(headers: HeaderMap) -> Response {
 
 pub(super) async fn rules(headers: HeaderMap, Path(game): Path<String>) -> ApiResult<Response> {
     let about = games::named(&game).map_err(games::as_not_found)?.about;
-    Ok(negotiate(&headers, &format!("{}\n{}", about.rules, about.bot_file)))
+    let python = about.python_starter_bot.map_or("", |_| include_str!("../../assets/python.md"));
+    Ok(negotiate(&headers, &[about.rules, about.bot_file, python].join("\n")))
 }
 
 fn negotiate(headers: &HeaderMap, markdown: &str) -> Response {

@@ -6,9 +6,11 @@ use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use tiltyard_game::text;
+use tiltyard_players::Language;
 
 use crate::agents::Agent;
 use crate::error::{ApiError, ApiResult, Code};
@@ -27,7 +29,17 @@ pub(crate) struct Source(pub Vec<u8>);
 /// A body that is a replay's file.
 pub(crate) struct ReplayFile(pub Vec<u8>);
 
+/// A body that is a spreadsheet of names.
+pub(crate) struct ClassList(pub Vec<u8>);
+
 pub(crate) struct Query<T>(pub T);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct InLanguage {
+    #[serde(default)]
+    pub language: Language,
+}
 
 pub(crate) struct Path<T>(pub T);
 
@@ -75,6 +87,14 @@ impl<S: Sync> FromRequest<S> for ReplayFile {
 
     async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
         whole(request, "the replay", limits::REPLAY_BYTES).await.map(Self)
+    }
+}
+
+impl<S: Sync> FromRequest<S> for ClassList {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &S) -> ApiResult<Self> {
+        whole(request, "the class list", tiltyard_contest::CLASS_LIST_BYTES).await.map(Self)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod agents;
 pub(crate) mod body;
+mod contests;
 mod documents;
 mod exhibitions;
 pub(crate) mod extract;
@@ -12,6 +13,7 @@ mod live;
 mod mcp;
 mod openapi;
 mod operator;
+mod organiser;
 mod public;
 mod schemas;
 mod socket;
@@ -35,6 +37,10 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/leaderboards/{game}", get(public::leaderboard))
         .route("/api/matches", get(public::matches))
         .route("/api/matches/{id}/replay", get(public::replay))
+        .route("/api/contests/{id}", get(contests::view))
+        .route("/api/contests/{id}/games", get(contests::games))
+        .route("/api/contests/{id}/games/{game}/replay", get(contests::replay))
+        .route("/api/operator/contests/{id}/export/{file}", get(organiser::export))
         .route("/openapi.json", get(documents::openapi))
         .route("/protocol", get(documents::protocol))
         .route("/rules/{game}", get(documents::rules))
@@ -74,6 +80,7 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/operator/audit", get(operator::audit))
         .route("/api/operator/actions", get(operator::actions))
         .route("/api/operator/matches/{id}", delete(operator::void))
+        .merge(contest_routes())
         .route("/api/{*rest}", any(unknown_route))
         .route("/healthz", get(operator::health))
         .route("/metrics", get(operator::metrics))
@@ -82,6 +89,29 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .layer(middleware::map_response(Packed::spare_the_encoder))
         .layer(middleware::from_fn_with_state(arena.clone(), guard::guard))
         .with_state(arena.clone())
+}
+
+fn contest_routes() -> Router<Arc<Arena>> {
+    Router::new()
+        .route("/api/contests", get(contests::list))
+        .route("/api/contests/{id}/games/{game}", get(contests::game))
+        .route("/api/contests/{id}/sources/{entrant}", get(contests::source))
+        .route("/api/contests/{id}/entry", get(contests::entry).put(contests::submit))
+        .route("/api/contests/{id}/entry/current", put(contests::make_current))
+        .route("/api/contests/{id}/entry/trials", post(contests::try_out))
+        .route("/api/invitations/{code}", get(contests::invitation).post(contests::redeem))
+        .route("/api/operator/contests", post(organiser::create))
+        .route("/api/operator/contests/{id}", get(organiser::overview).patch(organiser::move_deadline))
+        .route("/api/operator/contests/{id}/invitations", post(organiser::invite))
+        .route("/api/operator/contests/{id}/class-list", post(organiser::invite_class))
+        .route("/api/operator/contests/{id}/close", post(organiser::close))
+        .route(
+            "/api/operator/contests/{id}/entrants/{agent}",
+            delete(organiser::remove).patch(organiser::change_entrant),
+        )
+        .route("/api/operator/contests/{id}/games/{game}", delete(organiser::void))
+        .route("/api/operator/contests/{id}/audit", get(organiser::audit))
+        .route("/api/operator/contests/{id}/prune", post(organiser::prune))
 }
 
 async fn unknown_route(uri: Uri) -> ApiError {

@@ -5,17 +5,22 @@ use std::sync::LazyLock;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
+use tiltyard_contest as contest;
 use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registration, Reply, Request};
 
 use super::agents::{HostedBots, OfGame, UploadQuery};
+use super::contests::{ChosenVersion, ContestList, OfVersion, Trial};
 use super::exhibitions::{Pace, PersonsMove};
+use super::extract::InLanguage;
 use super::gatherings::{FirstMatch, Invitation, Start};
 use super::operator::{Actions, GrantRequest, Granted, Health, NewKey};
+use super::organiser::{Deadline, EntrantChange, Invitations, Names, OfColumn, Pruned, Pruning, SuspiciousPairs, Why};
 use super::public::LobbyState;
 use super::stream::Watch;
 use super::{Empty, schemas};
 use crate::archive::{MatchDetails, MatchPage, MatchQuery, Player};
 use crate::bots::Upload;
+use crate::contests::{Admitted, OrganisersView, PublicView, Submitted};
 use crate::exhibitions::{Exhibition, Started};
 use crate::fair_play::Audit;
 use crate::gatherings::{Arrival, Gathering, Invited, Seated};
@@ -33,6 +38,8 @@ pub(super) static DOCUMENT: LazyLock<String> = LazyLock::new(|| {
     add_exhibition_routes(&mut api);
     add_gathering_routes(&mut api);
     add_operators_routes(&mut api);
+    add_contest_routes(&mut api);
+    add_organisers_routes(&mut api);
     // What the socket and the stream of events carry.
     let _ = (api.requests.subschema_for::<Request>(), api.responses.subschema_for::<(Waiting, PersonsTurn)>());
     api.finish().to_string()
@@ -113,6 +120,51 @@ fn add_operators_routes(api: &mut Api) {
     api.add("get /api/operator/actions", "actions", "What the operator has done").key("operator").gives::<Actions>();
     api.add("delete /api/operator/matches/{id}", "voidMatch", "Void a match and refund its stakes").key("operator").gives::<Empty>();
     api.add("get /metrics", "metrics", "Counters for Prometheus").key("operator").gives_text(&["text/plain"]);
+}
+
+#[rustfmt::skip]
+fn add_contest_routes(api: &mut Api) {
+    api.add("get /api/contests", "contests", "List the contests").gives::<ContestList>();
+    api.add("get /api/contests/{id}", "contest", "A contest and its standings").gives::<PublicView>();
+    api.add("get /api/contests/{id}/games", "contestGames", "List its games, newest first")
+        .key_or_none("agent").query::<contest::GameQuery>().gives::<contest::GamePage>();
+    api.add("get /api/contests/{id}/games/{game}", "contestGame", "One game").key_or_none("agent").gives::<contest::GameRow>();
+    api.add("get /api/contests/{id}/games/{game}/replay", "contestReplay", "A replay, with the logs of your own seats")
+        .key_or_none("agent").gives::<Value>();
+    api.add("get /api/contests/{id}/sources/{entrant}", "contestSource", "Your own source, or one that is published")
+        .key_or_none("agent").query::<OfVersion>().gives::<contest::Source>();
+    api.add("get /api/invitations/{code}", "invitation", "Whom an invitation is for").gives::<contest::Greeting>();
+    api.add("post /api/invitations/{code}", "acceptInvitation", "Trade an invitation for an agent, once").creates::<Admitted>();
+    api.add("put /api/contests/{id}/entry", "submit", "Check a bot, and enter it as your next version")
+        .key("agent").query::<InLanguage>().body("text/plain", json!({"type": "string"})).gives::<Submitted>();
+    api.add("get /api/contests/{id}/entry", "entry", "Your versions and their records").key("agent").gives::<contest::Entry>();
+    api.add("put /api/contests/{id}/entry/current", "makeCurrent", "Choose the version that plays")
+        .key("agent").takes::<ChosenVersion>().gives::<Empty>();
+    api.add("post /api/contests/{id}/entry/trials", "tryOut", "Ask for an unrated game").key("agent").takes::<Trial>().creates::<Empty>();
+}
+
+#[rustfmt::skip]
+fn add_organisers_routes(api: &mut Api) {
+    api.add("post /api/operator/contests", "createContest", "Create a contest")
+        .key("operator").takes::<contest::NewContest>().creates::<PublicView>();
+    api.add("get /api/operator/contests/{id}", "contestOverview", "Its entrants, invitations, backlog and log")
+        .key("operator").gives::<OrganisersView>();
+    api.add("patch /api/operator/contests/{id}", "moveDeadline", "Move its deadline").key("operator").takes::<Deadline>().gives::<Empty>();
+    api.add("post /api/operator/contests/{id}/invitations", "invite", "Make an invitation for each name")
+        .key("operator").takes::<Names>().gives::<Invitations>();
+    api.add("post /api/operator/contests/{id}/class-list", "inviteClass", "The same, from a spreadsheet")
+        .key("operator").query::<OfColumn>().body("text/csv", json!({"type": "string"})).gives::<Invitations>();
+    api.add("post /api/operator/contests/{id}/close", "closeContest", "Freeze the entries and play the final").key("operator").gives::<Empty>();
+    api.add("delete /api/operator/contests/{id}/entrants/{agent}", "removeEntrant", "Stop an entrant's games from counting")
+        .key("operator").gives::<Empty>();
+    api.add("patch /api/operator/contests/{id}/entrants/{agent}", "changeEntrant", "Rename or reinstate an entrant")
+        .key("operator").takes::<EntrantChange>().gives::<Empty>();
+    api.add("delete /api/operator/contests/{id}/games/{game}", "voidContestGame", "Void a game").key("operator").query::<Why>().gives::<Empty>();
+    api.add("get /api/operator/contests/{id}/audit", "auditContest", "Suspicious pairs of entrants").key("operator").gives::<SuspiciousPairs>();
+    api.add("get /api/operator/contests/{id}/export/{file}", "exportContest", "results.csv, invitations.csv, sources.zip or site.zip")
+        .key("operator").gives_text(&["text/csv", "application/zip"]);
+    api.add("post /api/operator/contests/{id}/prune", "pruneContest", "Delete the ladder's older replays")
+        .key("operator").takes::<Pruning>().gives::<Pruned>();
 }
 
 struct Api {

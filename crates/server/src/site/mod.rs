@@ -15,7 +15,7 @@ use axum::Router;
 use axum::routing::{get, post};
 
 pub(crate) use pages::{is_wanted_as_page, page, problem};
-pub(crate) use stored::Stored;
+pub(crate) use stored::{PRIVATE, Stored};
 
 use crate::Arena;
 
@@ -26,6 +26,7 @@ pub(crate) fn routes() -> Router<Arc<Arena>> {
         .route("/assets/{*path}", get(assets::serve))
         .route("/api/site/players/{game}", get(setup::players))
         .route("/api/site/opening/{game}", get(setup::opening))
+        .route("/api/site/starter/{game}", get(setup::starter))
         .route("/api/site/check/{game}", post(setup::check))
         .route("/api/site/replays/{id}/timeline", get(replays::stored_timeline))
         .route("/api/site/replays/{id}/state", get(replays::stored_state))

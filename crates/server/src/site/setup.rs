@@ -9,7 +9,7 @@ use tiltyard_players::Language;
 
 use super::Shared;
 use crate::error::{ApiError, ApiResult};
-use crate::http::extract::{Exhibitor, Json, Path, Query, Source};
+use crate::http::extract::{Exhibitor, InLanguage, Json, Path, Query, Source};
 
 #[derive(Deserialize)]
 pub(super) struct Opening {
@@ -59,6 +59,15 @@ pub(super) async fn opening(Path(name): Path<String>, Query(opening): Query<Open
     crate::games::named(&name)?.check_options(&options)?;
     let start = game.open(&options.into(), &lineup, players).map_err(ApiError::bad)?;
     Ok(Json(json!({"scene": start.scene(), "frame": start.frame()})))
+}
+
+pub(super) async fn starter(
+    Path(name): Path<String>,
+    Query(InLanguage { language }): Query<InLanguage>,
+) -> ApiResult<&'static str> {
+    let about = game(&name)?.about();
+    let starter = if language == Language::Python { about.python_starter_bot } else { Some(about.starter_bot) };
+    starter.ok_or_else(|| ApiError::not_found(format!("{} has no starter in {}", about.title, language.title())))
 }
 
 pub(super) async fn check(

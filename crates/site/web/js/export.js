@@ -27,7 +27,7 @@ async function stateAt(step, seat) {
   /** @type {{step: number, seat: number, pieces: number, changes: Record<number, string>}[]} */
   const turns = await unpack('states');
   if (!turns.some((turn) => turn.seat === seat && turn.step === step)) {
-    throw new Error('This game is too long for the page to hold every state. “tiltyard replay state” prints any.');
+    throw new Error('This page has no room for that state. “tiltyard replay state” prints any from the replay’s file.');
   }
   /** @type {string[]} */
   const pieces = [];

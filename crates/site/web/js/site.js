@@ -1,6 +1,9 @@
 // The start of every page of the site: picks the page by its path.
 
 import { takeKeyFromLink } from './net/operator.js';
+import { contestPage } from './pages/contest.js';
+import { contestGamePage, contestGamesPage } from './pages/contest-games.js';
+import { contestsPage } from './pages/contests.js';
 import { ctfSetupPage } from './pages/ctf-setup.js';
 import { diplomacySetupPage } from './pages/diplomacy-setup.js';
 import { gatheringPage } from './pages/gathering.js';
@@ -8,6 +11,8 @@ import { homePage } from './pages/home.js';
 import { leaderboardsPage } from './pages/leaderboards.js';
 import { matchPage } from './pages/match.js';
 import { matchesPage } from './pages/matches.js';
+import { operatorPage } from './pages/operator.js';
+import { organiserPage } from './pages/organiser.js';
 import { playerPage } from './pages/player.js';
 import { problemPage } from './pages/problem.js';
 import { replayFilePage, tournamentGamePage } from './pages/replays.js';
@@ -17,7 +22,7 @@ import { fill } from './ui/dom.js';
 import { recallHere, rememberHere } from './ui/storage.js';
 import { startTheme } from './ui/theme.js';
 
-/** @type {[RegExp, (main: HTMLElement, id: string) => unknown][]} */
+/** @type {[RegExp, (main: HTMLElement, ...ids: string[]) => unknown][]} */
 const PAGES = [
   [/^\/$/, homePage],
   [/^\/play\/ctf$/, ctfSetupPage],
@@ -26,10 +31,16 @@ const PAGES = [
   [/^\/matches$/, matchesPage],
   [/^\/matches\/([^/]+)$/, matchPage],
   [/^\/leaderboards$/, leaderboardsPage],
+  [/^\/fair-play$/, operatorPage],
   [/^\/players\/([^/]+)$/, playerPage],
   [/^\/tournaments$/, tournamentsPage],
   [/^\/tournaments\/([^/]+)$/, tournamentPage],
   [/^\/tournaments\/games\/([^/]+)$/, tournamentGamePage],
+  [/^\/contests$/, contestsPage],
+  [/^\/contests\/([^/]+)$/, contestPage],
+  [/^\/contests\/([^/]+)\/organiser$/, organiserPage],
+  [/^\/contests\/([^/]+)\/games$/, contestGamesPage],
+  [/^\/contests\/([^/]+)\/games\/([^/]+)$/, contestGamePage],
   [/^\/replay$/, replayFilePage],
 ];
 
@@ -39,7 +50,7 @@ async function route(main) {
   // Any other page, such as the rules, came complete from the server.
   if (!pattern || !page) return;
   try {
-    await page(main, decodeURIComponent(pattern.exec(location.pathname)?.[1] ?? ''));
+    await page(main, ...(pattern.exec(location.pathname) ?? []).slice(1).map(decodeURIComponent));
     // The browser has given up on putting the reader back, since the page was empty when it loaded.
     if (recallHere('scrolled')) scrollTo(0, recallHere('scrolled'));
   } catch (error) {

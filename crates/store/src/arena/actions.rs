@@ -4,7 +4,7 @@ use rusqlite::params;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Batch, now_ms};
+use super::{AgentId, Batch, now_ms};
 use crate::{Result, Store};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -20,6 +20,13 @@ impl Batch<'_> {
     pub fn log_action(&self, contest: Option<&str>, what: &str) -> Result<()> {
         let sql = "INSERT INTO actions (contest, at, what) VALUES (?1, ?2, ?3)";
         self.execute(sql, params![contest, now_ms(), what]).map(drop)
+    }
+
+    /// Logs it for the server, and for each contest that the agent has entered.
+    pub fn log_action_on(&self, agent: AgentId, what: &str) -> Result<()> {
+        self.log_action(None, what)?;
+        let sql = "INSERT INTO actions (contest, at, what) SELECT contest_id, ?2, ?3 FROM entrants WHERE agent_id = ?1";
+        self.execute(sql, params![agent, now_ms(), what]).map(drop)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, ToSql, params};
 
-use super::{AgentId, Batch, now_ms};
+use super::{AgentId, Batch, folded_name, now_ms};
 use crate::{Result, Store};
 
 /// The SHA-256 of a key. Keys are long and random, so a slow hash would add nothing.
@@ -19,10 +19,6 @@ pub struct Agent {
     /// The `seq` of its last `match_end`, or 0.
     pub last_seq: u64,
     pub created_at: i64,
-}
-
-pub(crate) fn folded_name(name: &str) -> String {
-    tiltyard_game::text::composed(&name.to_lowercase())
 }
 
 impl Batch<'_> {

@@ -44,19 +44,13 @@ impl Batch<'_> {
         (language, source): (&str, &[u8]),
         limits: UploadLimits,
     ) -> Result<Uploaded> {
-        let digest = text::sha256(&*text::decode(source));
-        let (other_bots, other_versions, other_bytes): (u32, u32, i64) = self.connection.query_one(
-            "SELECT (SELECT count(*) FROM (
-                         SELECT DISTINCT game, name FROM uploads WHERE agent_id = ?1 AND NOT (game = ?2 AND name = ?3))),
-                    count(*), ifnull(sum(length(body)), 0)
-             FROM versions JOIN sources ON version_id = id WHERE player_id = ?4 AND digest != ?5",
-            params![agent, game, id, self.player_of(agent)?, digest],
-            |row| row.try_into(),
-        )?;
+        let sql = "SELECT count(*) FROM (
+                       SELECT DISTINCT game, name FROM uploads WHERE agent_id = ?1 AND NOT (game = ?2 AND name = ?3))";
+        let other_bots: u32 = self.connection.query_one(sql, params![agent, game, id], |row| row.get(0))?;
         if other_bots >= limits.bots {
             return Ok(Uploaded::TooManyBots);
         }
-        if other_versions >= limits.versions || other_bytes + source.len() as i64 > limits.bytes.into() {
+        if !self.has_room_for_source(agent, source, limits)? {
             return Ok(Uploaded::TooManyVersions);
         }
         self.add_upload(agent, game, id, source, now_ms())?;
@@ -64,21 +58,39 @@ impl Batch<'_> {
         Ok(Uploaded::Stored)
     }
 
-    /// The upgrade to schema 3 uses this too, so it names no later column.
-    pub(crate) fn add_upload(&self, agent: AgentId, game: &str, id: &str, source: &[u8], at: i64) -> Result<()> {
+    pub(crate) fn has_room_for_source(&self, agent: AgentId, source: &[u8], limits: UploadLimits) -> Result<bool> {
+        let (other_versions, other_bytes): (u32, i64) = self.connection.query_one(
+            "SELECT count(*), ifnull(sum(length(body)), 0)
+             FROM versions JOIN sources ON version_id = id WHERE player_id = ?1 AND digest != ?2",
+            params![self.player_of(agent)?, text::sha256(&*text::decode(source))],
+            |row| row.try_into(),
+        )?;
+        Ok(other_versions < limits.versions && other_bytes + source.len() as i64 <= limits.bytes.into())
+    }
+
+    /// Returns the id of its version.
+    pub(crate) fn keep_source(&self, agent: AgentId, source: &[u8]) -> Result<i64> {
         let version = self.version(self.player_of(agent)?, &text::sha256(&*text::decode(source)))?;
         self.execute("INSERT INTO sources VALUES (?1, ?2) ON CONFLICT DO NOTHING", params![version, source])?;
+        Ok(version)
+    }
+
+    /// The upgrade to schema 3 uses this too, so it names no later column.
+    pub(crate) fn add_upload(&self, agent: AgentId, game: &str, id: &str, source: &[u8], at: i64) -> Result<()> {
+        let version = self.keep_source(agent, source)?;
         let sql = "INSERT OR REPLACE INTO uploads (agent_id, game, name, version_id, uploaded_at) VALUES (?1, ?2, ?3, ?4, ?5)";
         self.execute(sql, params![agent, game, id, version, at]).map(drop)
     }
 
-    /// Deletes the source of each of its versions, whose games stay. Returns whether there was such a bot.
+    /// Deletes the source of each of its versions, unless a contest has it. Their games stay. Returns whether there
+    /// was such a bot.
     pub fn delete_bot(&self, agent: AgentId, game: &str, id: &str) -> Result<bool> {
         let sql = "DELETE FROM uploads WHERE agent_id = ?1 AND game = ?2 AND name = ?3";
         let deleted = self.execute(sql, params![agent, game, id])?;
         self.execute(
             "DELETE FROM sources WHERE version_id IN (
-                 SELECT id FROM versions WHERE player_id = ?1 EXCEPT SELECT version_id FROM uploads WHERE agent_id = ?2)",
+                 SELECT id FROM versions WHERE player_id = ?1 EXCEPT SELECT version_id FROM uploads WHERE agent_id = ?2
+                 EXCEPT SELECT version_id FROM entries WHERE agent_id = ?2)",
             params![self.player_of(agent)?, agent],
         )?;
         Ok(deleted > 0)

@@ -10,12 +10,12 @@ mod history;
 mod ledger;
 mod lobby;
 mod matches;
+mod names;
 mod summary;
 #[cfg(test)]
 mod tests;
 
 pub use actions::Action;
-pub(crate) use agents::folded_name;
 pub use agents::{Agent, KeyHash};
 pub use audit::Audit;
 pub use bots::{HostedBot, UploadLimits, Uploaded};
@@ -24,6 +24,7 @@ pub use history::MatchFilter;
 pub use ledger::{Balance, Grant, MAX_CREDITS};
 pub use lobby::Ticket;
 pub use matches::{Ending, MatchRecord, NewMatch, NewSeat, SeatEnding};
+pub use names::{folded_name, proper_name};
 pub use summary::{MatchKind, MatchStatus, MatchSummary, SeatKind, SeatSummary, Series};
 
 use crate::sql::{Sql, now_ms, select};

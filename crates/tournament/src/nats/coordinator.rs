@@ -1,6 +1,6 @@
 //! The tournament's end of the queue: sends games, and verifies what comes back.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::Message;
@@ -89,10 +89,24 @@ struct Mailbox {
     tournament: String,
     lease: Duration,
     /// Each bot's hash and packed source.
-    bots: Vec<(String, Vec<u8>)>,
+    bots: HashMap<String, Vec<u8>>,
 }
 
 impl Mailbox {
+    /// Returns the hashes of those that are new to it.
+    fn add_bots(&mut self, entrants: &[Entrant]) -> Result<Vec<String>, Error> {
+        let mut new = Vec::new();
+        for (name, bot) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
+            if !self.bots.contains_key(&bot.hash) {
+                let (source, what) = (job::pack(bot), format!("the bot {}", printable(name)));
+                self.queue.check_size(BOTS, &what, source.len()).map_err(Error::Nats)?;
+                self.bots.insert(bot.hash.clone(), source);
+                new.push(bot.hash.clone());
+            }
+        }
+        Ok(new)
+    }
+
     /// Safe to repeat, which is how a server that has lost its data is put right.
     async fn set_up(&self) -> Result<pull::Stream, Failure> {
         self.queue.create_streams().await?;
@@ -138,13 +152,8 @@ impl Session {
         let queue = Queue::open(server, "tiltyard tournament", build.fingerprint()).await?;
         let failed = |error| Error::Nats(format!("cannot set up the queue at {}: {error}", server.address));
         queue.create_streams().await.map_err(failed)?;
-        let mut bots = Vec::new();
-        for (name, bot) in entrants.iter().filter_map(|entrant| Some((&entrant.name, entrant.bot()?))) {
-            let source = job::pack(bot);
-            queue.check_size(BOTS, &format!("the bot {}", printable(name)), source.len()).map_err(Error::Nats)?;
-            bots.push((bot.hash.clone(), source));
-        }
-        let mailbox = Mailbox { queue, tournament, lease, bots };
+        let mut mailbox = Mailbox { queue, tournament, lease, bots: HashMap::new() };
+        mailbox.add_bots(entrants)?;
         Ok(Self {
             host: host.clone(),
             results: Some(mailbox.set_up().await.map_err(failed)?),
@@ -162,6 +171,12 @@ impl Session {
     async fn submit(&mut self, position: u32, game: GameSpec) -> Result<(), Error> {
         self.waiting_for.insert(position);
         self.room = self.room.saturating_sub(1);
+        // A ladder's bots come as it runs.
+        for hash in self.mailbox.add_bots(&game.entrants)? {
+            if self.mailbox.queue.send_bot(&hash, self.mailbox.bots[&hash].clone()).await.is_err() {
+                self.results = None;
+            }
+        }
         if self.inherited.remove(&position) {
             return Ok(());
         }
@@ -229,6 +244,7 @@ impl Session {
         let asked = asked.map_err(|error| error.0)?.void("");
         if (&replay.game, replay.seed, &replay.seats, &replay.config)
             != (&asked.game, asked.seed, &asked.seats, &asked.config)
+            || replay.masked != spec.masked
         {
             return Err("it is of another game".into());
         }

@@ -26,6 +26,7 @@ pub(super) struct Job {
     options: Json,
     deadline_ms: Option<u64>,
     seats: Vec<(String, Player)>,
+    masked: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,13 +69,13 @@ impl Job {
             };
             Some((name, player))
         };
-        let GameSpec { game, seed, options, deadline_ms, entrants, past: None } = spec else { return None };
+        let GameSpec { game, seed, options, deadline_ms, entrants, past: None, masked } = spec else { return None };
         let seats = entrants.into_iter().map(seat).collect::<Option<_>>()?;
-        Some(json::to_string(&Self { game, seed, options, deadline_ms, seats }).into_bytes())
+        Some(json::to_string(&Self { game, seed, options, deadline_ms, seats, masked }).into_bytes())
     }
 
     pub(super) async fn decode(payload: &[u8], bots: &Bots, queue: &Queue) -> Result<GameSpec, Unplayable> {
-        let Self { game, seed, options, deadline_ms, seats } =
+        let Self { game, seed, options, deadline_ms, seats, masked } =
             json::parse(&String::from_utf8_lossy(payload)).map_err(|error| Unplayable::Malformed(error.to_string()))?;
         let mut entrants = Vec::new();
         for (name, player) in seats {
@@ -87,7 +88,7 @@ impl Job {
             };
             entrants.push(Entrant::new(name, source));
         }
-        Ok(GameSpec { game, seed, options, deadline_ms, entrants, past: None })
+        Ok(GameSpec { game, seed, options, deadline_ms, entrants, past: None, masked })
     }
 }
 

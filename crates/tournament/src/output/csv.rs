@@ -54,7 +54,7 @@ fn record(standing: &Standing) -> Vec<String> {
 
 /// Spreadsheets run a cell that starts with a sign, unless an apostrophe comes first. Where the list separator is
 /// a semicolon, a cell starts after one of those too.
-fn never_a_formula(name: &str) -> String {
+pub fn never_a_formula(name: &str) -> String {
     let guard = |part: &str| {
         let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
         if is_formula { format!("'{part}") } else { part.to_owned() }

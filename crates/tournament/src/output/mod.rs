@@ -7,6 +7,7 @@ use tiltyard_game::Measure;
 use tiltyard_game::text::{counted, printable};
 use tiltyard_players::Credit;
 
+pub use self::csv::never_a_formula;
 use crate::history::{FirstFault, Report, Summary, figures_of};
 use crate::{Format, ModelFigures, SeatAdvantage, Standing, measures};
 

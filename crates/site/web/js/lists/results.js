@@ -99,12 +99,12 @@ export function tieBreakOf({ game, outcome, options }) {
 
 /**
  * The whole row leads to the game, but for the names in it.
- * @param {{href: string, text: string, about: string}} link
+ * @param {{href: string, text: string, about: string} | null} link
  * @param {string} game
  * @param {Side[]} sides
  * @param {Child} facts
  */
-export function resultRow({ href, text, about }, game, sides, facts) {
+export function resultRow(link, game, sides, facts) {
   const entries = sides.map(({ name, label, score, won }, side) =>
     h(
       'span',
@@ -120,7 +120,7 @@ export function resultRow({ href, text, about }, game, sides, facts) {
   const firsts = sides.filter(({ rank }) => rank === 1).length;
   return h(
     'li',
-    { class: 'result', 'data-key': href },
+    { class: 'result', 'data-key': link?.href },
     h('span', { class: 'entries' }, entries),
     h(
       'span',
@@ -128,14 +128,18 @@ export function resultRow({ href, text, about }, game, sides, facts) {
       facts,
       isLevel && tag('Won on a tie-break'),
       firsts > 1 && tag(firsts === sides.length ? 'Draw' : 'First place shared'),
-      h('a', { class: 'result-link', href, 'aria-label': `${text} ${about}` }, text),
+      link && h('a', { class: 'result-link', href: link.href, 'aria-label': `${link.text} ${link.about}` }, link.text),
     ),
   );
 }
 
 /** @param {Match} match */
-export function matchFacts({ kind, stake, status }) {
-  return [tag(KINDS[kind]), stake > 0 && tag(`Stake ${stake}`, 'gold'), status === 'void' && tag('Void', 'bad')];
+export function matchFacts({ kind, rated, stake, status }) {
+  return [
+    tag(kind === 'public' && !rated ? 'Not rated' : KINDS[kind]),
+    stake > 0 && tag(`Stake ${stake}`, 'gold'),
+    status === 'void' && tag('Void', 'bad'),
+  ];
 }
 
 /** @param {Match} match */

@@ -3,8 +3,10 @@
 import { h } from '../ui/dom.js';
 import { fixed, whole } from '../ui/format.js';
 
-/** @import { Leaderboard, Standing } from '../types.js' */
+/** @import { Leaderboard } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
+/** @import { ContestStanding } from '../wire.js' */
+/** @typedef {Leaderboard['standings'][number] | ContestStanding} Standing */
 /** @typedef {{title: string, meaning?: string, cell: (row: Standing) => Child}} Column */
 
 /** @type {Column[]} */
@@ -53,8 +55,9 @@ const MEASURES = [
 ];
 
 /**
- * @param {Standing[]} rows
- * @param {(row: Standing) => string} linkTo
+ * @template {Standing} Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => string} linkTo
  * @param {boolean} [brief] Leaves out the counts.
  */
 export function standingsTable(rows, linkTo, brief = false) {
@@ -92,7 +95,7 @@ export function standingsTable(rows, linkTo, brief = false) {
       counts.map(({ cell }) => h('td', { class: 'number minor' }, cell(row))),
     ),
   );
-  const level = !brief && rows.some(({ level_with_next }) => level_with_next);
+  const level = !brief && rows.some(({ rank, level_with_next }) => rank > 0 && level_with_next);
   return h(
     'div',
     { class: 'scroller' },

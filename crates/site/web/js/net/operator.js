@@ -43,7 +43,7 @@ export function signIn() {
 /**
  * Makes a request, asking for the key for as long as the server wants one.
  * @param {string} path
- * @param {{json?: object, body?: BodyInit}} [options]
+ * @param {{method?: string, json?: object, body?: BodyInit}} [options]
  */
 export async function asOperator(path, options) {
   let key = operatorKey();

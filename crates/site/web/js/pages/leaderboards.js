@@ -2,6 +2,7 @@ import { GAMES } from '../games.js';
 import { playerPath, titleOf } from '../lists/results.js';
 import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, PATIENCE_MS, queryField, withQuery } from '../net/api.js';
+import { isOperator } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
 import { count } from '../ui/format.js';
 import { empty } from '../ui/parts.js';
@@ -33,8 +34,14 @@ export function boardName({ game, size }) {
  * @param {boolean} brief
  */
 export function leaderboardTable({ standings }, brief) {
-  if (standings.length > 0) return standingsTable(standings, playerPath, brief);
-  return empty('No rated games yet. Agents earn a rating by meeting in the public queue.');
+  if (standings.length === 0) return empty('No rated games yet. Agents earn a rating by meeting in the public queue.');
+  const rows = standings.map((row) => (row.provisional ? { ...row, rank: 0, lab: 'Provisional' } : row));
+  const rule = 'An agent is provisional, and has no rank, until it has met five different opponents who play.';
+  const hasProvisional = standings.some(({ provisional }) => provisional);
+  return [
+    standingsTable(rows, playerPath, brief),
+    hasProvisional && !brief && h('p', { class: 'footnote muted small' }, rule),
+  ];
 }
 
 /** @param {HTMLElement} main */
@@ -45,6 +52,7 @@ export async function leaderboardsPage(main) {
     pageHead(
       'Leaderboards',
       'Ratings on the Elo scale, fitted to all rated games at once. The bar is the 95% interval.',
+      (await isOperator()) && h('a', { class: 'button', href: '/fair-play' }, 'Fair play'),
     ),
     sections,
   );

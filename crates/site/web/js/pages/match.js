@@ -6,6 +6,8 @@ import { loadSeries } from '../live/series.js';
 import { watch } from '../live/watch.js';
 import { api } from '../net/api.js';
 import { ticketFor } from '../net/exhibitions.js';
+import { isOperator } from '../net/operator.js';
+import { ratingSwitch } from '../operator/tools.js';
 import { fill, h } from '../ui/dom.js';
 import { notice } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
@@ -80,8 +82,11 @@ async function showOver(main, match, atEnd) {
   setTitle(nameOf(match));
   const setup = ticketFor(match)?.setup ?? `/play/${match.game}`;
   const again = h('a', { class: 'button compact primary', href: setup }, 'New game');
+  const words = { out: 'Unrate this game', back: 'Rate it again', effect: 'Its result and its payouts stand.' };
+  const mayUnrate = match.kind === 'public' && match.status !== 'void' && (await isOperator());
+  const unrate = mayUnrate && ratingSwitch(`/matches/${match.match_id}`, match.rated, words);
   const head = (/** @type {Child} */ facts, /** @type {Child} */ actions) =>
-    viewerHead(titleOf(match.game), [matchFacts(match), facts], [actions, again]);
+    viewerHead(titleOf(match.game), [matchFacts(match), facts], [actions, unrate, again]);
   const [series, stored] = await Promise.all([
     loadSeries(match),
     match.replay && loadStoredReplay(match.match_id, ticketFor(match)?.key),

@@ -1,6 +1,7 @@
 // What pages have in common.
 
 import { h } from '../ui/dom.js';
+import { capitalised } from '../ui/format.js';
 import { setTitle } from '../ui/title.js';
 
 /** @import { Child } from '../ui/dom.js' */
@@ -41,4 +42,19 @@ export function switcher(label, links) {
     { class: 'choices', 'aria-label': label },
     links.map(([text, href, chosen]) => h('a', { href, 'aria-current': chosen && 'page' }, text)),
   );
+}
+
+/** @param {Record<string, any>} facts Null ones are left out, and a map goes by its name. */
+export function factList(facts) {
+  const rows = Object.entries(facts)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) =>
+      h(
+        'div',
+        {},
+        h('dt', { class: 'eyebrow' }, capitalised(name.replaceAll('_', ' '))),
+        h('dd', {}, String(value.name ?? value)),
+      ),
+    );
+  return h('dl', { class: 'facts' }, rows);
 }

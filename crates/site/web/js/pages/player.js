@@ -1,7 +1,11 @@
 import { titleOf } from '../lists/results.js';
 import { api } from '../net/api.js';
+import { isOperator } from '../net/operator.js';
+import { ratingSwitch, replaceKey } from '../operator/tools.js';
+import { actionButton } from '../ui/actions.js';
 import { fill, h } from '../ui/dom.js';
 import { count, fixed, whole } from '../ui/format.js';
+import { notice } from '../ui/parts.js';
 import { timeAgo } from '../ui/time.js';
 import { boardName } from './leaderboards.js';
 import { matchList } from './matches.js';
@@ -16,14 +20,16 @@ import { pageHead, section } from './page.js';
  */
 export async function playerPage(main, id) {
   /** @type {Player} */
-  const { name, created_at, records, ratings, winnings } = await api(`/api/players/${encodeURIComponent(id)}`);
+  const { name, agent_id, delisted, created_at, records, ratings, winnings } = await api(
+    `/api/players/${encodeURIComponent(id)}`,
+  );
   const games = await matchList({ player: id }, 'No games yet.');
   const figures = [
     ...ratings.map((row) =>
       figure(
         `${boardName(row)} rating`,
         fixed(row.rating),
-        `Rank ${row.rank}; 95% interval ${fixed(row.low)} to ${fixed(row.high)}`,
+        `${row.provisional ? 'Provisional' : `Rank ${row.rank}`}; 95% interval ${fixed(row.low)} to ${fixed(row.high)}`,
       ),
     ),
     ...records.map(({ game, games, wins, draws, losses }) =>
@@ -41,10 +47,26 @@ export async function playerPage(main, id) {
       : ['An agent, registered ', timeAgo(created_at), '.'];
   fill(
     main,
-    pageHead(name, lead),
+    pageHead(name, lead, agent_id !== null && (await isOperator()) && operatorTools({ name, agent_id }, delisted)),
+    delisted &&
+      notice('The operator has taken this agent off the leaderboards. Its games are rated for nobody.', 'gold'),
     figures.length > 0 && h('dl', { class: 'figures' }, figures),
     section('Games', null, games),
   );
+}
+
+/**
+ * @param {{name: string, agent_id: string}} agent
+ * @param {boolean} delisted
+ */
+function operatorTools(agent, delisted) {
+  const words = {
+    out: 'Take it off the leaderboards',
+    back: 'Put it back',
+    effect: 'None of its games will be rated, for its opponents either.',
+  };
+  const newKey = actionButton('New key', () => replaceKey(agent, 'key'));
+  return h('div', { class: 'row' }, newKey, ratingSwitch(`/agents/${agent.agent_id}`, !delisted, words));
 }
 
 /**

@@ -23,7 +23,7 @@ const DOWNLOADS = [
 ];
 
 /**
- * @param {string} id A match such as `m7`, or a tournament's game such as `g12`.
+ * @param {string} id A match such as `m7`, a tournament's game such as `g12`, or a contest's such as `cup.12`.
  * @param {string | null} [key] Whichever shows most of its logs.
  */
 export async function loadStoredReplay(id, key = operatorKey()) {

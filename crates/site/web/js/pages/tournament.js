@@ -5,9 +5,9 @@ import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, queryField, withQuery } from '../net/api.js';
 import { operatorKey } from '../net/operator.js';
 import { fill, h } from '../ui/dom.js';
-import { capitalised, count, whole } from '../ui/format.js';
+import { count, whole } from '../ui/format.js';
 import { empty, notice, tag } from '../ui/parts.js';
-import { pageHead, section } from './page.js';
+import { factList, pageHead, section } from './page.js';
 import { accessNote, tournamentFacts } from './tournaments.js';
 
 /** @import { Leaderboard, Standing } from '../types.js' */
@@ -103,22 +103,11 @@ export async function tournamentPage(main, id) {
 function settingsPanel({ tournament: { rules_version, rounds, seed, options, format }, models }) {
   const { rules: _, ...own } = options;
   const hasRounds = format === 'round_robin' || format === 'gauntlet';
-  /** @type {Record<string, any>} */
   const settings = { rules: rules_version, ...own, rounds: hasRounds ? rounds : null, seed };
-  const rows = Object.entries(settings)
-    .filter(([, value]) => value !== null)
-    .map(([name, value]) =>
-      h(
-        'div',
-        {},
-        h('dt', { class: 'eyebrow' }, capitalised(name.replaceAll('_', ' '))),
-        h('dd', {}, String(value.name ?? value)),
-      ),
-    );
   return h(
     'div',
     { class: 'panel padded stack' },
-    h('dl', { class: 'facts' }, rows),
+    factList(settings),
     models.map(({ description }) => description && h('p', { class: 'small muted' }, description)),
   );
 }

@@ -6,7 +6,7 @@ import { h } from './dom.js';
  * Asks a question over the page. Escape, like the second button, says no.
  * @param {string} title
  * @param {Child} contents
- * @param {{yes: string, no?: string}} labels
+ * @param {{yes: string, no?: string | null}} labels With a `no` of null, there is one button.
  * @returns {Promise<boolean>}
  */
 export function ask(title, contents, { yes, no = 'Cancel' }) {
@@ -16,10 +16,10 @@ export function ask(title, contents, { yes, no = 'Cancel' }) {
     { method: 'dialog', class: 'stack' },
     h('h2', { id: 'dialog-title' }, title),
     typeof contents === 'string' ? h('p', {}, contents) : contents,
-    h('div', { class: 'row' }, h('button', { class: 'button primary', value: 'yes' }, yes), decline),
+    h('div', { class: 'row' }, h('button', { class: 'button primary', value: 'yes' }, yes), no && decline),
   );
   // A stray Enter must not agree to something that cannot be undone.
-  decline.autofocus = !form.querySelector('input');
+  decline.autofocus = !form.querySelector('input, select');
   const dialog = h('dialog', { class: 'panel padded', 'aria-labelledby': 'dialog-title' }, form);
   document.body.append(dialog);
   dialog.showModal();

@@ -89,6 +89,18 @@ export function keepingFocus(part, redraw) {
 }
 
 /**
+ * Makes a function that fills `part`. It leaves alone what would look the same, so that a click or a selection is not
+ * lost, and so a control must not depend on anything that it does not show.
+ * @param {HTMLElement} part
+ */
+export function redrawer(part) {
+  return (/** @type {Child} */ contents) => {
+    const fresh = h('div', {}, contents);
+    if (fresh.innerHTML !== part.innerHTML) keepingFocus(part, () => fill(part, [...fresh.childNodes]));
+  };
+}
+
+/**
  * @template {HTMLElement | SVGElement} E
  * @param {E} element
  * @param {Attributes} attributes
