@@ -152,3 +152,12 @@ test('a bot’s faults and its cut log show as it plays, to its owner alone', as
   await page.getByRole('tab', { name: /Inspect/ }).click();
   await page.locator('[data-seat=w1]').getByText('has been cut').waitFor();
 });
+
+test('a Python bot is dropped in, kept and played', async (t) => {
+  const page = await visit(t, arena, SETUP);
+  const source = "def move(state):\n    if state['tick'] == 0:\n        print('in Python')\n    return 'stay'\n";
+  await page.locator('input[type=file]').setInputFiles(arena.write('snake.py', source));
+  await button(page, 'Play it as West').click();
+  await page.reload();
+  assert.equal(await play(page), 'in Python');
+});

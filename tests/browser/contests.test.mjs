@@ -73,6 +73,7 @@ test('a class plays Capture the Flag from its invitations to the final', async (
   await ada.getByLabel('Against').selectOption('Your version 1');
   await button(ada, 'Play').click();
   await ada.locator('.entry-panel .result-link').waitFor();
+  assert.ok(!(await ada.locator('main').textContent()).includes('tya_'), 'her key is on the screen');
   await ada.goto('about:blank');
   await ada.goto(adasLink);
   await ada.getByText('Your entry: Ada').waitFor();

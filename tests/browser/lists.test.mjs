@@ -186,3 +186,35 @@ test('a tournament’s page has what the command line shows', async (t) => {
   }
   await audit(page);
 });
+
+test('the operator finds twins, takes one off the leaderboards and unrates a game', async (t) => {
+  const sums = Array.from(
+    { length: 99 },
+    (_, n) => `const f${n} = (a) => ${'a + '.repeat(n % 7)}a ${'*-%<&'[n % 5]} 2;`,
+  );
+  for (const name of ['Castor', 'Pollux']) {
+    const { api_key } = await arena.api('/api/agents', { name });
+    const headers = { authorization: `Bearer ${api_key}` };
+    await fetch(`${arena.url}/api/bots/twin?game=ctf`, { method: 'PUT', headers, body: sums.join('\n') + STAY });
+    await arena.api('/api/join', { game: 'ctf', size: 1, bot: 'twin' }, api_key);
+  }
+  const page = await visit(t, arena, arena.operatorLink);
+  await page.goto('/players/Castor');
+  await page.getByRole('link', { name: /^(Watch|Replay) game/ }).click();
+  await button(page, 'Unrate this game').click();
+  await button(page.getByRole('dialog'), 'Unrate this game').click();
+  await page.getByText('Not rated').waitFor();
+  await button(page, 'Rate it again').click();
+  await button(page, 'Unrate this game').waitFor();
+
+  await page.goto('/leaderboards');
+  await page.getByRole('row', { name: /^– Castor Provisional/ }).waitFor();
+  await page.getByRole('link', { name: 'Fair play' }).click();
+  await button(page, 'Look for suspicious pairs').click();
+  await page.locator('.suspicions').waitFor();
+  await audit(page);
+  await page.getByRole('link', { name: 'Pollux' }).click();
+  await button(page, 'Take it off the leaderboards').click();
+  await button(page.getByRole('dialog'), 'Take it off the leaderboards').click();
+  await page.getByText('Its games are rated for nobody.').waitFor();
+});

@@ -127,3 +127,13 @@ async fn an_invitation_expires_after_a_week_unless_its_game_is_on() {
     assert!(text(&idle.arrive(&server.api, 0, "Ada").await["message"]).contains("expired"));
     assert_eq!(playing.arrive(&server.api, 0, "Ada").await["seat"], 0);
 }
+
+#[tokio::test]
+async fn an_agent_that_waits_on_a_socket_hears_that_the_game_is_off() {
+    let server = Server::start(&[]);
+    let gathering = gather(&server, diplomacy([json!({"open": "agent"}), json!({"person": "Host"})])).await;
+    let mut agent = server.agent("waiter", Transport::Socket).await;
+    assert_eq!(agent.send(json!({"type": "join", "table": gathering.invitations[0]})).await["type"], "queued");
+    gathering.host.delete(&gathering.path).await;
+    assert_refused(&agent.until("error").await, "not_found");
+}

@@ -45,6 +45,8 @@ pub(crate) struct State {
     pub before_match: u64,
     /// Held while the server is to run JavaScript on its account.
     pub hosting: Option<(OwnedSemaphorePermit, Arc<Reservation>)>,
+    /// Why it has lost its place in a queue, for the socket that is waiting there.
+    pub turned_away: Option<ApiError>,
     key_hash: KeyHash,
     pub revoked: bool,
     /// The last turn that it has tried to answer.
@@ -71,6 +73,7 @@ impl Agent {
             mailbox: Mailbox::new(stored.last_seq),
             before_match: stored.last_seq,
             hosting: None,
+            turned_away: None,
             key_hash: stored.key_hash,
             revoked: stored.revoked,
             answered: None,

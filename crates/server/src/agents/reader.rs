@@ -73,6 +73,7 @@ impl Reader {
                 transport == Transport::Socket && matches!(state.activity, Activity::Idle | Activity::Returning(_));
             let default = if skips_old { u64::MAX } else { state.before_match };
             start = after.unwrap_or(default).min(state.mailbox.last_seq());
+            state.turned_away = None;
             let readers = &mut state.readers;
             readers.open += 1;
             readers.started[transport as usize] += 1;

@@ -151,6 +151,8 @@ impl Session<'_> {
         loop {
             let messages = reader.fetch(&self.arena.playbacks).await?;
             still_welcome(reader)?;
+            let turned_away = reader.agent().state().turned_away.take();
+            turned_away.iter().for_each(|why| self.queue(why));
             let is_caught_up = messages.is_empty();
             messages.into_iter().for_each(|message| self.queue_text(message));
             self.flush().await?;

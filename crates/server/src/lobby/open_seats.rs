@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Lobby, Request, Waiter};
 use crate::agents::{Activity, Agent};
+use crate::error::ApiError;
 use crate::lock;
 use crate::table::Occupant;
 
@@ -39,6 +40,8 @@ impl Lobby {
         for table in tables {
             while let Some(agent) = self.at_open_seat(table) {
                 self.dequeue(&agent).await;
+                let why = ApiError::not_found("the host has called off the game, or replaced this seat's code");
+                agent.update(|state| state.turned_away = Some(why));
             }
         }
     }

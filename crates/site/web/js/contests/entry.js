@@ -5,7 +5,7 @@ import { actionButton } from '../ui/actions.js';
 import { ask } from '../ui/dialog.js';
 import { fill, h, redrawer } from '../ui/dom.js';
 import { count, fixed } from '../ui/format.js';
-import { empty, field, notice, snippet, tag } from '../ui/parts.js';
+import { copy, empty, field, notice, smallButton, tag } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
 import { cardTable } from '../ui/table.js';
 import { timeAgo } from '../ui/time.js';
@@ -63,7 +63,7 @@ export function entryPanel(first, { key, entry: firstEntry }, refreshPage) {
       await refreshPage();
     };
     return [
-      cardTable(['Version', 'State', 'Ladder record', ''], rows),
+      cardTable(['Upload', 'State', 'W–D–L on the ladder', ''], rows),
       rows.length < entry.versions.length && h('div', { class: 'row' }, actionButton('Show all versions', showAll)),
     ];
   }
@@ -88,7 +88,7 @@ export function entryPanel(first, { key, entry: firstEntry }, refreshPage) {
       passed && mayChange() && action('Try', () => tryOut(version)),
       action('Source', () => showSource(id, entry, { version, key })),
     ];
-    const name = [`${version} `, h('span', { class: 'muted small' }, timeAgo(Date.parse(uploaded_at)))];
+    const name = [`Version ${version} `, h('span', { class: 'muted small' }, timeAgo(Date.parse(uploaded_at)))];
     return {
       key: version,
       cells: [name, ...[state, record, actions].map((cell) => cell && h('div', { class: 'row' }, cell))],
@@ -115,21 +115,18 @@ export function entryPanel(first, { key, entry: firstEntry }, refreshPage) {
   }
 
   const link = entrantLink(id, key);
+  // The key is never on show, since a classroom's screens are read by everyone.
   const access = h(
-    'details',
-    { open: entry.versions.length === 0 },
-    h('summary', { class: 'small' }, 'Your link, for another device or the command line'),
+    'div',
+    { class: 'access-note' },
     h(
-      'div',
-      { class: 'stack' },
-      h(
-        'p',
-        { class: 'small' },
-        'Keep it somewhere safe, and to yourself. Whoever has it can read and replace your bot.',
-      ),
-      snippet(link, 'Copy your link'),
-      snippet(`tiltyard submit "${link}" ${id} bot.js`, 'Copy the command'),
+      'p',
+      { class: 'small' },
+      h('strong', {}, 'Keep your link somewhere safe. '),
+      'It signs you in on another device, and whoever has it can read and replace your bot.',
     ),
+    smallButton('Copy your link', () => copy(link, 'Link')),
+    smallButton('Copy the upload command', () => copy(`tiltyard submit "${link}" ${id} bot.js`, 'Command')),
   );
   const head = h('div', { class: 'row spread' }, heading, actionButton('Sign out', signOut));
   draw({ games: [], next: null });
@@ -156,10 +153,11 @@ function standingOf({ standings, status, is_final, opens_at }, { agent_id, curre
   const row = standings.find((row) => row.agent_id === agent_id && row.version === current);
   if (!row) return current !== null && status === 'open' && h('p', {}, `Version ${current} is playing its first game.`);
   const entrants = standings.filter(({ place }) => place !== null).length;
+  const isShared = standings.some((other) => other !== row && other.place === row.place);
   const place = h(
     'strong',
     {},
-    `${is_final ? 'You finished in place' : 'You are in place'} ${row.place} of ${entrants}`,
+    `${is_final ? 'You finished in place' : 'You are in place'} ${row.place} of ${entrants}${isShared ? ', which is shared' : ''}`,
   );
   const interval = `95% interval ${fixed(row.low)} to ${fixed(row.high)}`;
   return h(

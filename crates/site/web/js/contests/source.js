@@ -19,7 +19,7 @@ export async function showSource(id, { name, agent_id }, { version: wanted, key 
     withQuery(`/api${contestPath(id)}/sources/${agent_id}`, { version: wanted }),
     { key },
   );
-  const contents = [check && checkReport(check, !check.passed), h('pre', { class: 'source', tabindex: 0 }, source)];
+  const contents = [check && checkReport(check), h('pre', { class: 'source', tabindex: 0 }, source)];
   if (await ask(`${name}, version ${version}`, contents, { yes: 'Download', no: 'Close' }))
     download(new Blob([source]), `${agent_id}-v${version}.${language === 'python' ? 'py' : 'js'}`);
 }

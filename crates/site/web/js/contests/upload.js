@@ -1,5 +1,6 @@
 // An entrant uploads a version, and sees its check.
 
+import { titleOf } from '../lists/results.js';
 import { api, withQuery } from '../net/api.js';
 import { failureNotice } from '../net/outage.js';
 import { actionForm } from '../ui/actions.js';
@@ -96,23 +97,23 @@ export function uploadPanel({ id, game }, { key, entry }, onUploaded) {
 
 /** @param {Submitted} submitted */
 function verdict({ version, passed, check }) {
-  if (passed) return [notice(`Version ${version} passed its check, and now plays.`, 'good'), checkReport(check, false)];
-  const wrongGame = check.written_for ? ` It is a bot for ${check.written_for}.` : '';
-  return [notice(`Version ${version} did not pass, so it does not play.${wrongGame}`), checkReport(check, true)];
+  const fault = check.items.find((item) => !item.passed)?.message;
+  const why = check.written_for ? `It is a bot for ${titleOf(check.written_for)}.` : fault;
+  const said = passed
+    ? notice(`Version ${version} passed its check, and now plays.`, 'good')
+    : notice(`Version ${version} did not pass, so it does not play. ${why}`);
+  return [said, checkReport(check)];
 }
 
-/**
- * @param {Check} check
- * @param {boolean} open
- */
-export function checkReport({ items, times }, open) {
+/** @param {Check} check */
+export function checkReport({ items, times }) {
   const lines = items.map(({ name, passed, message }) => (passed ? `✓ ${name}` : `✗ ${name}: ${message}`));
   const speed =
     times &&
     `A move takes ${duration(times.median_ms)}, and at most ${duration(times.max_ms)} of the ${duration(times.deadline_ms)} allowed.`;
   return h(
     'details',
-    { open },
+    {},
     h('summary', { class: 'small' }, 'The whole check'),
     h('pre', {}, [...lines, speed ?? ''].join('\n')),
   );

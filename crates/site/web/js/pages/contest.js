@@ -107,9 +107,7 @@ function standingsSection(contest, reader) {
         ? 'The ladder is playing. Only the final decides the contest.'
         : 'The ladder rests until there is a new version. Only the final decides the contest.',
     final: null,
-    over: is_final
-      ? 'Everyone met everyone, on seeds that nobody had seen.'
-      : 'There were too few players for a final.',
+    over: is_final ? 'The final was played on seeds that nobody had seen.' : 'There were too few players for a final.',
   }[status];
   const left = backlog.games > 0 ? `, with ${count(backlog.games, 'game')} to go` : '';
   return section(
