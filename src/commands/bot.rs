@@ -77,6 +77,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 
 fn new(file: &Path, game: &dyn GameKind) -> anyhow::Result<()> {
     let language = Language::of_file(file);
+    let is_a_word = |ending: &std::ffi::OsStr| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic);
+    if language.is_none() && file.extension().is_some_and(is_a_word) {
+        bail!("a bot's file ends in .js or .py; for another language, write a player file as in examples/program");
+    }
     let file = if language.is_some() { file.into() } else { file.with_added_extension("js") };
     if file.symlink_metadata().is_ok() {
         bail!("{} already exists: choose another name", file.display());

@@ -60,7 +60,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let mut input = Input::open(file)?;
     let text = input.text(Bot::MAX_BYTES)?;
     let name = input.name.display().to_string();
-    let language = args.language.or(file.and_then(Language::of_file)).unwrap_or_default();
+    let has_only_python = || paste::bot_within(&text, Language::Python).is_some() && !text.contains("export");
+    let language = args.language.or(file.and_then(Language::of_file));
+    let language = language.unwrap_or_else(|| if has_only_python() { Language::Python } else { Language::JavaScript });
     let whole = Bot::new(format!("{id}.{}", language.extension()), text);
     let (bot, check) = find_bot(&context.host(&args.sandbox, None), args.game, &name, whole)?;
     if let Some(other) = check.written_for.as_ref().filter(|_| !args.force) {

@@ -46,6 +46,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let player = context.entrant(terms.game, &own.player)?;
     let Entrants { players: field, invalid } = Entrants::gather(terms.game, &own.field, context)?;
     let max_games = own.max_games.unwrap_or(criteria.score.usual_games() * 3 / 2);
+    let start = player.params();
     let tuning = Tuning { terms, player, ranges: own.ranges, field, invalid, criteria, max_games };
 
     let Tuned { candidates, search: (searched, search_run), choice } = setting.play(context, |run| tuning.run(run))?;
@@ -79,7 +80,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         let (among, games) = (counted(candidates, "candidate"), counted(searched.games, "game"));
         say!("Among {among}, {games} chose {}. On fresh seeds:", printable(&spelled(&own.player, &best)));
         compare::print(&conclusion, &report);
-        if conclusion.verdict != Verdict::Better && run.stopped.is_none() {
+        if start.with(&best) == start {
+            say!("Those are the starting values: the search found none that did better.");
+        } else if conclusion.verdict != Verdict::Better && run.stopped.is_none() {
             say!("That shows no gain over the starting values.");
         }
     }

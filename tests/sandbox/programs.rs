@@ -40,6 +40,17 @@ fn a_program_in_c_is_ranked_beside_bots_and_only_an_edit_replays_its_games() {
 }
 
 #[test]
+fn a_data_folder_beside_a_program_is_no_part_of_it() {
+    let yard = Yard::new();
+    yard.write("echo.sh", ECHO);
+    yard.write("bot.toml", "command = 'sh echo.sh up'\nfiles = ['.']");
+    let played =
+        || yard.run("tournament ctf bot.toml still --rounds 1 --size 1 --max-ticks 1 --json").json()["played"].clone();
+    assert_eq!([played(), played()], [2, 0]);
+    assert!(yard.path("data/tiltyard.db").exists());
+}
+
+#[test]
 fn an_edit_during_a_run_changes_nothing() {
     let yard = Yard::new();
     yard.write("bot/bot.sh", ". ../shared/echo.sh");

@@ -158,8 +158,8 @@ fn a_reply_gives_up_its_python_which_takes_parameters_and_can_replace_javascript
     let yard = Yard::new();
     yard.feed("bot add --id mine", "module.exports = () => 'up';").ok();
     let reply = "Here it is:\n```python\ndef move(state):\n    return params.get('way', 'up')\n```\nGood luck.";
-    yard.feed("bot add --id mine --language python --replace", reply).ok();
-    assert!(!yard.path("bots/mine.js").exists());
+    yard.feed("bot add --id mine --replace", reply).ok();
+    assert!(yard.path("bots/mine.js").exists(), "it may be its author's only copy");
     let game = yard.run("match ctf --west mine --east mine@way=down --size 1 --max-ticks 1 --json").json();
     assert_eq!(game["moves"][0], "ud");
 }

@@ -41,7 +41,8 @@ impl Profile {
             return Err("`instructions`: expected text in quotes".to_owned());
         }
         let profile = Self {
-            model: field(&fields, "model")?.ok_or(r#"it needs a model, as in model = "ollama/qwen3""#)?,
+            model: field(&fields, "model")?
+                .ok_or(r#"it needs a model, as in model = "ollama/qwen3", or else a program's `command`"#)?,
             base_url: field(&fields, "base_url")?,
             api_key_env: field(&fields, "api_key_env")?,
             tuning: Tuning {

@@ -15,9 +15,19 @@ impl Params {
     /// As JSON. They must fit in one variable of a program's environment.
     pub const MAX_BYTES: usize = 64 << 10;
 
-    /// JSON if `text` parses as that, and otherwise the text itself.
-    pub fn value(text: &str) -> Json {
-        serde_json::from_str(text).unwrap_or_else(|_| text.into())
+    /// JSON if `text` parses as that, and otherwise the text itself. It refuses a near miss: as text, `False` is true.
+    pub fn value(text: &str) -> Result<Json, String> {
+        serde_json::from_str(text).or_else(|_| {
+            let meant = match text.to_ascii_lowercase().as_str() {
+                word @ ("true" | "false") => word.to_owned(),
+                _ if text == "None" => "null".to_owned(),
+                _ => match text.parse::<f64>() {
+                    Ok(number) if number.is_finite() => number.to_string(),
+                    _ => return Ok(text.into()),
+                },
+            };
+            Err(format!("{text} is not JSON: write {meant}, or put it in double quotes if it is text"))
+        })
     }
 
     pub fn get(&self, name: &str) -> Option<&Json> {
@@ -140,7 +150,7 @@ impl FromStr for Params {
             let value;
             (value, text) = rest.split_at(end_of_value(rest));
             // What only looks like text is more often a list that was cut short, or a name that lacks its value.
-            let parsed = Self::value(value);
+            let parsed = Self::value(value)?;
             if value.is_empty() {
                 return Err(format!("the parameter {name} has no value"));
             } else if parsed == value && (value.starts_with(['[', '{', '"']) || value.contains('@')) {
@@ -167,7 +177,7 @@ fn end_of_value(text: &str) -> usize {
 impl fmt::Display for Params {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|(name, value)| match value.as_str() {
-            Some(word) if is_name(word) && Self::value(word) == *value => write!(f, "@{name}={word}"),
+            Some(word) if is_name(word) && Self::value(word).as_ref() == Ok(value) => write!(f, "@{name}={word}"),
             _ => write!(f, "@{name}={value}"),
         })
     }
@@ -195,6 +205,9 @@ mod tests {
             ("@a=1@a=2", "twice"),
             ("@a=[1,", "not JSON"),
             ("@a=1@b", "not JSON"),
+            ("@a=False", "write false"),
+            ("@a=None", "write null"),
+            ("@a=.9", "write 0.9"),
             ("a", "@NAME="),
         ] {
             assert!(text.parse::<Params>().unwrap_err().contains(said), "{text}");

@@ -197,10 +197,6 @@ impl Roster {
         // The bot goes first: a crash in between leaves a spare file, and never an entry without its bot.
         files::write(&file, source)?;
         files::write(path, format!("{:#}\n", roster.document))?;
-        // One in another language would go on playing wherever the folder is entered.
-        if let Some(old) = listed_file.filter(|old| *old != file) {
-            fs::remove_file(old).ok();
-        }
         Ok(file)
     }
 

@@ -7,7 +7,7 @@ use anyhow::Context as _;
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{Json, Past, Replay, SeatRecord, text};
-use tiltyard_players::{Entrant, Roster, resolve_id};
+use tiltyard_players::{Entrant, Roster, Spelling, resolve_id};
 
 use crate::context::Context;
 use crate::failure::wrong_call;
@@ -111,11 +111,16 @@ impl Earlier {
 pub fn own_players(game: &dyn GameKind, seats: &[SeatRecord], context: &Context) -> anyhow::Result<Vec<Entrant>> {
     let roster = Roster::load_or_empty(context.roster_path())?;
     let find = |seat: &SeatRecord| {
-        let found = resolve_id(game, &seat.player.name, &roster).ok().filter(|found| found.kind() == seat.player.kind);
+        let (id, params) = Spelling::split_params(&seat.player.name);
+        let found = resolve_id(game, id, &roster).ok().filter(|found| found.kind() == seat.player.kind);
+        let found =
+            found.and_then(
+                |found| if params.is_empty() { Some(found) } else { found.with_params(&params.parse().ok()?).ok() },
+            );
         found.ok_or_else(|| {
             let names: Vec<String> = seats.iter().map(|seat| shown(&seat.player.name)).collect();
             wrong_call(format!(
-                "{} is no house player and is not in the roster, so name the players. The replay has {}",
+                "{} was no house player and is not in the roster, so name the players. The replay has {}",
                 shown(&seat.player.name),
                 names.join(", ")
             ))

@@ -122,7 +122,11 @@ pub fn scripts_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
         let (entry, is_hidden) =
             entry.map(|entry| (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b".")))?;
         // A broken link is kept, to be listed as invalid.
-        if !is_hidden && Language::of_file(&entry).is_some() && (entry.is_file() || !entry.exists()) {
+        if !is_hidden
+            && !entry.ends_with("__init__.py")
+            && Language::of_file(&entry).is_some()
+            && (entry.is_file() || !entry.exists())
+        {
             scripts.push(entry);
         }
     }

@@ -57,6 +57,8 @@ impl Builds {
     fn make(&self, command: &str, package: &Package, host: &Host) -> Result<Snapshot, String> {
         let failed = |error: io::Error| format!("cannot make its snapshot in {}: {error}", self.folder.display());
         files::create_private_folder(&self.folder).map_err(failed)?;
+        // The usual sign of a folder that can be made again, which backups and our own snapshots leave out.
+        fs::write(self.folder.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n").map_err(failed)?;
         let root = self.folder.canonicalize().map_err(failed)?.join(&package.hash[..32]);
         let folder = root.join(&package.contents.home);
         let open = |extension| File::options().create(true).append(true).open(root.with_extension(extension));

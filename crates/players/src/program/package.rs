@@ -120,10 +120,12 @@ impl Listing {
             return Ok(());
         } else if !about.is_dir() {
             return Err(format!("{} is neither a file nor a folder", name.display()));
+        } else if is_a_data_folder(path) {
+            return Err("one of them is a data folder of Tiltyard's; list the program's own files".into());
         }
         for entry in fs::read_dir(path).map_err(unreadable)? {
             let path = entry.map_err(unreadable)?.path();
-            if !is_left_by_a_tool(&path) {
+            if !is_left_by_a_tool(&path) && !is_a_data_folder(&path) {
                 self.add(&path)?;
             }
         }
@@ -135,6 +137,11 @@ impl Listing {
 fn is_left_by_a_tool(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name.as_bytes().starts_with(b".") || name == "__pycache__" || path.join("CACHEDIR.TAG").exists()
+}
+
+/// It has keys, and the snapshots themselves.
+fn is_a_data_folder(path: &Path) -> bool {
+    ["tiltyard.db", "builds/CACHEDIR.TAG"].iter().any(|sign| path.join(sign).exists())
 }
 
 /// The full path of `listed`, with no `..` left in it.

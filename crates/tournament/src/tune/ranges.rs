@@ -64,7 +64,7 @@ fn list(text: &str) -> Result<Vec<Json>, String> {
     let word = |word: &str| match word.trim() {
         "" => Err("a value is missing".to_owned()),
         word if word.contains(['[', '{', '"']) => Err("a list with brackets or quotes must be all JSON".into()),
-        word => Ok(Params::value(word)),
+        word => Params::value(word),
     };
     let values: Vec<Json> =
         serde_json::from_str(&format!("[{text}]")).or_else(|_| text.split(',').map(word).collect())?;
