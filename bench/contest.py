@@ -2,7 +2,7 @@
 
 python3 bench/contest.py target/release/tiltyard [GAME] [SECONDS]
 
-The uploads are spread evenly over SECONDS, by default 300. The contest has its game's usual settings.
+The uploads are spread evenly over SECONDS, by default 480. The contest has its game's usual settings.
 """
 
 import statistics
@@ -91,7 +91,7 @@ def run(server: Server, data: Path, game: str, seconds: float) -> None:
     print(f"{games} games; the store has {sum(file.stat().st_size for file in data.glob('*.db*')) / 1e6:.0f} MB")
 
 
-def main(binary: str, game: str = "ctf", seconds: str = "300") -> None:
+def main(binary: str, game: str = "ctf", seconds: str = "480") -> None:
     with tempfile.TemporaryDirectory() as data:
         command = [binary, "serve", "--listen", "127.0.0.1:0", "--data", data, "--operator-key", OPERATOR_KEY]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

@@ -58,6 +58,8 @@ test('a class plays Capture the Flag from its invitations to the final', async (
   assert.match(teacher.url(), /\/contests\/zoe-s-spring-cup\/organiser$/);
   await upload(teacher, 'class.csv', 'Ada,1\nBo,2\n', 'none is headed');
   await upload(teacher, 'class.csv', `Name;Form\r\nAda;1\r\n${MARKUP};1\r\nCy;2\r\n`, '3 invitations ready');
+  await confirm(teacher, 'Withdraw: Cy', 'Withdraw it');
+  await teacher.getByText('0 of 2 invitations used.').waitFor();
   const linkOf = (name) => copiedBy(teacher, button(teacher, `Copy the link for ${name}`));
   const [adasLink, othersLink] = [await linkOf('Ada'), await linkOf(MARKUP)];
 

@@ -1,5 +1,7 @@
 //! Exhibitions that people and agents are invited to.
 
+use futures_util::{SinkExt, StreamExt};
+
 use crate::support::*;
 
 struct Gathering {
@@ -132,8 +134,15 @@ async fn an_invitation_expires_after_a_week_unless_its_game_is_on() {
 async fn an_agent_that_waits_on_a_socket_hears_that_the_game_is_off() {
     let server = Server::start(&[]);
     let gathering = gather(&server, diplomacy([json!({"open": "agent"}), json!({"person": "Host"})])).await;
-    let mut agent = server.agent("waiter", Transport::Socket).await;
-    assert_eq!(agent.send(json!({"type": "join", "table": gathering.invitations[0]})).await["type"], "queued");
+    let (key, mut socket) = (server.agent("waiter", Transport::Poll).await.api.key, server.api.socket().await.unwrap());
+    for message in
+        [json!({"type": "hello", "api_key": key}), json!({"type": "join", "table": gathering.invitations[0]})]
+    {
+        socket.send(message.to_string().into()).await.unwrap();
+    }
+    let mut next =
+        async || soon("a message", socket.next()).await.unwrap().unwrap().to_string().parse::<Value>().unwrap();
+    assert_eq!([next().await["type"].take(), next().await["type"].take()], ["welcome", "queued"]);
     gathering.host.delete(&gathering.path).await;
-    assert_refused(&agent.until("error").await, "not_found");
+    assert_refused(&next().await, "not_found");
 }

@@ -43,6 +43,8 @@ pub fn read_class_list(file: &[u8], column: Option<&str>) -> Result<Vec<String>>
     // Excel's way of naming the separator.
     let text =
         text.trim_start().strip_prefix("sep=").and_then(|rest| rest.split_once('\n')).map_or(&*text, |(_, rest)| rest);
+    let is_a_remark = |line: &&str| ["# ", "```"].iter().any(|mark| line.starts_with(mark));
+    let text = &text.lines().filter(|line| !is_a_remark(line)).collect::<Vec<_>>().join("\n");
     let tables = SEPARATORS.map(|separator| rows(text, separator));
     let named = tables.iter().filter_map(|rows| under_header(rows, column)).max_by_key(|(width, _)| *width);
     let width =
@@ -52,8 +54,11 @@ pub fn read_class_list(file: &[u8], column: Option<&str>) -> Result<Vec<String>>
         (None, Some(column)) => return wrong(&format!("has no column headed `{}`", text::printable(column))),
         (None, None) if tables.iter().any(|rows| width(rows) > Some(1)) => {
             return wrong(
-                "has several columns, and none is headed `name`; add that heading, or `first name` and `last name`",
+                "has several columns, and none is headed `name`; add a header, such as `last name,first name` or `name,email`",
             );
+        }
+        (None, None) if has_a_line_apart(text) => {
+            return wrong("starts with a line that may be a title; put the heading `name` above the names");
         }
         // Empty cells are all that any separator finds.
         (None, None) => tables
@@ -76,6 +81,12 @@ fn rows(text: &str, separator: u8) -> Vec<Vec<String>> {
         record.iter().map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
     };
     records.flatten().map(cells).filter(|row: &Vec<String>| row.iter().any(|cell| !cell.is_empty())).collect()
+}
+
+/// Whether an empty row follows the first, and none the second.
+fn has_a_line_apart(text: &str) -> bool {
+    let is_empty = |line: &str| !line.contains(char::is_alphanumeric);
+    text.lines().skip_while(|line| is_empty(line)).take(4).map(is_empty).eq([false, true, false, false])
 }
 
 /// The header's width and the names beneath it, if the rows have one.
@@ -131,6 +142,7 @@ mod tests {
             "id,Full name,email\n1,Ada King,a@example.org\n2,Zoë Ng,z@example.org\n,,\n",
             "sep=;\nNr;Name;Vorname\n1;King;Ada\n2;Ng;Zoë\n",
             "Students;;\n;;\nLast Name;First Name;Mark\nKing;Ada;1,5\nNg;Zoë;2,0\n",
+            "# Exported today\n```csv\nAda King\nZoë Ng\n```",
             "Students\nName\nAda King\nZoë Ng",
             "Class 7, autumn\rname\tyear\rAda King\t7\rZoë Ng\t7",
         ];
@@ -148,7 +160,8 @@ mod tests {
 
     #[test]
     fn a_list_that_could_be_misread_is_refused_with_the_cause() {
-        let cases: [(&[u8], &str); 6] = [
+        let cases: [(&[u8], &str); 7] = [
+            (b"Year 10\n\nAda\nBo", "may be a title"),
             (b"Ada,a@example.org\nBo,b@example.org", "none is headed"),
             (b"name\nZo\xeb", "CSV UTF-8"),
             (b"PK\x03\x04", "own file"),

@@ -104,7 +104,10 @@ impl Contest {
     }
 
     pub fn status(&self) -> Status {
-        let now = Time::now().0;
+        self.status_at(Time::now())
+    }
+
+    pub(crate) fn status_at(&self, Time(now): Time) -> Status {
         match self.stored {
             StoredContest { ended_at: Some(_), .. } => Status::Over,
             StoredContest { final_seed: Some(_), .. } => Status::Final,
@@ -174,6 +177,10 @@ impl Contest {
     pub(crate) fn name_of<'a>(&'a self, entry: &'a StoredEntry) -> &'a str {
         let entrant = entry.agent.and_then(|agent| self.entrant(agent));
         entrant.map(|entrant| &entrant.name).or(entry.house.as_ref()).map_or("", String::as_str)
+    }
+
+    pub(crate) fn removed(&self) -> impl Iterator<Item = AgentId> {
+        self.entrants.iter().filter(|entrant| entrant.removed).map(|entrant| entrant.agent)
     }
 
     pub(crate) fn is_removed(&self, entry: &StoredEntry) -> bool {

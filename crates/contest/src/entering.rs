@@ -87,7 +87,10 @@ pub fn redeem(store: &Store, writer: &Writer, code: &str, key_hash: KeyHash) -> 
     let (invitation, code) = (Greeting::of(store, code)?, code.trim().to_owned());
     let contest = Contest::load(store, &invitation.contest)?;
     if !invitation.used && contest.status() != Status::Upcoming {
-        contest.check_open()?;
+        contest.check_open(Time::now())?;
+    }
+    if !invitation.used {
+        contest.check_room()?;
     }
     let used = || {
         Error::Refused("this invitation has been used; if you have lost your key, the organiser can replace it".into())
@@ -96,8 +99,8 @@ pub fn redeem(store: &Store, writer: &Writer, code: &str, key_hash: KeyHash) -> 
 }
 
 impl Contest {
-    fn check_open(&self) -> Result<()> {
-        match self.status() {
+    fn check_open(&self, at: Time) -> Result<()> {
+        match self.status_at(at) {
             Status::Open => Ok(()),
             Status::Upcoming => Err(Error::Refused(format!("the contest opens at {}", Time(self.stored.opens_at)))),
             Status::Final | Status::Over => Err(self.closed()),
@@ -109,9 +112,14 @@ impl Contest {
         Error::Refused(format!("the contest closed{when}, and its entries are frozen"))
     }
 
-    /// Whether the agent may upload now.
-    pub fn check_may_enter(&self, agent: AgentId) -> Result<()> {
-        self.check_open()?;
+    fn check_room(&self) -> Result<()> {
+        let full = || Error::Refused(format!("the contest is full, with {MOST_ENTRANTS} entrants"));
+        (self.entrants.len() < MOST_ENTRANTS).then_some(()).ok_or_else(full)
+    }
+
+    /// Whether an upload of the agent's that arrived at this time is taken.
+    pub fn check_may_enter(&self, agent: AgentId, at: Time) -> Result<()> {
+        self.check_open(at)?;
         match (self.entrant(agent), self.settings.entry) {
             (Some(StoredEntrant { removed: true, .. }), _) => {
                 Err(Error::Refused("the organiser has removed you from this contest".into()))
@@ -119,9 +127,7 @@ impl Contest {
             (None, Admission::Invited) => {
                 Err(Error::Refused("this contest is by invitation; use the key that yours gave you".into()))
             }
-            (None, _) if self.entrants.len() >= MOST_ENTRANTS => {
-                Err(Error::Refused(format!("the contest is full, with {MOST_ENTRANTS} entrants")))
-            }
+            (None, _) => self.check_room(),
             _ => Ok(()),
         }
     }
@@ -207,7 +213,7 @@ impl Contest {
     }
 
     pub fn make_current(&self, writer: &Writer, agent: AgentId, number: u32) -> Result<()> {
-        self.check_may_enter(agent)?;
+        self.check_may_enter(agent, Time::now())?;
         let (id, entry) = (self.id().to_owned(), self.playable(agent, number)?.id);
         writer.write(move |batch| batch.make_current(&id, agent, entry))?.then_some(()).ok_or_else(|| self.closed())
     }
@@ -221,7 +227,7 @@ impl Contest {
         number: u32,
         against: &Opponent,
     ) -> Result<()> {
-        self.check_may_enter(agent)?;
+        self.check_may_enter(agent, Time::now())?;
         let rival = match against {
             Opponent::Version(number) => self.playable(agent, *number)?,
             Opponent::House(player) => self.house_entry(player).ok_or_else(|| {

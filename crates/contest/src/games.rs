@@ -97,13 +97,20 @@ impl Contest {
             return Err(Error::Invalid("`lost` and `version` need a `player`".into()));
         }
         let (from_final, mut before) = cursor(query.before.as_deref())?;
-        let stages = self.final_stage(store)?.filter(|_| from_final).into_iter().chain([self.ladder()]);
+        // An agent's trials are among its own entries' games, and a visitor has none.
+        let searched = match reader {
+            Reader::Agent(agent) if query.trials => Some(self.entries_of(agent).map(|entry| entry.id).collect()),
+            Reader::Visitor if query.trials => Some(Vec::new()),
+            _ => wanted.clone(),
+        };
+        let stages =
+            self.final_stage(store)?.filter(|_| from_final && !query.trials).into_iter().chain([self.ladder()]);
         let mut page = GamePage { games: Vec::new(), next: None };
         for stage in stages {
             let is_wanted = |side: &usize| {
                 wanted.as_ref().zip(stage.entries.get(side)).is_some_and(|(ids, it)| ids.contains(&it.id))
             };
-            let own = wanted.as_deref().filter(|_| !stage.is_final);
+            let own = searched.as_deref().filter(|_| !stage.is_final);
             store.visit_contest_games(stage.tournament, own, std::mem::replace(&mut before, u32::MAX), |game| {
                 let (sides, is_trial) = (&game.fixture.sides, game.trial_of.is_some());
                 let own_side = sides.iter().position(is_wanted);

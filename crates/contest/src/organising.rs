@@ -124,9 +124,21 @@ impl Contest {
         let (agent, name) = (entrant.agent, entrant.name.clone());
         if entrant.removed != removed {
             let what = format!("{} {name} ({agent}).", if removed { "Removed" } else { "Reinstated" });
-            self.act(writer, what, move |batch, id| batch.set_entrant_removed(id, agent, removed).map(|()| true))?;
+            // At a larger table its games are most of everyone's, and what is left of them would be no fair final.
+            let is_finalist = self.entries_of(agent).any(|entry| entry.final_name.is_some());
+            let reopens = is_finalist && self.game.about().sides > 2;
+            self.act(writer, what, move |batch, id| {
+                batch.set_entrant_removed(id, agent, removed)?;
+                if reopens { batch.reopen_final(id) } else { Ok(()) }.map(|()| true)
+            })?;
         }
         Ok(name)
+    }
+
+    /// Takes back an invitation that has not been used. Returns whether the name had one.
+    pub fn withdraw_invitation(&self, writer: &Writer, name: &str) -> Result<bool> {
+        let (what, name) = (format!("Withdrew the invitation of {}.", name.trim()), name.trim().to_owned());
+        self.act(writer, what, move |batch, id| batch.withdraw_invitation(id, &name))
     }
 
     pub fn rename(&self, writer: &Writer, entrant: &str, name: &str) -> Result<()> {

@@ -21,7 +21,8 @@ const RETRY_AFTER: Duration = Duration::from_secs(5);
 const PRUNE_EVERY_GAMES: u32 = 1_000;
 /// The final gives each entrant about this many, unless the organiser has set its rounds.
 const FINAL_GAMES: u32 = 200;
-/// A game that cannot be played in this many runs of the final is left out of it.
+const MOST_FINAL_GAMES: u32 = 1_000_000;
+/// A game that workers set aside in this many runs of the final is left out of it.
 const FINAL_RUNS: u32 = 3;
 
 /// What a running contest and its server tell each other.
@@ -143,44 +144,57 @@ impl Runner<'_> {
 
     /// The same entries and seed are the same tournament, so running it again resumes it.
     fn play_final(&self, contest: &Contest, seed: u64, runs: &mut u32) -> Result<()> {
-        let finalists = contest
-            .entries
-            .iter()
-            .filter_map(|entry| Some(contest.player(self.store, entry, entry.final_name.as_ref()?)));
-        let entrants: Vec<Entrant> = finalists.collect::<tiltyard_store::Result<_>>()?;
+        let finalists: Vec<_> =
+            contest.entries.iter().filter(|it| it.final_name.is_some() && !contest.is_removed(it)).collect();
         let end = |tournament| {
-            let id = self.id.to_owned();
-            Ok(self.writer.write(move |batch| batch.end_contest(&id, tournament))?)
+            let (id, revision) = (self.id.to_owned(), contest.revision());
+            Ok(self.writer.write(move |batch| batch.end_contest(&id, revision, tournament))?)
         };
-        let has_entrant = contest.entries.iter().any(|entry| entry.agent.is_some() && entry.final_name.is_some());
-        if entrants.len() < 2 || !has_entrant {
+        if finalists.len() < 2 || finalists.iter().all(|entry| entry.agent.is_none()) {
             return end(None);
         }
-        let sides = contest.game.about().sides as u32;
-        let games_a_round = if sides == 2 { 2 * (entrants.len() as u32 - 1) } else { sides };
-        let rounds = contest.settings.final_rounds.unwrap_or(FINAL_GAMES.div_ceil(games_a_round));
-        let terms = contest.settings.terms(contest.game, seed);
-        let tournament =
-            Tournament { terms, entrants, invalid: Vec::new(), pairing: Pairing::Everyone, rounds, baseline: false };
+        let player =
+            |entry: &&StoredEntry| contest.player(self.store, entry, entry.final_name.as_deref().unwrap_or_default());
+        let tournament = Tournament {
+            terms: contest.settings.terms(contest.game, seed),
+            entrants: finalists.iter().map(player).collect::<tiltyard_store::Result<_>>()?,
+            invalid: Vec::new(),
+            checked: true,
+            pairing: Pairing::Everyone,
+            rounds: final_rounds(contest, finalists.len() as u32),
+            baseline: false,
+        };
         let played = match &self.played {
             Played::Here { .. } => Played::Here { jobs: None },
             workers => workers.clone(),
         };
+        let host = self.host.for_run();
         let mut on_progress = |Progress { played, to_play, .. }| {
             let backlog = Backlog { games: to_play.saturating_sub(played), ..Backlog::default() };
             *self.watch.activity() = Activity { backlog, problem: None };
+            // The organiser may have removed a finalist.
+            if matches!(self.store.contest(self.id), Ok(Some(stored)) if stored.revision != contest.revision()) {
+                host.stop();
+            }
         };
-        match tournament.run(self.context(played, &mut on_progress)) {
-            Ok((_, run)) if run.stopped.is_some() => Ok(()),
-            Ok((report, _)) => {
+        let (report, run) =
+            tournament.run(RunContext { host: host.clone(), ..self.context(played, &mut on_progress) })?;
+        match run.stopped {
+            Some(_) if host.is_stopped() => Ok(()),
+            Some(reason) => Err(tournament::Error::Host(reason).into()),
+            None => {
                 *runs += 1;
                 if report.tournament.finished || *runs >= FINAL_RUNS { end(Some(report.tournament.id)) } else { Ok(()) }
             }
-            // Fewer than two of them load any more.
-            Err(tournament::Error::Entrants(_)) => end(None),
-            Err(error) => Err(error.into()),
         }
     }
+}
+
+fn final_rounds(contest: &Contest, players: u32) -> u32 {
+    let sides = contest.game.about().sides as u32;
+    let games_each = if sides == 2 { 2 * (players - 1) } else { sides };
+    let most = (MOST_FINAL_GAMES / (games_each * players / sides)).max(1);
+    contest.settings.final_rounds.unwrap_or(FINAL_GAMES.div_ceil(games_each)).min(most)
 }
 
 fn first_in_python(contest: &Contest) -> Option<&StoredEntry> {
@@ -200,7 +214,12 @@ impl Entries for Climbers<'_> {
     fn news(&mut self) -> std::result::Result<News, tournament::Error> {
         let Runner { id, store, played, .. } = self.runner;
         if store.contest(id)?.is_some_and(|stored| stored.revision != self.contest.revision()) {
-            (self.contest, self.is_told) = (Contest::load(store, id).map_err(for_ladder)?, false);
+            let before = std::mem::replace(&mut self.contest, Contest::load(store, id).map_err(for_ladder)?);
+            self.is_told = false;
+            // Other games count now, so the ladder starts again and counts them.
+            if !before.removed().eq(self.contest.removed()) {
+                return Ok(News::Stop);
+            }
         }
         // Workers take Python's games from another queue, for which the ladder has to start again.
         let needs_python =
@@ -214,6 +233,10 @@ impl Entries for Climbers<'_> {
         Ok(News::Field(
             self.contest.field().map(|entry| Climber { entry: entry.id as usize, owner: entry.agent }).collect(),
         ))
+    }
+
+    fn counts(&self, sides: &[usize]) -> bool {
+        sides.iter().filter_map(|&entry| self.contest.entry(entry as i64)).all(|entry| !self.contest.is_removed(entry))
     }
 
     /// It plays under its agent's id, which no renaming changes.

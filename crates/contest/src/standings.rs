@@ -1,5 +1,7 @@
 //! A contest's standings: the ladder's while it is open, and the final's once it is over.
 
+use std::collections::HashMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_store::contests::StoredEntry;
@@ -63,9 +65,25 @@ impl Contest {
         let mut all: Vec<_> = self.field().map(|entry| rated(entry, Some(self.name_of(entry)))).collect();
         let is_unlisted =
             |entry: &&StoredEntry| entry.passed && all.iter().all(|listed| listed.number != entry.id as usize);
-        let (house, old): (Vec<_>, Vec<_>) =
-            self.entries.iter().rev().filter(is_unlisted).partition(|it| it.house.is_some());
-        all.extend(old.into_iter().take(RATED_OLD_VERSIONS).chain(house).map(|entry| rated(entry, None)));
+        let (house, old): (Vec<_>, Vec<_>) = self
+            .entries
+            .iter()
+            .rev()
+            .filter(is_unlisted)
+            .filter(|it| !self.is_removed(it))
+            .partition(|it| it.house.is_some());
+        // Each entrant's latest comes before anyone's second latest.
+        let mut seen: HashMap<_, u32> = HashMap::new();
+        let mut turn = |entry: &StoredEntry| *seen.entry(entry.agent).and_modify(|count| *count += 1).or_default();
+        let mut old: Vec<_> = old.into_iter().map(|entry| (turn(entry), entry)).collect();
+        old.sort_by_key(|(turn, _)| *turn);
+        all.extend(
+            old.into_iter()
+                .take(RATED_OLD_VERSIONS)
+                .map(|(_, entry)| entry)
+                .chain(house)
+                .map(|entry| rated(entry, None)),
+        );
         all
     }
 

@@ -105,9 +105,9 @@ impl Bots {
     }
 
     /// Checks an entry for a contest, under that contest's options.
-    pub async fn check_entry(&self, agent: &Agent, game: &'static Offer, bot: Bot, options: Json) -> ApiResult<Check> {
+    pub async fn check_entry(&self, game: &'static Offer, bot: Bot, options: Json) -> ApiResult<Check> {
         self.require_confinement(bot.language()).await?;
-        self.checks.check_with(game, bot, options, Some(agent)).await
+        self.checks.check_entry(game, bot, options).await
     }
 
     pub async fn delete(&self, agent: &Agent, game: &str, id: String) -> ApiResult<()> {

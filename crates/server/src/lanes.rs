@@ -41,7 +41,8 @@ pub(crate) struct Lane {
 
 /// It stays taken until its work ends, even if the visitor hangs up.
 pub(crate) struct Turn {
-    _held: [OwnedSemaphorePermit; 2],
+    _place: Option<OwnedSemaphorePermit>,
+    _turn: OwnedSemaphorePermit,
 }
 
 impl Lane {
@@ -54,7 +55,12 @@ impl Lane {
         let busy =
             |_| ApiError::new(Code::RateLimited, format!("the server is busy {}; try again shortly", self.doing));
         let place = self.line.clone().try_acquire_owned().map_err(busy)?;
-        Ok(Turn { _held: [place, self.turns.clone().acquire_owned().await.map_err(ApiError::internal)?] })
+        Ok(Turn { _place: Some(place), ..self.turn_at_last().await? })
+    }
+
+    /// Waits even if the line is full, so the caller has to bound how many do.
+    pub async fn turn_at_last(&self) -> ApiResult<Turn> {
+        Ok(Turn { _place: None, _turn: self.turns.clone().acquire_owned().await.map_err(ApiError::internal)? })
     }
 }
 

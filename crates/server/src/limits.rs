@@ -37,10 +37,14 @@ pub(crate) const REQUEST_BURST: u32 = 1_000;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;
 
 pub(crate) const UPLOADS_PER_MINUTE: u32 = 10;
+/// One agent's uploads to contests that are being checked, or wait to be.
+pub(crate) const ENTRIES_IN_LINE: usize = 3;
 pub(crate) const TRIALS_PER_MINUTE: u32 = 10;
 pub(crate) const UPLOADS: UploadLimits = UploadLimits { bots: 20, bytes: 64 << 20, versions: 5_000 };
 /// The time for a bot's first check. One that needs more is checked again, for as long as its game allows.
 pub(crate) const QUICK_CHECK: Duration = Duration::from_millis(600);
+/// The same for a bot in Python or a contest's entry, which are seldom so quick.
+pub(crate) const PATIENT_CHECK: Duration = Duration::from_secs(3);
 pub(crate) const REAL_TIME_CHECK: Duration = Duration::from_secs(10);
 /// Above twice a turn's deadline, which is when a bot that never answers is retired.
 pub(crate) const TURN_BASED_CHECK: Duration = Duration::from_secs(25);

@@ -25,6 +25,21 @@ pub(crate) fn admit(
     entrants: Vec<Entrant>,
     mut invalid: Vec<Invalid>,
 ) -> Result<Field, Error> {
+    vet(context, &entrants, &invalid)?;
+    let problems = load_all(&context.host, terms, &entrants)?;
+    let mut valid = Vec::new();
+    for (index, entrant) in entrants.into_iter().enumerate() {
+        match problems.iter().find(|(failed, _)| *failed == index) {
+            Some((_, reason)) => invalid.push(Invalid { name: entrant.name, reason: reason.clone() }),
+            None => valid.push(entrant),
+        }
+    }
+    invalid.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(Field { ranked: valid.len(), entrants: valid, invalid })
+}
+
+/// Finds what is wrong with the field as a whole, or with this machine, without running anybody.
+pub(crate) fn vet(context: &RunContext, entrants: &[Entrant], invalid: &[Invalid]) -> Result<(), Error> {
     if entrants.len() > MOST_ENTRANTS {
         return Err(Error::Usage(format!("{} entrants are more than the limit of {MOST_ENTRANTS}", entrants.len())));
     }
@@ -45,19 +60,8 @@ pub(crate) fn admit(
             printable(&entrant.name)
         )));
     }
-    context.host.check_settings(&entrants).map_err(Error::Usage)?;
-    context.host.preflight(&entrants).map_err(|error| Error::Host(error.to_string()))?;
-
-    let problems = load_all(&context.host, terms, &entrants)?;
-    let mut valid = Vec::new();
-    for (index, entrant) in entrants.into_iter().enumerate() {
-        match problems.iter().find(|(failed, _)| *failed == index) {
-            Some((_, reason)) => invalid.push(Invalid { name: entrant.name, reason: reason.clone() }),
-            None => valid.push(entrant),
-        }
-    }
-    invalid.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(Field { ranked: valid.len(), entrants: valid, invalid })
+    context.host.check_settings(entrants).map_err(Error::Usage)?;
+    context.host.preflight(entrants).map_err(|error| Error::Host(error.to_string()))
 }
 
 /// An error that gives the reason for each entrant that is out.

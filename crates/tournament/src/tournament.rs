@@ -22,6 +22,8 @@ pub struct Tournament {
     pub entrants: Vec<Entrant>,
     /// Entrants already known to be out, such as files that could not be read.
     pub invalid: Vec<Invalid>,
+    /// Whether the entrants have passed a check already. Then none is left out, and a failure to load costs one game.
+    pub checked: bool,
     pub pairing: Pairing,
     pub rounds: u32,
     /// Whether to add an unranked house player that does nothing.
@@ -43,13 +45,20 @@ pub enum Pairing {
 impl Tournament {
     /// Plays whichever games the store lacks, and reports on all that it then has.
     pub fn run(self, mut context: RunContext) -> Result<(Report, Run), Error> {
-        let Self { terms, mut entrants, invalid, pairing, rounds, baseline } = self;
+        let Self { terms, mut entrants, invalid, checked, pairing, rounds, baseline } = self;
         let terms = terms.completed()?;
         if entrants.len() + invalid.len() + usize::from(baseline) < 2 {
             return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
         }
         terms.put_in_order(&mut entrants);
-        let mut field = admission::admit(&context, &terms, entrants, invalid)?;
+        let mut field = match checked {
+            true => admission::vet(&context, &entrants, &invalid).map(|()| Field {
+                ranked: entrants.len(),
+                entrants,
+                invalid,
+            })?,
+            false => admission::admit(&context, &terms, entrants, invalid)?,
+        };
         if baseline {
             field.add_baseline(&terms)?;
         }

@@ -14,8 +14,15 @@ fn run(host: &Host, store: &Store, writer: &Writer, rounds: u32, stop_after: u32
     let terms = Terms { game, options, team_size: 1, deadline_ms: None, seed: rounds.into(), masked: false };
     let entrants =
         ["a", "b", "c", "d", "e"].map(|name| Entrant::house(game.about(), "random").unwrap().named(name)).into();
-    let tournament =
-        Tournament { terms, entrants, invalid: Vec::new(), pairing: Default::default(), baseline: false, rounds };
+    let tournament = Tournament {
+        terms,
+        entrants,
+        invalid: Vec::new(),
+        checked: false,
+        pairing: Default::default(),
+        baseline: false,
+        rounds,
+    };
     let host = host.for_run();
     let mut on_progress = |progress: Progress| _ = (progress.played >= stop_after).then(|| host.stop());
     let played = Played::Here { jobs: Some(2) };

@@ -64,7 +64,7 @@ enum Action {
     Close { contest: String },
     /// Give an entrant another name
     Rename { contest: String, entrant: String, name: String },
-    /// Take an entrant out, so that its games count for nobody
+    /// Take an entrant out, so that its games count for nobody, or withdraw an unused invitation
     Remove {
         contest: String,
         /// Its name or agent id
@@ -147,6 +147,11 @@ impl Desk {
             Action::Rename { contest, entrant, name } => {
                 load(&contest)?.rename(writer, &entrant, &name)?;
                 format!("{entrant} is now {name}.")
+            }
+            Action::Remove { contest, entrant, undo: false }
+                if load(&contest)?.withdraw_invitation(writer, &entrant)? =>
+            {
+                format!("The invitation of {entrant} is withdrawn.")
             }
             Action::Remove { contest, entrant, undo } => match load(&contest)?.set_removed(writer, &entrant, !undo)? {
                 name if undo => format!("{name} is back in, and its games count again."),

@@ -83,7 +83,15 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         own.gauntlet.iter().map(|player| entrants.include(game, player, context)).collect::<Result<_, _>>()?;
     let Entrants { players, invalid } = entrants;
     let (pairing, Own { rounds, baseline, .. }) = (own.pairing(challengers)?, own);
-    let tournament = Tournament { terms: setting.terms.clone(), entrants: players, invalid, pairing, rounds, baseline };
+    let tournament = Tournament {
+        terms: setting.terms.clone(),
+        entrants: players,
+        invalid,
+        checked: false,
+        pairing,
+        rounds,
+        baseline,
+    };
 
     let (report, run) = setting.play(context, |run| tournament.run(run))?;
     show.print(&report, &run)?;

@@ -5,6 +5,7 @@ mod crashes;
 mod organising;
 mod privacy;
 mod refusals;
+mod uploads;
 
 use reqwest::Method;
 
@@ -202,4 +203,12 @@ async fn the_ladder_rests_and_a_trial_is_unrated_and_private() {
 async fn a_contest_without_entrants_ends_all_the_same() {
     let over = Cup::of_ctf(json!({})).await.finish().await;
     assert_eq!(over["standings"], json!([]));
+}
+
+#[tokio::test]
+async fn a_finalist_that_sometimes_fails_to_load_loses_only_those_games() {
+    let cup = Cup::of_ctf(json!({"house": ["still"]})).await;
+    cup.enter("Ada", STILL).await;
+    cup.server.database().execute("UPDATE sources SET body = CAST('throw 1' AS BLOB)", []).unwrap();
+    assert_eq!(row(&cup.finish().await, "Ada").unwrap()["forfeits"], 4);
 }

@@ -40,21 +40,10 @@ async fn ratings_follow_the_organisers_actions_and_each_is_logged() {
 #[tokio::test]
 async fn the_organiser_sees_whose_bot_fails_and_who_has_copied() {
     let cup = Cup::of_longer_ctf(json!({"house": ["still"]})).await;
-    let (own, late) = (
-        include_str!("../../../crates/ctf/bots/warden.js"),
-        "module.exports = (s) => (s.tick === 205 ? oops() : 'stay');",
-    );
-    let own = own.split_whitespace().filter(|word| word.len() > 6).take(200).enumerate().map(|(index, word)| {
-        format!(
-            "function f{index}(a, b) {{ return {}a {} {}; }}\n",
-            "b + ".repeat(word.len() % 5),
-            ["*", "-", "%", "<"][word.len() % 4],
-            word.len()
-        )
-    });
-    let own = own.collect::<String>() + STILL;
-    cup.enter("Ada", &own).await;
-    cup.enter("Bo", &own.replace("(a, b)", "(x, b)").replace("a ", "x ")).await;
+    let own = include_str!("../../data/bots/workload/typed.js");
+    let late = "module.exports = (s) => (s.tick === 205 ? oops() : 'stay');";
+    cup.enter("Ada", own).await;
+    cup.enter("Bo", &format!("// All my own work.\nconst unused = 1;\n{}", own.replace("  ", " "))).await;
     submit(&cup.enter("Cy", STARTER).await, BROKEN).await;
     cup.enter("Di", STARTER).await;
     cup.enter("Ed", late).await;
@@ -103,4 +92,19 @@ async fn pages_of_games_miss_none_and_repeat_none() {
         }
         assert_eq!(paged, games(&ada, "limit=200").await);
     }
+}
+
+#[tokio::test]
+async fn a_final_of_diplomacy_is_played_again_without_an_entrant_who_is_removed() {
+    let cup =
+        Cup::create("diplomacy", json!({"years": 1, "negotiation_rounds": 1}), json!({"house": ["greedy"]})).await;
+    for name in ["Ada", "Bo", "Cy"] {
+        cup.enter(name, include_str!("../../../crates/diplomacy/assets/starter.js")).await;
+    }
+    let first = cup.finish().await;
+    cup.organise(Method::DELETE, "/entrants/Cy", json!({})).await;
+    let second = cup.until("another final", |view| view["status"] == "over").await;
+    assert_eq!((row(&second, "Cy"), &row(&second, "Ada").unwrap()["games"]), (None, &json!(10)));
+    cup.organise(Method::PATCH, "/entrants/Cy", json!({"removed": false})).await;
+    assert_eq!(cup.until("the first final", |view| view["status"] == "over").await["standings"], first["standings"]);
 }

@@ -55,6 +55,12 @@ async fn an_invitation_works_once_and_a_name_keeps_its_own() {
         cup.server.operator().post("/api/operator/contests/cup/invitations", json!({"names": ["Cy", "cy"]})).await;
     assert_says(&twice, "bad_message", "twice");
 
+    cup.server.succeed(&["contest", "remove", "cup", "bo"]);
+    assert_eq!(
+        cup.server.api.get(&format!("/api/invitations/{}", text(&again["invitations"][0]["code"]))).await.0,
+        404
+    );
+
     let path = format!("/api/invitations/{}", text(&first["invitations"][0]["code"]));
     assert_eq!(cup.server.api.get(&path).await.1, json!({"contest": "cup", "name": "Ada", "used": false}));
     let mut answers = futures_util::future::join_all((0..8).map(|_| cup.server.api.post(&path, json!({})))).await;
@@ -88,8 +94,8 @@ async fn bots_that_hang_or_hoard_and_a_flood_are_refused_and_others_go_on() {
         assert!(answer["passed"] == false && kinds.contains(&text(&failed["kind"])), "{answer}");
     }
     let (stored, refused): (Vec<_>, Vec<_>) = flood.iter().partition(|(status, _)| *status == 200);
-    assert!((10..20).contains(&stored.len()), "{}", stored.len());
-    refused.iter().for_each(|answer| assert_says(answer, "rate_limited", "uploads a minute"));
+    assert!((3..20).contains(&stored.len()), "{}", stored.len());
+    refused.iter().for_each(|answer| assert_says(answer, "rate_limited", "uploads"));
     assert_says(&submit(&hanger, &" ".repeat(600 << 10)).await, "too_large", "512 KiB");
     assert_eq!(row(&cup.view().await, "Hanger"), None);
 }

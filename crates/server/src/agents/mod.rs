@@ -17,6 +17,7 @@ use tokio::time::Instant;
 use self::mailbox::Mailbox;
 pub(crate) use self::mailbox::{OpenTurn, Posted, millis_until};
 pub(crate) use self::reader::{Dismissal, Polls, Reader, Transport, within_poll_bytes};
+use crate::contests::EntryLine;
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code, to_completion};
 use crate::lobby::Request;
@@ -34,6 +35,7 @@ pub(crate) struct Agent {
     pub desk: tokio::sync::Mutex<()>,
     /// Held while one of its uploads waits for a long check, or has one.
     pub slow_check: tokio::sync::Mutex<()>,
+    pub entry_line: EntryLine,
     state: Mutex<State>,
     changed: watch::Sender<()>,
 }
@@ -80,8 +82,8 @@ impl Agent {
             readers: reader::Readers::default(),
             last_seen: Instant::now(),
         };
-        let (desk, slow_check, changed) = Default::default();
-        Self { id: stored.id, name: stored.name, desk, slow_check, state: Mutex::new(state), changed }
+        let (desk, slow_check, entry_line, changed) = Default::default();
+        Self { id: stored.id, name: stored.name, desk, slow_check, entry_line, state: Mutex::new(state), changed }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

@@ -3,26 +3,28 @@
 mod export;
 mod runners;
 mod standings;
+mod uploads;
 
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_contest::{About, Activity, Contest, Error, NewContest, Overview, Standings};
-use tiltyard_players::{Check, Host, Language};
+use tiltyard_players::Host;
 use tiltyard_protocol::Registration;
 use tiltyard_store::{Store, Writer};
 use tiltyard_tournament::Backlog;
+use tokio::sync::Semaphore;
 
 pub(crate) use self::export::File;
 use self::runners::Runners;
 use self::standings::KeptStandings;
-use crate::agents::Agent;
+pub(crate) use self::uploads::{EntryLine, Submitted};
 use crate::archive::Archive;
 use crate::bots::Bots;
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code};
-use crate::{Settings, games, keys, limits};
+use crate::{Settings, keys, limits};
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Contest")]
@@ -48,14 +50,6 @@ pub(crate) struct OrganisersView {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Submitted {
-    version: u32,
-    /// If it did not, the version that was playing still is.
-    passed: bool,
-    check: Check,
-}
-
-#[derive(Serialize, JsonSchema)]
 pub(crate) struct Admitted {
     #[serde(flatten)]
     registration: Registration,
@@ -70,6 +64,8 @@ pub(crate) struct Contests {
     bots: Arc<Bots>,
     archive: Arc<Archive>,
     standings: KeptStandings,
+    /// A permit for each byte of the entries that wait for their checks.
+    entry_room: Arc<Semaphore>,
 }
 
 impl Contests {
@@ -81,6 +77,7 @@ impl Contests {
             bots: bots.clone(),
             archive: archive.clone(),
             standings: KeptStandings::default(),
+            entry_room: Semaphore::new(limits::BODY_BYTES_AT_ONCE).into(),
         })
     }
 
@@ -145,22 +142,6 @@ impl Contests {
             registration: Registration { agent_id: agent.agent.to_string(), name: agent.name, api_key },
             contest,
         })
-    }
-
-    pub async fn submit(&self, id: &str, agent: &Agent, language: Language, source: Vec<u8>) -> ApiResult<Submitted> {
-        let (owner, name) = (agent.id, agent.name.clone());
-        let admit = || self.with(id, move |contest, _, _| contest.check_may_enter(owner).map(|()| contest));
-        // Asked twice, so that only a contest which exists is watched, and it cannot freeze after the second answer.
-        admit().await?;
-        let _held_open = self.runners.watch(id).hold_open();
-        let contest = admit().await?;
-        let (game, options) = (games::named(contest.game.about().name)?, contest.options().clone());
-        let check = self.bots.check_entry(agent, game, Contest::bot(language, &source), options).await?;
-        self.in_store(move |_, writer| {
-            let version = contest.enter(writer, (owner, &name), (language, source), &check, limits::UPLOADS)?;
-            Ok(Submitted { version, passed: check.passed(), check })
-        })
-        .await
     }
 }
 

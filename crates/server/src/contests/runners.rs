@@ -51,6 +51,10 @@ impl Runners {
         lock(&self.watches).entry(id.into()).or_default().clone()
     }
 
+    pub fn watch_if_known(&self, id: &str) -> Option<Arc<Watch>> {
+        lock(&self.watches).get(id).cloned()
+    }
+
     pub async fn keep_running(&self) {
         loop {
             // A failure is logged, and what it left out is started the next time.

@@ -107,7 +107,7 @@ pub(super) async fn submit(
     Source(source): Source,
 ) -> ApiResult<Json<Submitted>> {
     arena.rates.upload(agent.id)?;
-    arena.contests.submit(&id, &agent, language, source).await.map(Json)
+    arena.contests.submit(id, agent, language, source).await.map(Json)
 }
 
 pub(super) async fn entry(
@@ -126,7 +126,7 @@ pub(super) async fn make_current(
     Json(ChosenVersion { version }): Json<ChosenVersion>,
 ) -> ApiResult<Json<Empty>> {
     arena.rates.upload(agent.id)?;
-    arena.contests.with(&id, move |contest, _, writer| contest.make_current(writer, agent.id, version)).await?;
+    arena.contests.make_current(&id, &agent, version).await?;
     Ok(Json(Empty {}))
 }
 

@@ -103,6 +103,7 @@ fn contest_routes() -> Router<Arc<Arena>> {
         .route("/api/operator/contests", post(organiser::create))
         .route("/api/operator/contests/{id}", get(organiser::overview).patch(organiser::move_deadline))
         .route("/api/operator/contests/{id}/invitations", post(organiser::invite))
+        .route("/api/operator/contests/{id}/invitations/{code}", delete(organiser::withdraw))
         .route("/api/operator/contests/{id}/class-list", post(organiser::invite_class))
         .route("/api/operator/contests/{id}/close", post(organiser::close))
         .route(

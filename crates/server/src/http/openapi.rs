@@ -154,6 +154,8 @@ fn add_organisers_routes(api: &mut Api) {
         .key("operator").takes::<Names>().gives::<Invitations>();
     api.add("post /api/operator/contests/{id}/class-list", "inviteClass", "The same, from a spreadsheet")
         .key("operator").query::<OfColumn>().body("text/csv", json!({"type": "string"})).gives::<Invitations>();
+    api.add("delete /api/operator/contests/{id}/invitations/{code}", "withdrawInvitation", "Withdraw an unused invitation")
+        .key("operator").gives::<Empty>();
     api.add("post /api/operator/contests/{id}/close", "closeContest", "Freeze the entries and play the final").key("operator").gives::<Empty>();
     api.add("delete /api/operator/contests/{id}/entrants/{agent}", "removeEntrant", "Stop an entrant's games from counting")
         .key("operator").gives::<Empty>();

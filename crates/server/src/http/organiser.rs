@@ -5,13 +5,13 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tiltyard_contest::{Invited, KEPT_REPLAYS, NewContest, SuspiciousPair, Time, read_class_list};
+use tiltyard_contest::{Greeting, Invited, KEPT_REPLAYS, NewContest, SuspiciousPair, Time, read_class_list};
 
 use super::extract::{BigJson, ClassList, Json, Operator, Path, Query};
 use super::{Empty, Shared};
 use crate::Arena;
 use crate::contests::{File, OrganisersView};
-use crate::error::{ApiResult, blocking};
+use crate::error::{ApiError, ApiResult, blocking};
 use crate::site::PRIVATE;
 
 #[derive(Deserialize, JsonSchema)]
@@ -107,6 +107,20 @@ async fn invitations_for(arena: &Arena, id: &str, names: Vec<String>) -> ApiResu
     let invitations =
         arena.contests.with(id, move |it, store, writer| it.invite(store, writer, &names, &origin)).await?;
     Ok(Json(Invitations { invitations }))
+}
+
+pub(super) async fn withdraw(
+    State(arena): Shared,
+    _: Operator,
+    Path((id, code)): Path<(String, String)>,
+) -> ApiResult<Json<Empty>> {
+    let withdraw = arena.contests.with(&id, move |contest, store, writer| {
+        let invitation = Greeting::of(store, &code)?;
+        Ok(invitation.contest == contest.id() && contest.withdraw_invitation(writer, &invitation.name)?)
+    });
+    let used =
+        || ApiError::bad("that is no unused invitation of this contest; if it has been used, remove its entrant");
+    withdraw.await?.then_some(Json(Empty {})).ok_or_else(used)
 }
 
 pub(super) async fn move_deadline(

@@ -43,6 +43,12 @@ impl Batch<'_> {
         self.execute(sql, params![code, contest, name, folded_name(name)]).map(drop)
     }
 
+    /// Returns whether the name had one that was unused.
+    pub fn withdraw_invitation(&self, contest: &str, name: &str) -> Result<bool> {
+        let sql = "DELETE FROM invitations WHERE contest_id = ?1 AND folded_name = ?2 AND agent_id IS NULL";
+        Ok(self.execute(sql, params![contest, folded_name(name)])? == 1)
+    }
+
     /// Registers an agent for an unused invitation, and admits it. If another agent has its name, the agent's gets a
     /// number, and the entrant's does not.
     pub fn redeem(&self, code: &str, key_hash: &KeyHash) -> Result<Option<Redeemed>> {

@@ -75,10 +75,16 @@ impl Batch<'_> {
         Ok(())
     }
 
-    /// `final_id` is `None` if there were too few to play one.
-    pub fn end_contest(&self, id: &str, final_id: Option<i64>) -> Result<()> {
-        let sql = "UPDATE contests SET final_id = ?2, ended_at = ?3, revision = revision + 1 WHERE id = ?1";
-        self.execute(sql, params![id, final_id, now_ms()]).map(drop)
+    /// `final_id` is `None` if there were too few to play one. Does nothing if the contest has changed since `revision`.
+    pub fn end_contest(&self, id: &str, revision: i64, final_id: Option<i64>) -> Result<()> {
+        let sql =
+            "UPDATE contests SET final_id = ?3, ended_at = ?4, revision = revision + 1 WHERE id = ?1 AND revision = ?2";
+        self.execute(sql, params![id, revision, final_id, now_ms()]).map(drop)
+    }
+
+    /// Has the final played again, from the same seed. The earlier one stays in the store as a tournament.
+    pub fn reopen_final(&self, id: &str) -> Result<()> {
+        self.execute("UPDATE contests SET final_id = NULL, ended_at = NULL WHERE id = ?1", [id]).map(drop)
     }
 
     fn revise_contest(&self, id: &str) -> Result<()> {

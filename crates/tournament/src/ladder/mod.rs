@@ -26,6 +26,8 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 /// Where a ladder's players come from.
 pub trait Entries {
     fn news(&mut self) -> Result<News, Error>;
+    /// Whether a stored game between these entries is still rated.
+    fn counts(&self, sides: &[usize]) -> bool;
     /// It is asked for each game, so that no source is held between games.
     fn entrant(&self, entry: usize) -> Result<Entrant, Error>;
     /// After each game, with the reason if it could not be played, and whenever the backlog may have changed.
@@ -117,7 +119,7 @@ impl Climb<'_, '_> {
         let (store, new) = (self.context.store, self.rungs.set_field(field));
         let ids: Vec<_> = new.iter().map(|&entry| entry as i64).collect();
         store.visit_contest_games(self.ladder.id, Some(&ids), u32::MAX, |game| {
-            if let (Some(id), None) = (game.id, game.trial_of) {
+            if let (Some(id), None, true) = (game.id, game.trial_of, self.entries.counts(&game.fixture.sides)) {
                 self.rungs.recall(&new, &game.fixture.sides, &store.game(id)?.result);
             }
             Ok(ControlFlow::Continue(()))

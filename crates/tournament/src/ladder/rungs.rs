@@ -14,6 +14,8 @@ use tiltyard_store::{AgentId, GameResult};
 const ENOUGH_GAMES: u32 = 200;
 /// A version goes before those that have a rating to show until it has this many.
 const FIRST_GAMES: u32 = 10;
+/// More than this many versions without a game are a crowd.
+const CROWD: usize = 4;
 /// Two that have met this often with always the same result need not meet again.
 const ONE_SIDED_GAMES: u32 = 20;
 /// A player that thinks for longer than this in a game is slow.
@@ -45,6 +47,8 @@ struct Rung {
     owner: Option<AgentId>,
     begun: u32,
     ended: u32,
+    /// Whether its last game could not be played. It may be the cause, so it is nobody's choice of opponent.
+    has_failed: bool,
     /// Only with those that are on the ladder now.
     met: HashMap<usize, Meetings>,
     /// The sum of their `begun`.
@@ -130,8 +134,24 @@ impl Rungs {
             share.micros += GAME_MICROS + thinking(side);
             share.is_slow = if trial_of.is_some() { share.is_slow } else { thinking(side) > SLOW_MICROS };
         }
-        if let (Some(result), None) = (result, trial_of) {
-            self.count_ended(sides, result, |_, _| true);
+        match (result, trial_of) {
+            (Some(result), None) => self.count_ended(sides, result, |_, _| true),
+            (None, None) => self.count_failed(sides),
+            (_, Some(_)) => {}
+        }
+    }
+
+    /// Its players have not met after all.
+    fn count_failed(&mut self, sides: &[usize]) {
+        for (_, entry, others) in self.encounters(sides) {
+            let rung = self.rungs.get_mut(&entry).expect("it is on the ladder");
+            rung.has_failed = true;
+            for (_, other) in others {
+                if let Some(meetings) = rung.met.get_mut(&other).filter(|meetings| meetings.begun > 0) {
+                    meetings.begun -= 1;
+                    rung.meetings -= 1;
+                }
+            }
         }
     }
 
@@ -150,6 +170,7 @@ impl Rungs {
         let places: Vec<_> = result.sides().map(|seats| seats[0].place()).collect();
         for (side, entry, others) in self.encounters(sides) {
             let rung = self.rungs.get_mut(&entry).expect("it is on the ladder");
+            rung.has_failed = false;
             rung.ended += u32::from(counts(entry, entry));
             for (other_side, other) in others.into_iter().filter(|&(_, other)| counts(entry, other) && !result.void) {
                 let outcome = match places.get(side).cmp(&places.get(other_side)) {
@@ -171,9 +192,10 @@ impl Rungs {
         present().map(|(side, entry)| (side, entry, present().filter(|(_, other)| *other != entry).collect())).collect()
     }
 
-    /// The entries of the next game, with the one that is due first. At most `slow_slots` games may have slow players.
+    /// The entries of the next game, with the one that is due first. At most `slow_slots` games may have slow players,
+    /// and one more for a new version's first.
     pub fn plan(&mut self, slow_slots: usize) -> Option<Vec<usize>> {
-        let has_slow_slot = self.under_way.values().filter(|(_, is_slow)| *is_slow).count() < slow_slots;
+        let slow_games = self.under_way.values().filter(|(_, is_slow)| *is_slow).count();
         let mut playing: HashMap<AgentId, u32> = HashMap::new();
         self.under_way
             .values()
@@ -184,32 +206,40 @@ impl Rungs {
             let rung = &self.rungs[&entry];
             let Some(games) = rung.owner.map(|owner| playing.get(&owner).copied().unwrap_or(0)) else { return true };
             match (rung.begun, rung.ended) {
-                (0, _) => games < 2 || !self.is_slow(entry),
-                _ if self.is_slow(entry) => games == 0 && has_slow_slot,
+                // It may be the fix for a slow version, which is still playing.
+                (0, _) if self.is_slow(entry) => games < 2 && slow_games <= slow_slots,
+                (0, _) => true,
+                _ if self.is_slow(entry) => games == 0 && slow_games < slow_slots,
                 (_, 0) => games == 0,
-                _ => true,
+                // One that has been quick so far need not stay so.
+                _ => (games as usize) < slow_slots,
             }
         };
         let mut due: Vec<_> =
             self.rungs.keys().copied().filter(|&entry| self.lacks(entry) > 0 && is_free(entry)).collect();
         due.sort_by_key(|&entry| (self.urgency(entry), self.share(entry).micros, entry));
-        let table = due.into_iter().find_map(|entry| self.table_for(entry, &is_free))?;
+        let is_crowded = due.get(CROWD).is_some_and(|&entry| self.urgency(entry) == Urgency::Unrated);
+        let table = due.into_iter().find_map(|entry| self.table_for(entry, &is_free, is_crowded))?;
         if self.urgency(table[0]) == Urgency::Usual {
             self.usual_share = self.share(table[0]).micros;
         }
         Some(table)
     }
 
-    fn table_for(&self, entry: usize, is_free: &impl Fn(usize) -> bool) -> Option<Vec<usize>> {
+    fn table_for(&self, entry: usize, is_free: &impl Fn(usize) -> bool, is_crowded: bool) -> Option<Vec<usize>> {
         let rung = &self.rungs[&entry];
         let met = |seated: &usize, other| self.rungs[seated].met.get(&other).copied().unwrap_or_default();
         let rank = |other: usize, table: &[usize]| {
             let theirs = &self.rungs[&other];
-            // A first rating must not wait for a slow opponent, or for one that may turn out to be.
-            let is_risky = rung.ended == 0 && (self.is_slow(other) || (theirs.owner.is_some() && theirs.ended == 0));
+            // A first rating must not wait for a slow opponent, or for one that may turn out to be. But when many wait
+            // for theirs, a game among them gives several at once.
+            let is_untried = theirs.owner.is_some() && theirs.ended == 0;
+            let is_waiting = is_untried && theirs.begun == 0;
+            let is_risky =
+                rung.ended == 0 && (self.is_slow(other) || if is_crowded { !is_waiting } else { is_untried });
             let is_over_share = self.share(other).micros > self.usual_share + SHARE_SLACK_MICROS && self.is_slow(other);
             let meetings: u32 = table.iter().map(|seated| met(seated, other).begun).sum();
-            (met(&entry, other).is_one_sided(), is_risky, is_over_share, meetings, theirs.meetings)
+            (theirs.has_failed, met(&entry, other).is_one_sided(), is_risky, is_over_share, meetings, theirs.meetings)
         };
         let free: Vec<_> = self.rungs.keys().copied().filter(|&other| other != entry && is_free(other)).collect();
         let is_settled =

@@ -130,3 +130,26 @@ fn slow_bots_get_their_share_of_the_cores_and_delay_no_first_rating() {
     }
     assert!(world.now - uploaded < 1_000_000, "{}", world.now - uploaded);
 }
+
+#[test]
+fn games_that_cannot_be_played_are_made_up_for() {
+    let mut world = World::new(2, 0..=3);
+    for position in 1_000_000..1_001_000 {
+        let sides = world.rungs.plan(SLOTS / 2).unwrap();
+        world.rungs.begin(position, &sides, None);
+        world.rungs.hear(position, &sides, None, None);
+    }
+    world.run_until_rest();
+    assert!((1..=3).all(|entry| world.games_of(entry) >= 200));
+}
+
+#[test]
+fn a_crowd_of_new_versions_get_their_first_games_from_each_other() {
+    for sides in [2, 5] {
+        let mut world = World::new(sides, 0..=60);
+        while !(1..=60).all(|entry| world.games_of(entry) > 0) {
+            world.step();
+        }
+        assert!(world.played.len() <= 60 / sides + 8, "{} games of {sides}", world.played.len());
+    }
+}

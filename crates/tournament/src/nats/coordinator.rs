@@ -31,6 +31,9 @@ const SPARE_GAMES: usize = 16;
 /// Games are sent this many at a time, which costs the server less.
 const REFILL: usize = 8;
 
+/// Above this, the sources of bots that have no game waiting are forgotten, and sent again with their next.
+const KEPT_SOURCE_BYTES: usize = 32 << 20;
+
 /// A blocking front for a [`Session`].
 pub(crate) struct Coordinator {
     /// Only `None` while it is dropped, which needs the runtime.
@@ -258,6 +261,12 @@ impl Session {
             return;
         }
         self.let_results_go().await;
+        if self.mailbox.bots.values().map(Vec::len).sum::<usize>() > KEPT_SOURCE_BYTES {
+            let games = self.waiting_for.iter().filter_map(|&position| unplayed(position));
+            let needed: HashSet<_> =
+                games.flat_map(|game| game.entrants).filter_map(|it| Some(it.bot()?.hash.clone())).collect();
+            self.mailbox.bots.retain(|hash, _| needed.contains(hash));
+        }
         if let (Err(error), true) = (self.resend_lost_games(unplayed).await, self.mailbox.queue.is_connected()) {
             tracing::warn!("the NATS server cannot keep the queue ({error}); trying again");
             self.results = None;

@@ -18,7 +18,7 @@ import { showSource } from './source.js';
  * @param {ContestOverview} overview
  * @param {() => Promise<unknown>} refresh
  */
-export function entrantsTable({ id, entries, origin }, refresh) {
+export function entrantsTable({ id, game, status, entries, origin }, refresh) {
   if (entries.length === 0) return empty('Nobody has entered yet.');
 
   /** @param {ContestEntrant} entrant */
@@ -31,7 +31,11 @@ export function entrantsTable({ id, entries, origin }, refresh) {
       if (await ask(`Rename ${name}`, field('New name', input), { yes: 'Rename' })) await change({ name: input.value });
     };
     const remove = async () => {
-      const text = 'Its games stop counting, for its opponents too. You can put it back.';
+      const restarts = status === 'final' || (status === 'over' && game === 'diplomacy');
+      const effect = restarts
+        ? 'The final is played again without it.'
+        : 'Its games stop counting, for its opponents too.';
+      const text = `${effect} You can put it back.`;
       if (await ask(`Remove ${name}?`, text, { yes: 'Remove' })) await change({ removed: true });
     };
     /** @type {(label: string, act: () => Promise<unknown>) => HTMLElement} */

@@ -2,7 +2,8 @@
 
 import { asOperator } from '../net/operator.js';
 import { failureNotice } from '../net/outage.js';
-import { actionForm } from '../ui/actions.js';
+import { actionButton, actionForm } from '../ui/actions.js';
+import { ask } from '../ui/dialog.js';
 import { fill, h } from '../ui/dom.js';
 import { dropZone } from '../ui/drop.js';
 import { count } from '../ui/format.js';
@@ -41,8 +42,16 @@ export function inviteForm(base, refresh) {
   );
 }
 
-/** @param {ContestInvitation[]} invitations */
-export function waitingList(invitations) {
+/**
+ * @param {ContestInvitation[]} invitations
+ * @param {string} base
+ * @param {() => Promise<unknown>} refresh
+ */
+export function waitingList(invitations, base, refresh) {
+  const withdraw = async (/** @type {string} */ name, /** @type {string} */ code) => {
+    if (await ask(`Withdraw the invitation of ${name}?`, 'Its link stops working.', { yes: 'Withdraw it' }))
+      await asOperator(`${base}/invitations/${code}`, { method: 'DELETE' }).then(refresh);
+  };
   const waiting = invitations.filter(({ used }) => !used);
   if (invitations.length === 0) return null;
   const rows = waiting.map(({ name, code, url }) =>
@@ -51,6 +60,7 @@ export function waitingList(invitations) {
       { class: 'row', 'data-key': code },
       h('strong', { dir: 'auto' }, name),
       smallButton('Copy the link', () => copy(url, 'Link'), `Copy the link for ${name}`),
+      actionButton('Withdraw', () => withdraw(name, code), `Withdraw: ${name}`),
     ),
   );
   const isLocal = /^http:\/\/(127\.|localhost|\[::1\])/.test(invitations[0].url);

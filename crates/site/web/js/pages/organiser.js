@@ -50,7 +50,7 @@ export async function organiserPage(main, id) {
   function draw() {
     drawFacts(contestFacts(overview));
     drawProgress(progressPanel(overview, base, refresh));
-    drawWaiting(waitingList(overview.invitations));
+    drawWaiting(waitingList(overview.invitations, base, refresh));
     drawEntrants(entrantsTable(overview, refresh));
     drawLog(actionLog(overview.log));
     invitations.hidden = !takesEntries(overview);
