@@ -191,6 +191,7 @@ test('a guest keeps their own side through a series of Capture the Flag', async 
   await button(host, 'Get the invitations').click();
   const guest = await visit(t, arena, await linkFor(host, 'East 1'));
   await takeSeat(guest, 'Ada');
+  await host.locator('.guest', { hasText: 'Ada' }).getByText('Arrived').waitFor();
   await button(host, 'Start the game').click();
   for (const [id, key, x] of [
     ['e1', 'd', 32],

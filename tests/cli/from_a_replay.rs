@@ -110,7 +110,7 @@ fn what_cannot_be_played_on_from_is_named_before_any_game() {
         ("old.json --at 1 --max-ticks 99", 2, "another --max-ticks"),
         ("old.json --at 1 --rules ctf-1", 2, "another --rules"),
         ("old.json --at 1 --size 2", 2, "west team has 3 seats, not 2"),
-        ("foreign.json --at 1", 2, "exec:touch ran is no house player"),
+        ("foreign.json --at 1", 2, "exec:touch ran was no house player"),
     ] {
         assert_eq!(yard.run(&format!("match ctf --west mine.js --from {arguments}")).fails(code, &[words]).stdout, "");
     }

@@ -73,7 +73,7 @@ fn a_parameter_that_does_nothing_keeps_its_value_and_is_no_gain() {
             "tune ctf racer.js@unused=2 --param unused=1,2,3 {SMALL} --max-games 45 --margin 400 --field loser.js"
         ))
         .ok();
-    assert_says(&told, &["chose racer.js@unused=2.", "+0 Elo", "no gain"]);
+    assert_says(&told, &["chose racer.js@unused=2.", "+0 Elo", "Those are the starting values"]);
 }
 
 #[test]

@@ -243,3 +243,14 @@ async fn a_table_that_was_stored_without_its_map_goes_on_with_the_old_ring() {
     let bern = &server.verify_replay(&id).await["config"]["map"]["regions"][3];
     assert_eq!(bern["adj"], json!(["GEN", "BRE", "NAN"]));
 }
+
+#[test]
+fn a_server_waits_a_moment_for_the_last_ones_claim() {
+    let folder = tempfile::tempdir().unwrap();
+    let claim = tiltyard_store::Claim::take(folder.path()).unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        drop(claim);
+    });
+    assert!(Server::start_in(folder, &[]).data().join("tiltyard.db").exists());
+}

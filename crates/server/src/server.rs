@@ -2,9 +2,9 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tiltyard_game::text::counted;
 use tiltyard_players::Host;
@@ -15,7 +15,7 @@ use tokio::time::{sleep, timeout};
 use crate::http::{self, listener};
 use crate::{Arena, Settings, keys};
 
-/// For requests in progress to be answered, and sockets to be closed.
+/// For requests in progress to be answered, and sockets to be closed. An earlier server gets as long to be gone.
 const GRACE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
@@ -60,10 +60,7 @@ impl Stopped {
 
 impl Server {
     pub async fn start(mut settings: Settings, host: Host) -> Result<Self, StartError> {
-        let claim = Claim::take(&settings.data).map_err(|error| match error {
-            tiltyard_store::Error::Served(folder) => StartError::InUse(folder),
-            other => other.into(),
-        })?;
+        let claim = claim(&settings.data).await?;
         let cannot_listen = |cause| StartError::Listen { address: settings.listen, cause };
         let listener = listener::bind(settings.listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
@@ -115,6 +112,18 @@ impl Server {
         };
         let _ = timeout(GRACE, drained).await;
         Stopped { arena: self.arena, _claim: self.claim }
+    }
+}
+
+/// A process that a killed server was just starting holds its claim for a moment longer.
+async fn claim(folder: &Path) -> Result<Claim, StartError> {
+    let began = Instant::now();
+    loop {
+        match Claim::take(folder) {
+            Err(tiltyard_store::Error::Served(_)) if began.elapsed() < GRACE => sleep(Duration::from_millis(20)).await,
+            Err(tiltyard_store::Error::Served(folder)) => return Err(StartError::InUse(folder)),
+            taken => return Ok(taken?),
+        }
     }
 }
 
