@@ -72,7 +72,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       await page.keyboard.down('a');
       await Promise.all([untilAt(page, 'w1', 0), untilAt(page, 'e1', 32)]);
       await page.keyboard.up('a');
-      // A kill may undo the last second's ticks.
+      // Long enough for its replay to be seen playing.
       await find(page, '.score-clock strong', /^([3-9]\d|\d{3})$/);
 
       await arena.kill();
