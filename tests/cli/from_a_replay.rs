@@ -114,6 +114,6 @@ fn what_cannot_be_played_on_from_is_named_before_any_game() {
     ] {
         assert_eq!(yard.run(&format!("match ctf --west mine.js --from {arguments}")).fails(code, &[words]).stdout, "");
     }
-    yard.run("match ctf --from old.json --at 1").fails(2, &["mine is no house player"]);
+    yard.run("match ctf --from old.json --at 1").fails(2, &["mine was no house player"]);
     yard.run("match diplomacy --from old.json --at 1").fails(2, &["use `tiltyard match ctf`"]);
 }
