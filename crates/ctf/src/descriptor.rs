@@ -136,6 +136,8 @@ const FIGURES: Figures = Figures {
             "Most games ended without a capture, so pickups and tags decided them."
         })
     },
+    data: crate::data::TABLES,
+    turning_points: &["pickup", "capture", "tag"],
     ..Figures::NONE
 };
 

@@ -3,6 +3,7 @@
 //! `step.rs` holds the eight stages of a tick, and `generate.rs` turns a seed into a field.
 
 mod config;
+mod data;
 mod descriptor;
 mod event;
 mod field;

@@ -96,6 +96,8 @@ const FIGURES: Figures = Figures {
     ],
     unequal_seats: Some(UnequalSeats { names: &Power::NAMES, board: |replay| replay.config["map"].to_string() }),
     supports: crate::supports::count,
+    data: crate::data::TABLES,
+    turning_points: &["centres_update", "power_eliminated", "civil_disorder"],
     ..Figures::NONE
 };
 

@@ -5,6 +5,7 @@
 
 mod action;
 mod adjudicate;
+mod data;
 mod descriptor;
 mod event;
 mod game;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Replay, Seat};
+use crate::{Json, Replay, Seat, SeenEvent};
 
 #[derive(Debug)]
 pub struct Figures {
@@ -14,11 +14,21 @@ pub struct Figures {
     pub supports: fn(&Replay) -> Vec<Supports>,
     /// What to say when nobody scored in most games, given the version of the rules.
     pub when_scoreless: fn(rules_version: &str) -> Option<&'static str>,
+    /// What an export holds besides the games, the seats and the calls to models.
+    pub data: &'static [DataTable],
+    /// The names of the public events that tell a game's story in brief.
+    pub turning_points: &'static [&'static str],
 }
 
 impl Figures {
-    pub const NONE: Self =
-        Self { measures: &[], unequal_seats: None, supports: |_| Vec::new(), when_scoreless: |_| None };
+    pub const NONE: Self = Self {
+        measures: &[],
+        unequal_seats: None,
+        supports: |_| Vec::new(),
+        when_scoreless: |_| None,
+        data: &[],
+        turning_points: &[],
+    };
 }
 
 #[derive(Debug)]
@@ -58,4 +68,14 @@ pub struct Supports {
     pub orders: u32,
     /// How many of them supported each seat to some purpose. Its own has 0.
     pub given: Vec<u32>,
+}
+
+/// A table of an export. The exporter puts `game` before its columns, and a player's name after each seat.
+#[derive(Debug)]
+pub struct DataTable {
+    pub name: &'static str,
+    /// One whose name ends in `seat` holds a seat's id.
+    pub columns: &'static [&'static str],
+    /// From all the events of a game. A row has a number, a text, a truth value or null for each column.
+    pub rows: fn(&[SeenEvent]) -> Vec<Vec<Json>>,
 }
