@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use maud::{DOCTYPE, Markup, html};
 use tiltyard_game::text::counted;
 use tiltyard_store::contests::ContestGame;
+use tiltyard_tournament::even_selection;
 
 use super::{Export, Sink};
 use crate::contest::Stage;
@@ -37,23 +38,14 @@ impl Export<'_> {
 
     /// All that have a replay, or if they are too many, those that give every player about as many.
     fn chosen_games(&self, stage: &Stage) -> Result<Vec<ContestGame>> {
-        let (mut games, mut shown) = (Vec::new(), std::collections::HashMap::<usize, u32>::new());
+        let mut games = Vec::new();
         self.store.visit_contest_games(stage.tournament, None, u32::MAX, |game| {
             let is_public =
                 game.has_replay && game.trial_of.is_none() && stage.counts(self.contest, &game.fixture.sides);
             games.extend(is_public.then_some(game));
             Ok(ControlFlow::Continue(()))
         })?;
-        // A schedule goes through one player's opponents after another's, so its order would favour the first.
-        games.sort_by_key(|game| game.fixture.position.wrapping_mul(2_654_435_761));
-        let turn = |game: &ContestGame| {
-            game.fixture.sides.iter().map(|&side| *shown.entry(side).and_modify(|games| *games += 1).or_default()).min()
-        };
-        let mut turns: Vec<_> = games.iter().map(turn).collect::<Vec<_>>().into_iter().zip(games).collect();
-        turns.sort_by_key(|(turn, _)| *turn);
-        let mut chosen: Vec<_> = turns.into_iter().take(self.replays).map(|(_, game)| game).collect();
-        chosen.sort_by_key(|game| game.fixture.position);
-        Ok(chosen)
+        Ok(even_selection(games, |game| &game.fixture, self.replays))
     }
 
     fn index(&self, games: &[GameRow], has_sources: bool) -> Result<Markup> {

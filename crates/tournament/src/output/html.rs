@@ -1,17 +1,15 @@
 //! The report as one file, with no script and nothing to fetch.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Markup, html};
 use tiltyard_game::text::printable;
 use tiltyard_players::Credit;
 
 use super::Grid;
+use super::page::{self, Axis, Interval, OPENING, row_heading, table};
 use crate::history::Report;
 use crate::{Record, Standing};
 
-const STYLE: &str = include_str!("report.css");
-
-/// A report of any release is known by these two.
-const OPENING: &str = "<!doctype html>\n";
+/// A report of any release is known by its opening and by this.
 const HEADING: &str = "</head>\n<body>\n<main>\n<h1>Tournament results</h1>\n";
 
 const METHOD: &str = "Ratings are fitted to all games at once (Bradley-Terry, or Plackett-Luce at tables of five) and \
@@ -27,40 +25,27 @@ impl Report {
     }
 
     pub fn to_html(&self) -> String {
-        let title = printable(&self.title()).into_owned();
-        let head = html! {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-            title { (title) }
-            style { (PreEscaped(STYLE)) }
-        };
-        let main = html! {
-            p.lead { (title) }
+        let title = self.title();
+        page::document(&title, "Tournament results", "", &html! { p.lead { (printable(&title)) } (self.sections()) })
+    }
+
+    /// All that its page holds below the title, for a larger [`page::document`].
+    pub fn sections(&self) -> Markup {
+        html! {
             @if let Some(sentence) = &self.tournament.conclusion { p { (printable(sentence)) } }
             (self.plot()) (self.table()) (self.matrix()) (self.invalid_list()) (self.method())
-        };
-        format!("{OPENING}<html lang=\"en\">\n<head>{}{HEADING}{}</main>\n</body>\n</html>\n", head.0, main.0)
+        }
     }
 
     fn plot(&self) -> Markup {
-        let axis = Axis::around(&self.standings);
+        let interval = |Standing { name, rating, low, high, credit, .. }: &Standing| {
+            let Credit { display_name, color, .. } = credit.clone().unwrap_or_default();
+            Interval { name: display_name.unwrap_or(name.clone()), value: *rating, ends: Some([*low, *high]), color }
+        };
+        let axis = Axis::of_ratings(self.standings.iter().flat_map(|row| [row.low, row.high]));
         html! {
             h2 { "Ratings, with 95% intervals" }
-            div.plot {
-                @for Standing { name, rating, low, high, credit, .. } in &self.standings {
-                    @let Credit { display_name, color, .. } = credit.clone().unwrap_or_default();
-                    span { (printable(display_name.as_ref().unwrap_or(name))) }
-                    svg role="img" aria-label=(format!("{rating:.0}, from {low:.0} to {high:.0}")) {
-                        @for (at, _) in axis.ticks() { line x1=(at) x2=(at) y2="100%" {} }
-                        line.interval x1=(axis.place(*low)) x2=(axis.place(*high)) y1="50%" y2="50%" {}
-                        circle cx=(axis.place(*rating)) cy="50%" r="5" style=[color.map(|color| format!("fill:{color}"))] {}
-                    }
-                    b { (format!("{rating:.0}")) }
-                }
-                span {}
-                svg aria-hidden="true" { @for (at, rating) in axis.ticks() { text x=(at) y="18" { (rating) } } }
-            }
+            (page::interval_plot(&axis, self.standings.iter().map(interval)))
         }
     }
 
@@ -127,32 +112,6 @@ impl Report {
     }
 }
 
-/// A scale of ratings with round ends.
-struct Axis {
-    first: f64,
-    step: f64,
-    steps: f64,
-}
-
-impl Axis {
-    fn around(standings: &[Standing]) -> Self {
-        let low = standings.iter().map(|standing| standing.low).fold(1490.0, f64::min);
-        let high = standings.iter().map(|standing| standing.high).fold(1510.0, f64::max);
-        let mut round_steps = (1..6).flat_map(|zeros| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(zeros)));
-        let step = round_steps.find(|step| (high - low) / step <= 6.0).unwrap_or(high - low);
-        let first = (low / step).floor() * step;
-        Self { first, step, steps: ((high - first) / step).ceil() }
-    }
-
-    fn place(&self, rating: f64) -> String {
-        format!("{:.2}%", 100.0 * (rating - self.first) / (self.step * self.steps))
-    }
-
-    fn ticks(&self) -> impl Iterator<Item = (String, f64)> {
-        (0..=self.steps as u32).map(|tick| self.first + f64::from(tick) * self.step).map(|at| (self.place(at), at))
-    }
-}
-
 fn matrix_cell(record: &Record) -> Markup {
     let Some(score) = record.score() else { return html! { td.versus {} } };
     let lead = format!("--lead:{:.2}", (2.0 * score - 1.0).abs());
@@ -162,16 +121,4 @@ fn matrix_cell(record: &Record) -> Markup {
             small { (record.wins) "–" (record.draws) "–" (record.losses) }
         }
     }
-}
-
-fn table(label: &str, headings: &Markup, rows: impl Iterator<Item = Markup>) -> Markup {
-    html! {
-        div.scrolls role="region" aria-label=(label) tabindex="0" {
-            table { thead { tr { (headings) } } tbody { @for cells in rows { tr { (cells) } "\n" } } }
-        }
-    }
-}
-
-fn row_heading(text: &str) -> Markup {
-    html! { th.name scope="row" { (printable(text)) } }
 }

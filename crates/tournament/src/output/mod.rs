@@ -2,6 +2,7 @@
 
 mod csv;
 mod html;
+pub mod page;
 
 use tiltyard_game::Measure;
 use tiltyard_game::text::{counted, printable};
