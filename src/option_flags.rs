@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{Descriptor, GameOption, Json, OptionValue, SetupError, files, text};
@@ -36,6 +37,7 @@ pub fn option_flag(GameOption { name, help, value, .. }: &GameOption) -> Arg {
                 .default_value(default.to_string())
                 .help(format!("{help}{range}"))
         }
+        OptionValue::Switch => flag(name).action(ArgAction::SetTrue).help(help),
         OptionValue::Document { built_in, .. } => flag(name)
             .value_name("NAME|FILE")
             .value_parser(value_parser!(PathBuf))
@@ -50,6 +52,7 @@ pub fn chosen_options(game: &dyn GameKind, matches: &ArgMatches) -> anyhow::Resu
     for GameOption { name, value, .. } in game.about().options {
         let chosen = match value {
             OptionValue::Number { .. } => matches.get_one::<u64>(name).map(|&number| number.into()),
+            OptionValue::Switch => is_given(matches, name).then_some(true.into()),
             OptionValue::Document { built_in, read, .. } => {
                 matches.get_one::<PathBuf>(name).map(|path| read_document(name, path, built_in, read)).transpose()?
             }
@@ -57,6 +60,10 @@ pub fn chosen_options(game: &dyn GameKind, matches: &ArgMatches) -> anyhow::Resu
         options.extend(chosen.map(|chosen| ((*name).into(), chosen)));
     }
     Ok(options)
+}
+
+fn is_given(matches: &ArgMatches, name: &str) -> bool {
+    matches.value_source(name) == Some(ValueSource::CommandLine)
 }
 
 /// What `read` makes of the file at `path`, or else the built-in name that `path` is.
@@ -87,7 +94,7 @@ impl OptionFlags {
     pub fn of(&self, game: &dyn GameKind) -> anyhow::Result<Json> {
         let about = game.about();
         let mut all = tiltyard_catalog::games().into_iter().flat_map(|game| game.about().options);
-        let is_foreign = |name| self.0.contains_id(name) && about.options.iter().all(|own| own.name != name);
+        let is_foreign = |name| is_given(&self.0, name) && about.options.iter().all(|own| own.name != name);
         if let Some(GameOption { name, .. }) = all.find(|option| is_foreign(option.name)) {
             return Err(wrong_call(format!(
                 "{} has no --{}; name the game with --game",

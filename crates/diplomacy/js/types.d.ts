@@ -3,6 +3,15 @@
 type Order = { unit: string; type: 'hold' | 'move' | 'support'; target?: string | null; to?: string | null };
 type Result = 'ok' | 'bounced' | 'cut' | 'void' | 'dislodged';
 
+/** A formal promise, with its verdict for each recipient's seat once it is judged. */
+interface Pledge {
+  kind: 'peace' | 'stay_out' | 'support';
+  region?: string;
+  target?: string;
+  to?: string;
+  verdicts?: Record<string, 'kept' | 'broken' | 'moot'>;
+}
+
 interface GameMap {
   regions: { id: string; name: string; centre: boolean; home?: string | null; adj: string[] }[];
 }
@@ -19,7 +28,7 @@ interface Position {
 
 interface VisibleState extends Required<Position> {
   your_seat: number;
-  messages: { year: number; from: number; to: number | null; text: string }[];
+  messages: { year: number; from: number; to: number | null; text: string; promises?: Pledge[] }[];
 }
 
 interface Board {

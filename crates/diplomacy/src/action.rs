@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use crate::map::Map;
 use crate::order::Orders;
 use crate::power::Power;
+use crate::promise::{MAX_PROMISES, Pledge, Promise};
 use crate::table::Phase;
 use crate::view::View;
 use crate::wire::brief;
@@ -16,8 +18,8 @@ pub const MAX_MESSAGE_CHARS: usize = 280;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
-    Send { recipient: Power, message: Arc<str> },
-    Broadcast { message: Arc<str> },
+    Send { recipient: Power, message: Arc<str>, promises: Vec<Promise> },
+    Broadcast { message: Arc<str>, promises: Vec<Promise> },
     Pass,
     Orders(Orders),
 }
@@ -30,6 +32,7 @@ pub struct Message {
     /// `None` for a broadcast.
     pub to: Option<Power>,
     pub text: Arc<str>,
+    pub promises: Vec<Pledge>,
 }
 
 impl Message {
@@ -37,29 +40,46 @@ impl Message {
         self.from == power || self.to.is_none_or(|to| to == power)
     }
 
-    pub(crate) fn wire(&self) -> impl Serialize {
+    pub(crate) fn wire(&self, map: &Map) -> impl Serialize {
         #[derive(Serialize)]
-        struct Wire<'a> {
+        struct Wire<'a, Pledge> {
             year: u32,
             from: usize,
             to: Option<usize>,
             text: &'a str,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            promises: Vec<Pledge>,
         }
-        Wire { year: self.year, from: self.from.seat(), to: self.to.map(Power::seat), text: &self.text }
+        let promises = self.promises.iter().map(|pledge| pledge.wire(map)).collect();
+        Wire { year: self.year, from: self.from.seat(), to: self.to.map(Power::seat), text: &self.text, promises }
     }
 }
 
 impl Action {
+    /// A private message that promises nothing.
+    pub fn send(recipient: Power, message: impl Into<Arc<str>>) -> Action {
+        Action::Send { recipient, message: message.into(), promises: Vec::new() }
+    }
+
+    /// A message to all that promises nothing.
+    pub fn broadcast(message: impl Into<Arc<str>>) -> Action {
+        Action::Broadcast { message: message.into(), promises: Vec::new() }
+    }
+
     /// The protocol's `legal_actions`, which is empty unless it is the viewer's turn.
     pub(crate) fn legal(view: &View) -> Json {
         match view.own_phase() {
             Some(Phase::Negotiation) => {
                 let recipients: Vec<_> = view.recipients().map(Power::seat).collect();
-                json!([
-                    {"action": "send", "recipients": recipients, "max_message_chars": MAX_MESSAGE_CHARS},
-                    {"action": "broadcast", "max_message_chars": MAX_MESSAGE_CHARS},
-                    {"action": "pass"},
-                ])
+                let mut send = json!({"action": "send", "recipients": recipients});
+                let mut broadcast = json!({"action": "broadcast"});
+                for speech in [&mut send, &mut broadcast] {
+                    speech["max_message_chars"] = MAX_MESSAGE_CHARS.into();
+                    if view.has_promises() {
+                        speech["max_promises"] = MAX_PROMISES.into();
+                    }
+                }
+                json!([send, broadcast, {"action": "pass"}])
             }
             Some(Phase::Orders) => {
                 json!([{"action": "orders", "units": view.own_units_json("unit"), "types": ["hold", "move", "support"]}])
@@ -79,10 +99,14 @@ impl Action {
         };
         match (view.phase(), action.as_str()) {
             (Phase::Negotiation, Some("pass")) => Ok(Action::Pass),
-            (Phase::Negotiation, Some("broadcast")) => Ok(Action::Broadcast { message: read_message(wire)? }),
-            (Phase::Negotiation, Some("send")) => {
-                Ok(Action::Send { recipient: read_recipient(view, wire)?, message: read_message(wire)? })
+            (Phase::Negotiation, Some("broadcast")) => {
+                Ok(Action::Broadcast { message: read_message(wire)?, promises: read_promises(view, wire)? })
             }
+            (Phase::Negotiation, Some("send")) => Ok(Action::Send {
+                recipient: read_recipient(view, wire)?,
+                message: read_message(wire)?,
+                promises: read_promises(view, wire)?,
+            }),
             (Phase::Orders, Some("orders")) => {
                 let list = wire.get("orders").ok_or("\"orders\" is missing; an empty list holds every unit")?;
                 let orders = Orders::read(view.map(), view.units(), Some(view.power()), list);
@@ -93,11 +117,19 @@ impl Action {
     }
 
     pub(crate) fn to_json(&self, view: &View) -> Json {
-        match self {
-            Action::Send { recipient, message } => {
-                json!({"action": "send", "recipient": recipient.seat(), "message": message})
+        let with_promises = |mut wire: Json, promises: &[Promise]| {
+            if !promises.is_empty() {
+                wire["promises"] = promises.iter().map(|promise| json!(promise.wire(view.map()))).collect();
             }
-            Action::Broadcast { message } => json!({"action": "broadcast", "message": message}),
+            wire
+        };
+        match self {
+            Action::Send { recipient, message, promises } => {
+                with_promises(json!({"action": "send", "recipient": recipient.seat(), "message": message}), promises)
+            }
+            Action::Broadcast { message, promises } => {
+                with_promises(json!({"action": "broadcast", "message": message}), promises)
+            }
             Action::Pass => json!({"action": "pass"}),
             Action::Orders(orders) => json!({"action": "orders", "orders": orders.wire(view.map())}),
         }
@@ -112,6 +144,11 @@ fn read_message(wire: &Json) -> Result<Arc<str>, String> {
         1..=MAX_MESSAGE_CHARS => Ok(text.into()),
         length => Err(format!("the message has {length} characters; the limit is {MAX_MESSAGE_CHARS}")),
     }
+}
+
+fn read_promises(view: &View, wire: &Json) -> Result<Vec<Promise>, String> {
+    let list = wire.get("promises").filter(|list| view.has_promises() && !list.is_null());
+    list.map_or(Ok(Vec::new()), |list| Promise::read_list(view, list))
 }
 
 fn read_recipient(view: &View, wire: &Json) -> Result<Power, String> {

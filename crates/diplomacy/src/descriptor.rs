@@ -35,7 +35,13 @@ impl Described for Diplomacy {
         house_players: &house::PLAYERS,
         default_house: "diplomat",
         baseline: Some("still"),
-        rules: RULES,
+        rules: concat!(
+            include_str!("../assets/rules.md"),
+            "\n",
+            include_str!("../assets/promises.md"),
+            "\n",
+            include_str!("../assets/promises-wire.md"),
+        ),
         bot_file: BOT_FILE,
         starter_bot: include_str!("../assets/starter.js"),
         python_starter_bot: Some(include_str!("../assets/starter.py")),
@@ -62,6 +68,12 @@ const OPTIONS: &[GameOption] = &[
         aliases: &["rounds"],
         help: "How many turns to talk each power has in a year",
         value: number(Options::USUAL_ROUNDS, Options::NEGOTIATION_ROUNDS),
+    },
+    GameOption {
+        name: "promises",
+        aliases: &[],
+        help: "Let messages carry formal promises, which are judged when orders are revealed",
+        value: OptionValue::Switch,
     },
     GameOption {
         name: "map",
@@ -115,12 +127,13 @@ fn check_for_server(options: &Json) -> Result<(), String> {
 }
 
 fn bot_prompt(options: &Json) -> Result<String, SetupError> {
-    let Options { years, negotiation_rounds, map, .. } =
+    let Options { years, negotiation_rounds, promises, map, .. } =
         json::from_value(options).map_err(|error| SetupError(error.to_string()))?;
-    let (task, game) = (include_str!("../assets/bot-prompt.md"), this_game(&map, years, negotiation_rounds));
+    let (task, game) = (include_str!("../assets/bot-prompt.md"), this_game(&map, years, negotiation_rounds, promises));
     let regions: Vec<String> = json!(map)["regions"].as_array().into_iter().flatten().map(Json::to_string).collect();
+    let rules = if promises { Diplomacy::DESCRIPTOR.rules } else { RULES };
     Ok(format!(
-        "{task}\n{BOT_FILE}\n{RULES}\n## Your bot's games\n\n{game} Its regions are:\n\n```json\n[\n{}\n]\n```\n",
+        "{task}\n{BOT_FILE}\n{rules}\n## Your bot's games\n\n{game} Its regions are:\n\n```json\n[\n{}\n]\n```\n",
         regions.join(",\n")
     ))
 }

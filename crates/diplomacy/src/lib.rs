@@ -15,6 +15,7 @@ mod order;
 mod position;
 mod pot;
 mod power;
+mod promise;
 mod prompt;
 mod ranking;
 mod region;
@@ -34,6 +35,7 @@ pub use map::{Map, MapError, UnknownRegion};
 pub use order::{Order, OrderError, Orders};
 pub use pot::split_pot;
 pub use power::Power;
+pub use promise::{MAX_PROMISES, Parties, Pledge, Promise, Verdict};
 pub use region::{Holdings, Region, RegionSet, Regions};
 pub use rules::Rules;
 pub use setup::{Options, Setup};
@@ -42,6 +44,9 @@ pub use view::View;
 
 /// The rules and rulings in Markdown, complete enough to play from.
 pub const RULES: &str = include_str!("../assets/rules.md");
+
+/// What the option `promises` adds to them.
+const PROMISE_RULES: &str = include_str!("../assets/promises.md");
 
 /// The same rules in JavaScript, which bots see as `DiplomacyEngine`.
 pub const ENGINE_JS: &str = include_str!("../js/engine.js");

@@ -11,6 +11,7 @@ use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
 use crate::order::Orders;
 use crate::position::Position;
 use crate::power::{ByPower, Power};
+use crate::promise::Promise;
 use crate::setup::{Options, Setup};
 use crate::table::Phase;
 use crate::view::View;
@@ -29,6 +30,7 @@ impl Scripted for Diplomacy {
             names: Power::ALL.map(|power| power.name().to_lowercase()),
             years: 1,
             negotiation_rounds: 1,
+            promises: options.promises,
             turn_deadline_ms: Self::DEADLINE.as_millis() as u64,
             seat_deadlines_ms: None,
             map: options.map.clone(),
@@ -68,11 +70,12 @@ fn red_is_absent(view: &View) -> Option<Action> {
 }
 
 fn chatter(view: &View) -> Option<Action> {
+    let promises = Vec::from_iter(view.has_promises().then_some(Promise::Peace));
     match (view.phase(), view.power()) {
-        (Phase::Negotiation, Power::Red) => Some(Action::Broadcast { message: "Who wants \"peace\"?\n".into() }),
-        (Phase::Negotiation, Power::Blue) => {
-            Some(Action::Send { recipient: Power::Green, message: "🕊".repeat(MAX_MESSAGE_CHARS).into() })
+        (Phase::Negotiation, Power::Red) => {
+            Some(Action::Broadcast { message: "Who wants \"peace\"?\n".into(), promises })
         }
+        (Phase::Negotiation, Power::Blue) => Some(Action::send(Power::Green, "🕊".repeat(MAX_MESSAGE_CHARS))),
         _ => idle(view),
     }
 }

@@ -1,6 +1,6 @@
 //! What a game starts from.
 
-use std::ops::RangeInclusive;
+use std::ops::{Not, RangeInclusive};
 use std::sync::Arc;
 
 use serde::de::Error;
@@ -21,6 +21,9 @@ pub struct Options {
     pub years: u32,
     /// How many negotiation turns each power gets in a year.
     pub negotiation_rounds: u32,
+    /// Whether messages may carry formal promises.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub promises: bool,
     #[serde(deserialize_with = "named_or_whole")]
     pub map: Arc<Map>,
 }
@@ -45,6 +48,7 @@ impl Default for Options {
             rules: Rules::default(),
             years: Self::USUAL_YEARS,
             negotiation_rounds: Self::USUAL_ROUNDS,
+            promises: false,
             map: Map::ring(),
         }
     }
@@ -58,6 +62,8 @@ pub struct Setup {
     pub(crate) names: [String; Power::COUNT],
     pub(crate) years: u32,
     pub(crate) negotiation_rounds: u32,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(crate) promises: bool,
     /// The longest that any seat has.
     pub(crate) turn_deadline_ms: u64,
     /// Only where the seats' deadlines differ.
@@ -71,11 +77,12 @@ impl Setup {
         let names = lineup.names.clone().try_into().map_err(|names: Vec<_>| {
             SetupError(format!("Diplomacy needs exactly {} players, not {}", Power::COUNT, names.len()))
         })?;
-        let Options { rules, years, negotiation_rounds, map } = options.clone();
+        let Options { rules, years, negotiation_rounds, promises, map } = options.clone();
         let turn_deadline_ms = lineup.deadlines_ms.iter().copied().max().unwrap_or_default();
         let seat_deadlines_ms =
             lineup.deadlines_ms.as_slice().try_into().ok().filter(|each| *each != [turn_deadline_ms; Power::COUNT]);
-        let setup = Setup { rules, names, years, negotiation_rounds, turn_deadline_ms, seat_deadlines_ms, map };
+        let setup =
+            Setup { rules, names, years, negotiation_rounds, promises, turn_deadline_ms, seat_deadlines_ms, map };
         setup.check()?;
         Ok(setup)
     }

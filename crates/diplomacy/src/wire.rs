@@ -8,7 +8,7 @@ use crate::adjudicate::{Adjudication, Label};
 use crate::map::Map;
 use crate::order::WireOrder;
 use crate::power::Power;
-use crate::region::Holdings;
+use crate::region::{Holdings, Region};
 
 /// The most characters of someone's mistake that an error repeats.
 const QUOTED_CHARS: usize = 100;
@@ -23,8 +23,21 @@ pub(crate) fn brief(value: &Json) -> String {
     text::printable(&text::shorten(&value.to_string(), QUOTED_CHARS)).into_owned()
 }
 
+/// The region in a field, if the field is there and not null.
+pub(crate) fn region_field(
+    map: &Map,
+    fields: &serde_json::Map<String, Json>,
+    name: &str,
+) -> Result<Option<Region>, String> {
+    match fields.get(name) {
+        None | Some(Json::Null) => Ok(None),
+        Some(Json::String(text)) => map.find(text).map(Some).map_err(|error| error.to_string()),
+        Some(other) => Err(format!("\"{name}\" must be a region's id, not {}", brief(other))),
+    }
+}
+
 /// A JSON object with its entries in this order.
-struct Object<K, V>(Vec<(K, V)>);
+pub(crate) struct Object<K, V>(pub(crate) Vec<(K, V)>);
 
 impl<K: Serialize, V: Serialize> Serialize for Object<K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

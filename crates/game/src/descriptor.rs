@@ -93,6 +93,8 @@ pub enum OptionValue {
         /// For one that decides how large a match can grow.
         most_on_a_server: Option<u64>,
     },
+    /// Off by default. Options leave it out when it is off, since stored games are known by hashes of them.
+    Switch,
     /// One that is built in, by its name, or a file on the user's own machine, which no client of a server can choose.
     Document {
         /// The default comes first. A name never changes its meaning, since stored matches hold it.

@@ -20,7 +20,7 @@ pub(crate) struct Offer {
     pub about: &'static Descriptor,
     /// The time for a turn, unless the operator or the table sets it.
     pub deadline_ms: u64,
-    /// Of the options that a client may set.
+    /// Of the options that a client may set, apart from switches.
     defaults: Options,
 }
 
@@ -46,8 +46,9 @@ impl Offer {
     fn new(kind: &'static dyn GameKind) -> Self {
         let about = kind.about();
         let default = |option: &GameOption| match option.value {
-            OptionValue::Number { default, .. } => (option.name.to_owned(), default.into()),
-            OptionValue::Document { built_in, .. } => (option.name.to_owned(), built_in[0].into()),
+            OptionValue::Number { default, .. } => Some((option.name.to_owned(), default.into())),
+            OptionValue::Document { built_in, .. } => Some((option.name.to_owned(), built_in[0].into())),
+            OptionValue::Switch => None,
         };
         let rules = (Descriptor::RULES_OPTION.to_owned(), about.rules_versions[0].into());
         Self {
@@ -55,7 +56,7 @@ impl Offer {
             kind,
             about,
             deadline_ms: if about.real_time { about.default_deadline.as_millis() as u64 } else { TURN_DEADLINE_MS },
-            defaults: about.options.iter().map(default).chain([rules]).collect(),
+            defaults: about.options.iter().filter_map(default).chain([rules]).collect(),
         }
     }
 
@@ -91,7 +92,12 @@ impl Offer {
 
     /// With the defaults written out, so that a stored match does not depend on them.
     pub fn complete(&self, options: &Options) -> Options {
-        self.defaults.clone().into_iter().chain(options.clone()).collect()
+        let is_off = |name: &str, value: &Json| {
+            let is_switch = |option: &GameOption| option.name == name && matches!(option.value, OptionValue::Switch);
+            *value == false && self.about.options.iter().any(is_switch)
+        };
+        let chosen = options.clone().into_iter().filter(|(name, value)| !is_off(name, value));
+        self.defaults.clone().into_iter().chain(chosen).collect()
     }
 
     /// The JSON schema of each option that a client may set.
@@ -102,6 +108,7 @@ impl Offer {
                 let (least, most) = (range.start(), most_on_a_server.unwrap_or(*range.end()));
                 json!({"type": "integer", "description": option.help, "minimum": least, "maximum": most, "default": default})
             }
+            OptionValue::Switch => json!({"type": "boolean", "description": option.help, "default": false}),
             OptionValue::Document { built_in, .. } => choice(option.help, built_in),
         };
         let rules =
@@ -113,16 +120,17 @@ impl Offer {
     pub fn as_played(&self, stored: &Options) -> Options {
         let unrecorded = |option: &GameOption| match option.value {
             OptionValue::Document { when_unrecorded, .. } => Some((option.name.to_owned(), when_unrecorded.into())),
-            OptionValue::Number { .. } => None,
+            OptionValue::Number { .. } | OptionValue::Switch => None,
         };
         self.about.options.iter().filter_map(unrecorded).chain(stored.clone()).collect()
     }
 
     /// Checks options that a client chose.
     pub fn check_options(&self, options: &Options) -> ApiResult<()> {
-        if let Some(unknown) = options.keys().find(|name| !self.defaults.contains_key(*name)) {
-            let known = self.defaults.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-            let nearest = text::nearest(unknown, self.defaults.keys().map(String::as_str).chain(["deadline_ms"]));
+        let names = || self.about.options.iter().map(|option| option.name).chain([Descriptor::RULES_OPTION]);
+        if let Some(unknown) = options.keys().find(|name| names().all(|known| known != *name)) {
+            let known = names().collect::<Vec<_>>().join(", ");
+            let nearest = text::nearest(unknown, names().chain(["deadline_ms"]));
             let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
             return Err(ApiError::bad(format!("{} has no option `{unknown}`; its own are {known}{hint}", self.name)));
         }

@@ -12,6 +12,7 @@ use crate::map::Map;
 use crate::order::Orders;
 use crate::position::Position;
 use crate::power::Power;
+use crate::promise::Breach;
 use crate::ranking::Ranking;
 use crate::region::Holdings;
 use crate::setup::Setup;
@@ -40,6 +41,7 @@ pub(crate) enum Kind {
     CivilDisorder(Power),
     OrdersRevealed(Arc<YearReport>),
     Adjudication(Arc<YearReport>),
+    Verdict { message: Message, breaches: Vec<Breach> },
     Eliminated(Power),
     CentresUpdate { report: Arc<YearReport>, before: Holdings, owners: Holdings },
     GameEnd(Ranking),
@@ -48,7 +50,8 @@ pub(crate) enum Kind {
 impl Event {
     pub(crate) fn audience(&self) -> Audience {
         match self.kind {
-            Kind::Message(Message { from, to: Some(to), .. }) => {
+            Kind::Message(Message { from, to: Some(to), .. })
+            | Kind::Verdict { message: Message { from, to: Some(to), .. }, .. } => {
                 Audience::Only(SeatSet::only(from.into()).with(to.into()))
             }
             Kind::OwnOrders(power, _) | Kind::MissedOrders { power, .. } => Audience::Only(SeatSet::only(power.into())),
@@ -63,6 +66,7 @@ impl Event {
             | Kind::CivilDisorder(_)
             | Kind::OrdersRevealed(_)
             | Kind::Adjudication(_)
+            | Kind::Verdict { message: Message { to: None, .. }, .. }
             | Kind::Eliminated(_)
             | Kind::CentresUpdate { .. }
             | Kind::GameEnd(_) => Audience::Everyone,
@@ -77,8 +81,8 @@ impl Event {
                 "year_start",
                 json!({"year": year, "owners": wire::owners(map, owners), "units": wire::units(map, units)}),
             ),
-            Kind::Message(message) if message.to.is_some() => ("message_private", json!(message.wire())),
-            Kind::Message(message) => ("message", json!(message.wire())),
+            Kind::Message(message) if message.to.is_some() => ("message_private", json!(message.wire(map))),
+            Kind::Message(message) => ("message", json!(message.wire(map))),
             Kind::Broadcast(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "broadcast"})),
             Kind::Pass(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "pass"})),
             Kind::MissedNegotiation(power) => {
@@ -99,6 +103,9 @@ impl Event {
                 ("orders_revealed", json!({"year": year, "orders": wire::orders_by_seat(map, report.adjudication())}))
             }
             Kind::Adjudication(report) => ("adjudication", adjudication(map, report)),
+            Kind::Verdict { message, breaches } => {
+                (if message.to.is_some() { "verdict_private" } else { "verdict" }, verdict(map, message, breaches))
+            }
             Kind::Eliminated(power) => {
                 ("power_eliminated", json!({"year": year, "seat": power.seat(), "power": power}))
             }
@@ -128,6 +135,17 @@ fn adjudication(map: &Map, report: &YearReport) -> Json {
         "results": wire::results(map, year, Reasons::ById),
         "moved": moved.collect::<Json>(),
         "dislodged": dislodged.collect::<Json>(),
+    })
+}
+
+fn verdict(map: &Map, message: &Message, breaches: &[Breach]) -> Json {
+    let breach = |Breach { recipient, region, unit }: &Breach| json!({"to": recipient.seat(), "region": map.id(*region), "unit": unit.map(|unit| map.id(unit))});
+    json!({
+        "year": message.year,
+        "from": message.from.seat(),
+        "to": message.to.map(Power::seat),
+        "promises": message.promises.iter().map(|pledge| json!(pledge.wire(map))).collect::<Json>(),
+        "breaches": breaches.iter().map(breach).collect::<Json>(),
     })
 }
 

@@ -8,6 +8,7 @@ use crate::adjudicate::{Adjudication, Reason};
 use crate::game::MAX_MISSED_ORDERS;
 use crate::map::Map;
 use crate::power::Power;
+use crate::promise::Verdict;
 use crate::region::Holdings;
 use crate::setup::Setup;
 use crate::table::YearReport;
@@ -21,9 +22,13 @@ impl Event {
                 format!("{} meet on {title}, where {centres} win.", Power::ALL.map(|p| setup.title(p)).join(", "))
             }
             Kind::YearStart(_) => format!("Year {} of {} begins.", self.year, setup.years),
-            Kind::Message(Message { from, to, text: words, .. }) => {
-                format!("{from} to {}: \"{}\"", to.map_or("everyone", Power::name), text::printable(words))
+            Kind::Message(Message { from, to, text: words, promises, .. }) => {
+                let said = format!("{from} to {}: \"{}\"", to.map_or("everyone", Power::name), text::printable(words));
+                let promised =
+                    promises.iter().map(|pledge| format!("\n{from} promises {}.", pledge.promise.describe(map)));
+                said + &promised.collect::<String>()
             }
+            Kind::Verdict { message, .. } => verdicts(map, message),
             Kind::MissedNegotiation(power) => format!("{power} misses its turn to speak."),
             Kind::MissedOrders { power, .. } => format!("{power} misses its orders, so its armies hold."),
             Kind::CivilDisorder(power) => {
@@ -43,6 +48,25 @@ impl Event {
             | Kind::OrdersRevealed(_) => return None,
         })
     }
+}
+
+fn verdicts(map: &Map, Message { from, promises, .. }: &Message) -> String {
+    let mut lines = Vec::new();
+    for pledge in promises {
+        for verdict in [Verdict::Broken, Verdict::Kept, Verdict::Moot] {
+            let recipients = pledge.verdicts().filter(|&(_, theirs)| theirs == verdict);
+            let recipients: Vec<_> = recipients.map(|(power, _)| power.name()).collect();
+            if !recipients.is_empty() {
+                let promise = format!("promise to {} {}", recipients.join(", "), pledge.promise.describe(map));
+                lines.push(match verdict {
+                    Verdict::Broken => format!("{from} breaks its {promise}."),
+                    Verdict::Kept => format!("{from} keeps its {promise}."),
+                    Verdict::Moot => format!("{from}'s {promise} is moot."),
+                });
+            }
+        }
+    }
+    lines.join("\n")
 }
 
 fn results(map: &Map, year: &Adjudication) -> String {

@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod tests;
+mod verdicts;
 mod year;
 
 use std::sync::Arc;
@@ -56,8 +57,8 @@ impl Game for Diplomacy {
         Setup::new(options, lineup)
     }
 
-    fn options(&Setup { rules, years, negotiation_rounds, ref map, .. }: &Setup) -> Options {
-        Options { rules, years, negotiation_rounds, map: map.clone() }
+    fn options(&Setup { rules, years, negotiation_rounds, promises, ref map, .. }: &Setup) -> Options {
+        Options { rules, years, negotiation_rounds, promises, map: map.clone() }
     }
 
     fn start(setup: &Setup, _seed: u64) -> Result<(Diplomacy, Vec<Event>), SetupError> {
@@ -153,13 +154,17 @@ impl Game for Diplomacy {
             map["regions"][index]["x"] = x.into();
             map["regions"][index]["y"] = y.into();
         }
-        json!({
+        let mut scene = json!({
             "map": map,
             "powers": Power::ALL.map(|power| json!({"seat": power.seat(), "name": setup.name(power), "power": power})),
             "years_total": setup.years,
             "win_centres": setup.map.win_centres(),
             "negotiation_rounds": setup.negotiation_rounds,
-        })
+        });
+        if setup.promises {
+            scene["promises"] = true.into();
+        }
+        scene
     }
 
     fn frame(&self) -> impl Serialize {

@@ -8,6 +8,7 @@ use crate::adjudicate::adjudicate;
 use crate::event::{Event, Kind};
 use crate::order::Orders;
 use crate::power::Power;
+use crate::promise::Promise;
 use crate::ranking::Ranking;
 use crate::table::{OpenTurn, Phase, YearReport};
 
@@ -46,15 +47,18 @@ impl Diplomacy {
     }
 
     pub(super) fn speak(&mut self, from: Power, action: Option<&Action>, events: &mut Vec<Event>) {
-        let mut say = |game: &mut Diplomacy, to, text: &Arc<str>| {
-            let message = Message { year: game.table.year, from, to, text: Arc::clone(text) };
+        let mut say = |game: &mut Diplomacy, to, text: &Arc<str>, promises: &[Promise]| {
+            let promises = promises.iter().map(|&promise| promise.into()).collect();
+            let message = Message { year: game.table.year, from, to, text: Arc::clone(text), promises };
             game.messages.push(message.clone());
             events.push(game.event(Kind::Message(message)));
         };
         let public = match action {
-            Some(Action::Send { recipient, message }) => return say(self, Some(*recipient), message),
-            Some(Action::Broadcast { message }) => {
-                say(self, None, message);
+            Some(Action::Send { recipient, message, promises }) => {
+                return say(self, Some(*recipient), message, promises);
+            }
+            Some(Action::Broadcast { message, promises }) => {
+                say(self, None, message, promises);
                 Kind::Broadcast(from)
             }
             Some(Action::Pass) => Kind::Pass(from),
@@ -117,6 +121,8 @@ impl Diplomacy {
         let revealed = [Kind::OrdersRevealed(Arc::clone(&report)), Kind::Adjudication(Arc::clone(&report))];
         let eliminated = before.living().filter(|&power| !after.is_alive(power)).map(Kind::Eliminated);
         let update = Kind::CentresUpdate { report, before: before.owners, owners: after.owners };
-        events.extend(revealed.into_iter().chain(eliminated).chain([update]).map(|kind| self.event(kind)));
+        events.extend(revealed.map(|kind| self.event(kind)));
+        events.extend(self.judge_promises(&before, orders));
+        events.extend(eliminated.chain([update]).map(|kind| self.event(kind)));
     }
 }

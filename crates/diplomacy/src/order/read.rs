@@ -6,7 +6,7 @@ use super::{Order, Orders};
 use crate::map::Map;
 use crate::power::Power;
 use crate::region::{Holdings, Region};
-use crate::wire::{brief, quote};
+use crate::wire::{brief, quote, region_field};
 
 /// Why a list of orders was rejected.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -95,12 +95,7 @@ impl Fields<'_> {
         }
     }
 
-    /// The region in a field, if the field is there and not null.
     fn region(&self, name: &str) -> Result<Option<Region>, String> {
-        match self.object.get(name) {
-            None | Some(Value::Null) => Ok(None),
-            Some(Value::String(text)) => self.map.find(text).map(Some).map_err(|error| error.to_string()),
-            Some(other) => Err(format!("\"{name}\" must be a region's id, not {}", brief(other))),
-        }
+        region_field(self.map, self.object, name)
     }
 }

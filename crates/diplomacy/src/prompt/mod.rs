@@ -2,6 +2,7 @@
 
 mod choice;
 mod doubt;
+mod promises;
 mod schema;
 mod spelling;
 mod words;
@@ -24,7 +25,7 @@ impl Prompter<Diplomacy> for Prompts {
     }
 
     fn schema(&self, view: &View) -> &'static Json {
-        schema::for_phase(view.phase())
+        schema::for_turn(view)
     }
 
     fn read(&self, view: &View, parts: Vec<Found>) -> Result<Choice<Diplomacy>, String> {

@@ -7,21 +7,37 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::{Phase, Power};
+use crate::{Phase, Power, View};
 
-pub(super) fn for_phase(phase: Phase) -> &'static Value {
-    static NEGOTIATION: LazyLock<Value> = LazyLock::new(negotiation);
+pub(super) fn for_turn(view: &View) -> &'static Value {
+    static NEGOTIATION: LazyLock<Value> = LazyLock::new(|| object(speech()));
+    static WITH_PROMISES: LazyLock<Value> = LazyLock::new(with_promises);
     static ORDERS: LazyLock<Value> = LazyLock::new(orders);
-    if phase == Phase::Orders { &ORDERS } else { &NEGOTIATION }
+    match view.phase() {
+        Phase::Orders => &ORDERS,
+        _ if view.has_promises() => &WITH_PROMISES,
+        _ => &NEGOTIATION,
+    }
 }
 
-fn negotiation() -> Value {
-    object(json!({
+fn speech() -> Value {
+    json!({
         "notes": text(),
         "action": one_of(&["send", "broadcast", "pass"]),
         "recipient": or_null(one_of(&Power::ALL.map(Power::name))),
         "message": or_null(text()),
-    }))
+    })
+}
+
+fn with_promises() -> Value {
+    let promise = json!({"anyOf": [
+        object(json!({"kind": one_of(&["peace"])})),
+        object(json!({"kind": one_of(&["stay_out"]), "region": text()})),
+        object(json!({"kind": one_of(&["support"]), "target": text(), "to": or_null(text())})),
+    ]});
+    let mut fields = speech();
+    fields["promises"] = json!({"type": "array", "items": promise});
+    object(fields)
 }
 
 fn orders() -> Value {

@@ -1,6 +1,6 @@
 //! The other words that models use for the parts of a move. Two of them that disagree get the move refused.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Map, Power};
 
@@ -11,6 +11,8 @@ const ACTION: &[&str] = &["action", "type", "action_type", "kind", "move", "comm
 const RECIPIENT: &[&str] = &["recipient", "to", "target", "receiver", "recipients"];
 const MESSAGE: &[&str] = &["message", "text", "content", "msg", "body"];
 const ORDERS: &[&str] = &["orders", "moves"];
+const PROMISES: &[&str] = &["promises", "promise"];
+const PROMISE_KIND: &[&str] = &["kind", "type", "promise"];
 const UNIT: &[&str] = &["unit", "army", "from"];
 const ORDER_TYPE: &[&str] = &["type", "action", "order", "order_type", "kind"];
 const DESTINATION: &[&str] = &["to", "destination", "dest"];
@@ -72,7 +74,7 @@ pub(super) fn wire(map: &Map, mut fields: Fields) -> Result<Value, String> {
     if action == "broadcast" && !recipient.as_ref().is_none_or(is_everyone) {
         return Err("a broadcast goes to everyone and has no recipient; to write to one power, use \"send\"".to_owned());
     }
-    let from_text = |orders: Value| orders.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(orders);
+    let from_text = |list: Value| list.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(list);
     let orders = match take(&mut fields, ORDERS, from_text)? {
         Some(Value::Array(orders)) => {
             Some(orders.into_iter().map(|order| order_wire(map, order)).collect::<Result<_, _>>()?)
@@ -80,7 +82,17 @@ pub(super) fn wire(map: &Map, mut fields: Fields) -> Result<Value, String> {
         other => other,
     };
     let message = take(&mut fields, MESSAGE, |message| message)?;
-    let parts = [("action", Some(action)), ("recipient", recipient), ("message", message), ("orders", orders)];
+    let promises = take(&mut fields, PROMISES, from_text)?.map(|promises| match promises {
+        Value::Array(list) => list.into_iter().map(|promise| promise_wire(map, promise)).collect(),
+        only => [promise_wire(map, only)].into_iter().collect(),
+    });
+    let parts = [
+        ("action", Some(action)),
+        ("recipient", recipient),
+        ("message", message),
+        ("orders", orders),
+        ("promises", promises),
+    ];
     Ok(parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
 }
 
@@ -96,10 +108,7 @@ pub(super) fn order_other_armies(map: &Map, first: &Fields, second: &Fields) -> 
 
 fn order_wire(map: &Map, order: Value) -> Result<Value, String> {
     let Some(mut fields) = tidy(&order) else { return Ok(order) };
-    let region = |value: Value| {
-        let region = value.as_str().and_then(|text| agreed(text, |word| map.find(word).ok()));
-        region.map_or(value, |region| map.id(region).into())
-    };
+    let region = |value| region_id(map, value);
     let kind = take(&mut fields, ORDER_TYPE, lower_case)?;
     // A move has only one place to name.
     let destination = if kind == Some("move".into()) { &[DESTINATION, &["target"]].concat() } else { DESTINATION };
@@ -116,6 +125,22 @@ fn order_wire(map: &Map, order: Value) -> Result<Value, String> {
     ];
     let known = known.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
     Ok(known.chain(fields.into_iter().filter(|(key, _)| !REMARKS.contains(&key.as_str()))).collect())
+}
+
+/// One that cannot be put right is left as it is, for the rules to say what is wrong with it.
+fn promise_wire(map: &Map, promise: Value) -> Value {
+    let whole = if promise.is_string() { json!({"kind": promise}) } else { promise };
+    let Some(mut fields) = tidy(&whole) else { return whole };
+    let snake_case = |kind: Value| kind.as_str().map(|word| word.replace([' ', '-'], "_").into()).unwrap_or(kind);
+    let Ok(kind) = take(&mut fields, PROMISE_KIND, |kind| snake_case(lower_case(kind))) else { return whole };
+    let regions = fields.into_iter().filter(|(key, _)| !REMARKS.contains(&key.as_str()));
+    let regions = regions.map(|(key, value)| (key, region_id(map, value)));
+    kind.map(|kind| ("kind".to_owned(), kind)).into_iter().chain(regions).collect()
+}
+
+fn region_id(map: &Map, value: Value) -> Value {
+    let region = value.as_str().and_then(|text| agreed(text, |word| map.find(word).ok()));
+    region.map_or(value, |region| map.id(region).into())
 }
 
 /// Takes out the field that goes by any of `keys`.

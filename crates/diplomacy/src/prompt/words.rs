@@ -2,7 +2,11 @@
 //!
 //! Powers go by colour and never by their players' names, so that a model cannot play by reputation.
 
-use crate::{Holdings, MAX_MESSAGE_CHARS, Map, Message, Phase, Power, RULES, Region, RegionSet, View};
+use super::promises;
+use crate::{
+    Holdings, MAX_MESSAGE_CHARS, MAX_PROMISES, Map, Message, PROMISE_RULES, Phase, Power, RULES, Region, RegionSet,
+    View,
+};
 
 use tiltyard_game::prompt::quote;
 use tiltyard_game::text::counted;
@@ -24,16 +28,20 @@ pub(super) fn rules(view: &View) -> String {
         };
         format!("- {} is {kind}. It borders {}.", named(map, region), ids(map, map.adjacent(region)))
     });
+    let promises = if view.has_promises() { format!("{PROMISE_RULES}\n") } else { String::new() };
     format!(
-        "{rules}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}",
-        this_game(map, view.years_total(), view.negotiation_rounds()),
+        "{rules}{promises}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}",
+        this_game(map, view.years_total(), view.negotiation_rounds(), view.has_promises()),
         lines(regions)
     )
 }
 
-pub(crate) fn this_game(map: &Map, years: u32, negotiation_rounds: u32) -> String {
+pub(crate) fn this_game(map: &Map, years: u32, negotiation_rounds: u32, has_promises: bool) -> String {
     let talk = match negotiation_rounds {
         0 => "There is no negotiation".to_owned(),
+        rounds if has_promises => {
+            format!("Each year has {} of negotiation, with formal promises", counted(rounds, "round"))
+        }
         rounds => format!("Each year has {} of negotiation", counted(rounds, "round")),
     };
     format!(
@@ -48,7 +56,8 @@ pub(crate) fn this_game(map: &Map, years: u32, negotiation_rounds: u32) -> Strin
 pub(super) fn turn(view: &View, notes: &str) -> String {
     let notes = (!notes.is_empty()).then(|| format!("# Your notes\n\n{}", quote(notes, NOTES_BYTES)));
     let choices = if view.phase() == Phase::Orders { orders(view) } else { negotiation(view) };
-    let sections = [Some(board(view)), last_year(view), conversation(view), notes, Some(choices)];
+    let sections =
+        [Some(board(view)), last_year(view), conversation(view), promises::section(view), notes, Some(choices)];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
@@ -134,13 +143,15 @@ fn spoken(reader: Power, message: &Message) -> String {
 }
 
 fn negotiation(view: &View) -> String {
+    let promises = format!(" It may carry up to {MAX_PROMISES} \"promises\".");
     format!(
         "# Your turn: negotiation, round {} of {}\n\n\
          Choose one action: \"send\" a private message to one of {}; \"broadcast\" a message; or \"pass\". \
-         A message has at most {MAX_MESSAGE_CHARS} characters. Orders come later. Reply with your move in JSON.",
+         A message has at most {MAX_MESSAGE_CHARS} characters.{} Orders come later. Reply with your move in JSON.",
         view.round().unwrap_or(1),
         view.negotiation_rounds(),
         list(view.recipients().map(Power::name)),
+        if view.has_promises() { promises.as_str() } else { "" },
     )
 }
 

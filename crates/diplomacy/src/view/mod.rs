@@ -10,6 +10,7 @@ use crate::action::Message;
 use crate::map::Map;
 use crate::order::Orders;
 use crate::power::Power;
+use crate::promise::Parties;
 use crate::region::Holdings;
 use crate::table::{Phase, Table, YearReport};
 
@@ -47,6 +48,16 @@ impl View {
 
     pub fn negotiation_rounds(&self) -> u32 {
         self.table.setup.negotiation_rounds
+    }
+
+    /// Whether messages may carry formal promises in this game.
+    pub fn has_promises(&self) -> bool {
+        self.table.setup.promises
+    }
+
+    /// For asking what a promise from `sender` to `recipient` forbids this year.
+    pub fn parties(&self, sender: Power, recipient: Power) -> Parties<'_> {
+        Parties { sender, recipient, map: self.map(), units: self.units(), owners: self.owners() }
     }
 
     /// The round of negotiation that is under way, counted from 1.

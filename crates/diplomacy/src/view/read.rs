@@ -13,6 +13,7 @@ use crate::map::Map;
 use crate::order::Orders;
 use crate::position::{Adjustments, Position};
 use crate::power::{ByPower, Power};
+use crate::promise::{Pledge, Promise, Verdict};
 use crate::region::Holdings;
 use crate::setup::Setup;
 use crate::table::{OpenTurn, Phase, Table, YearReport};
@@ -62,6 +63,16 @@ struct WireMessage {
     from: BySeat,
     to: Option<BySeat>,
     text: Arc<str>,
+    #[serde(default)]
+    promises: Vec<WirePledge>,
+}
+
+#[derive(Deserialize)]
+struct WirePledge {
+    #[serde(default)]
+    verdicts: BTreeMap<String, Verdict>,
+    #[serde(flatten)]
+    promise: Json,
 }
 
 #[derive(Deserialize)]
@@ -82,6 +93,7 @@ struct WireResult {
 struct WireLimits {
     negotiation_rounds: u32,
     turn_deadline_ms: u64,
+    max_promises: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -98,6 +110,7 @@ impl TryFrom<WireView> for View {
         let (map, power) = (&wire.map, wire.your_seat.0);
         let position = Position { units: by_region(map, &wire.units)?, owners: by_region(map, &wire.owners)? };
         let sealed = wire.your_orders.map(|list| Orders::read(map, &position.units, Some(power), &list)).transpose()?;
+        let messages = wire.messages.into_iter().map(|message| message.read(map)).collect::<Result<_, _>>()?;
         let table = Table {
             year: wire.year,
             turn: wire.turn.map(|turn| OpenTurn { number: turn.turn, power: turn.seat.0, phase: turn.phase }),
@@ -109,13 +122,24 @@ impl TryFrom<WireView> for View {
                 names: wire.powers.map(|power| power.name),
                 years: wire.years_total,
                 negotiation_rounds: wire.limits.negotiation_rounds,
+                promises: wire.limits.max_promises.is_some(),
                 turn_deadline_ms: wire.limits.turn_deadline_ms,
                 seat_deadlines_ms: None,
                 map: wire.map,
             }),
         };
-        let message = |m: WireMessage| Message { year: m.year, from: m.from.0, to: m.to.map(|to| to.0), text: m.text };
-        Ok(View { table, power, sealed, messages: wire.messages.into_iter().map(message).collect() })
+        Ok(View { table, power, sealed, messages })
+    }
+}
+
+impl WireMessage {
+    fn read(self, map: &Map) -> Result<Message, Error> {
+        let pledge = |wire: &WirePledge| {
+            let verdicts = ByPower::from_fn(|power| wire.verdicts.get(&power.seat().to_string()).copied());
+            Ok(Pledge { promise: Promise::read(map, &wire.promise)?, verdicts })
+        };
+        let promises = self.promises.iter().map(pledge).collect::<Result<_, Error>>()?;
+        Ok(Message { year: self.year, from: self.from.0, to: self.to.map(|to| to.0), text: self.text, promises })
     }
 }
 

@@ -9,18 +9,22 @@ use tiltyard_game::Game;
 use super::View;
 use crate::action::MAX_MESSAGE_CHARS;
 use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
+use crate::promise::MAX_PROMISES;
 use crate::wire::{self, Reasons};
 
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (map, table) = (self.map(), &self.table);
-        let limits = json!({
+        let mut limits = json!({
             "win_centres": map.win_centres(),
             "negotiation_rounds": self.negotiation_rounds(),
             "max_missed_orders": MAX_MISSED_ORDERS,
             "turn_deadline_ms": self.turn_deadline_ms(),
             "max_message_chars": MAX_MESSAGE_CHARS,
         });
+        if self.has_promises() {
+            limits["max_promises"] = MAX_PROMISES.into();
+        }
         let turn = table.turn.map(|turn| json!({"turn": turn.number, "seat": turn.power.seat(), "phase": turn.phase}));
         let mut state = serializer.serialize_map(None)?;
         state.serialize_entry("game", Diplomacy::NAME)?;
@@ -37,7 +41,8 @@ impl Serialize for View {
         state.serialize_entry("units", &wire::units(map, self.units()))?;
         state.serialize_entry("owners", &wire::owners(map, self.owners()))?;
         state.serialize_entry("powers", &table.powers(true))?;
-        state.serialize_entry("messages", &self.messages.iter().map(|message| message.wire()).collect::<Vec<_>>())?;
+        state
+            .serialize_entry("messages", &self.messages.iter().map(|message| message.wire(map)).collect::<Vec<_>>())?;
         state.serialize_entry("last_year", &self.last_year().map(|report| report.wire(map, Reasons::Omitted)))?;
         state.serialize_entry("limits", &limits)?;
         state.serialize_entry("turn", &turn)?;

@@ -5,6 +5,7 @@ mod engine;
 mod house;
 mod maps;
 mod pot;
+mod promises;
 mod properties;
 mod strategist;
 mod tables;

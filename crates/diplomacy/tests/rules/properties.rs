@@ -9,6 +9,8 @@ use tiltyard_diplomacy::{Diplomacy, Options, Phase, Power, View, split_pot};
 use tiltyard_game::playout::{self, ChaCha8Rng};
 use tiltyard_game::{Game, Lineup, Match, PlayerInfo, PlayerKind, Seat, Viewer};
 
+use crate::promises::{any_promises, with_promises};
+
 pub fn start(options: &Options) -> Match<Diplomacy> {
     let names: Vec<_> = (0..5).map(|seat| format!("player {seat}")).collect();
     let players = names.iter().map(|name| PlayerInfo::new(name, PlayerKind::Remote)).collect();
@@ -27,7 +29,7 @@ pub fn play(game: &mut Match<Diplomacy>, wire: Option<&Json>) {
 
 fn any_send(view: &View, rng: &mut ChaCha8Rng) -> Json {
     let recipients: Vec<_> = view.recipients().map(Power::seat).collect();
-    json!({"action": "send", "recipient": recipients.choose(rng), "message": format!("secret {}", rng.random::<u32>())})
+    json!({"action": "send", "recipient": recipients.choose(rng), "message": format!("secret {}", rng.random::<u32>()), "promises": any_promises(view, rng)})
 }
 
 pub fn any_orders(view: &View, rng: &mut ChaCha8Rng) -> Json {
@@ -45,12 +47,12 @@ pub fn any_orders(view: &View, rng: &mut ChaCha8Rng) -> Json {
     json!({"action": "orders", "orders": orders.collect::<Json>()})
 }
 
-fn any_move(view: &View, rng: &mut ChaCha8Rng) -> Option<Json> {
+pub fn any_move(view: &View, rng: &mut ChaCha8Rng) -> Option<Json> {
     Some(match (view.phase(), rng.random_range(0..4)) {
         (_, 0) => return None,
         (Phase::Orders, _) => any_orders(view, rng),
         (_, 1) if rng.random() => json!({"action": "pass"}),
-        (_, 1) => json!({"action": "broadcast", "message": "hear ye"}),
+        (_, 1) => json!({"action": "broadcast", "message": "hear ye", "promises": any_promises(view, rng)}),
         _ => any_send(view, rng),
     })
 }
@@ -120,7 +122,7 @@ fn check_secret_kept(
     vary: impl Fn(&View, &mut ChaCha8Rng) -> Option<[Option<Json>; 2]>,
 ) -> usize {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let options = Options { years: 5, negotiation_rounds: 1, ..Options::default() };
+    let options = Options { years: 5, ..with_promises() };
     let mut games = [start(&options), start(&options)];
     let (earliest, mut secret, mut compared) = (rng.random_range(0..45), None, 0);
     while games[0].outcome().is_none() {
@@ -164,7 +166,7 @@ fn sealed_orders_or_a_miss_show_nothing_until_all_have_submitted() {
 }
 
 #[test]
-fn the_text_and_recipient_of_a_private_message_never_show() {
+fn the_text_recipient_and_promises_of_a_private_message_never_show() {
     let vary = |view: &View, rng: &mut ChaCha8Rng| {
         (view.phase() == Phase::Negotiation).then(|| [Some(any_send(view, rng)), Some(any_send(view, rng))])
     };

@@ -4,6 +4,7 @@ mod authors;
 mod dressing;
 mod failures;
 mod limits;
+mod promises;
 mod prompts;
 mod replies;
 mod requests;

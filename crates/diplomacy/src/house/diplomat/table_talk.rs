@@ -22,9 +22,8 @@ impl Diplomat {
         let mut others: Vec<Power> = view.recipients().collect();
         others.sort_by_cached_key(|_| dice.random::<u32>());
         let counsel = Counsel { view, talks, others, trust: self.trust, terms: deal::obligations(view, talks) };
-        let send = |(recipient, text): (Power, String)| Action::Send { recipient, message: text.into() };
-        let accuse =
-            |(culprit, breach)| Action::Broadcast { message: speech::accusation(view, culprit, breach).into() };
+        let send = |(recipient, text): (Power, String)| Action::send(recipient, text);
+        let accuse = |(culprit, breach)| Action::broadcast(speech::accusation(view, culprit, breach));
         let (round, rounds) = (view.round().unwrap_or(1), view.negotiation_rounds());
         let mut offer = || counsel.offer(dice).map(send);
         let accusation = || self.grievance.take().map(accuse);

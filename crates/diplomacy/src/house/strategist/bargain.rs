@@ -74,7 +74,7 @@ impl<'a> Bargain<'a> {
     /// There is one message a turn. It goes to a deal if it can, and otherwise to a refusal.
     pub(super) fn action(&self) -> Action {
         let view = self.view;
-        let send = |recipient, text: String| Action::Send { recipient, message: text.into() };
+        let send = |recipient, text: String| Action::send(recipient, text);
         let without = self.worth(&self.terms, &self.scenarios);
         let (mut welcome, mut refusal) = (Vec::new(), None);
         for partner in view.recipients() {

@@ -101,7 +101,7 @@ impl Strategist {
             self.count_on_deals(view, &talks, &mut year.guesses, dice);
             Action::Orders(self.choose_orders(view, &talks, &search, &year, dice))
         } else if let Some((culprit, breach)) = self.grievance.take() {
-            Action::Broadcast { message: speech::accusation(view, culprit, breach).into() }
+            Action::broadcast(speech::accusation(view, culprit, breach))
         } else {
             Bargain::new(self, &year, view, &talks, &search, dice).action()
         };
