@@ -107,7 +107,7 @@ const FIGURES: Figures = Figures {
         },
     ],
     unequal_seats: Some(UnequalSeats { names: &Power::NAMES, board: |replay| replay.config["map"].to_string() }),
-    supports: crate::supports::count,
+    dealings: crate::deeds::count,
     data: crate::data::TABLES,
     turning_points: &["centres_update", "power_eliminated", "civil_disorder"],
     ..Figures::NONE

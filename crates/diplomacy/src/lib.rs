@@ -6,6 +6,7 @@
 mod action;
 mod adjudicate;
 mod data;
+mod deeds;
 mod descriptor;
 mod event;
 mod game;
@@ -22,7 +23,6 @@ mod region;
 mod rules;
 mod script;
 mod setup;
-mod supports;
 mod table;
 mod view;
 mod wire;

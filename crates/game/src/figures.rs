@@ -10,8 +10,8 @@ pub struct Figures {
     pub measures: &'static [Measure],
     /// `None` if no seat is better than another.
     pub unequal_seats: Option<UnequalSeats>,
-    /// One for each seat of a game that has an outcome, or none where sides cannot support each other.
-    pub supports: fn(&Replay) -> Vec<Supports>,
+    /// One for each seat of a game that has an outcome, or none where sides have no dealings with each other.
+    pub dealings: fn(&Replay) -> Vec<(Supports, Deeds)>,
     /// What to say when nobody scored in most games, given the version of the rules.
     pub when_scoreless: fn(rules_version: &str) -> Option<&'static str>,
     /// What an export holds besides the games, the seats and the calls to models.
@@ -24,7 +24,7 @@ impl Figures {
     pub const NONE: Self = Self {
         measures: &[],
         unequal_seats: None,
-        supports: |_| Vec::new(),
+        dealings: |_| Vec::new(),
         when_scoreless: |_| None,
         data: &[],
         turning_points: &[],
@@ -78,4 +78,32 @@ pub struct DataTable {
     pub columns: &'static [&'static str],
     /// From all the events of a game. A row has a number, a text, a truth value or null for each column.
     pub rows: fn(&[SeenEvent]) -> Vec<Vec<Json>>,
+}
+
+/// What a seat did to the others in one game. Stores keep it for the figures of conduct.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deeds {
+    pub orders: u32,
+    pub void_orders: u32,
+    /// As in [`Supports::given`].
+    pub supports_given: u32,
+    pub supports_got: u32,
+    /// How often it could attack a side that had supported it the year before, and how often it did.
+    pub supporters_in_reach: u32,
+    pub supporters_attacked: u32,
+    pub messages: u32,
+    /// `None` in a game without formal promises.
+    pub promises: Option<PromiseDeeds>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PromiseDeeds {
+    pub kept: u32,
+    pub broken: u32,
+    pub moot: u32,
+    /// The years in which it broke any, and what that added to its score in them.
+    pub betrayals: u32,
+    pub gain: i32,
+    pub kept_to_it: u32,
+    pub broken_to_it: u32,
 }

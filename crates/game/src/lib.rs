@@ -39,7 +39,7 @@ pub use attendance::Attendance;
 pub use checksum::Checksum;
 pub use descriptor::*;
 pub use fault::{Fault, FaultKind};
-pub use figures::{DataTable, Figures, Measure, Summary, Supports, UnequalSeats};
+pub use figures::{DataTable, Deeds, Figures, Measure, PromiseDeeds, Summary, Supports, UnequalSeats};
 pub use game::{Clock, Game, Illegal, Lineup, SetupError, Status, Step};
 pub use json::Json;
 pub use log::{Log, LogLine};

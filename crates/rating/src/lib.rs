@@ -19,6 +19,7 @@ mod layout;
 mod likelihood;
 mod matrix;
 mod pairings;
+mod ratio;
 mod results;
 mod scores;
 mod slope;
@@ -26,6 +27,7 @@ mod sprt;
 
 pub use fit::{AVERAGE_RATING, Fit, Leads, Strengths, UNRATED};
 pub use interval::Estimate;
+pub use ratio::Ratio;
 pub use results::{Finish, Results};
 pub use scores::Scores;
 pub use sprt::{Hypotheses, Sprt, Verdict};

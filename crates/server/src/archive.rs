@@ -1,6 +1,6 @@
 //! What anyone may look up: matches, replays and players.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Map;
 use tiltyard_game::json::{self, Json};
 use tiltyard_store::arena::{MatchFilter, MatchRecord, MatchSummary};
-use tiltyard_store::{AgentId, MatchId, PlayerId, Store};
-use tiltyard_tournament::{PublicStanding, Record};
+use tiltyard_store::{AgentId, MatchId, PlayerId, Store, StoredGame};
+use tiltyard_tournament::{Conduct, ConductSums, PromiseCounts, PublicStanding, Record};
 
 use crate::db::Db;
 use crate::error::{ApiError, ApiResult, Code};
@@ -81,6 +81,10 @@ struct PlayerRecord {
     games: u64,
     #[serde(flatten)]
     record: Record,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    promises: Option<PromiseCounts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conduct: Option<Box<Conduct>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -189,12 +193,22 @@ impl Archive {
 
 /// A player that had several seats in a match is counted once, by its best.
 fn records(store: &Store, player: PlayerId) -> tiltyard_store::Result<Vec<PlayerRecord>> {
-    let mut records: BTreeMap<String, Record> = BTreeMap::new();
-    store.visit_matches_of(player, |name, game| {
-        let seats = game.players.iter().zip(&game.result.seats).filter(|(seated, _)| **seated == player);
-        if let Some((_, best)) = seats.min_by_key(|(_, seat)| seat.place()) {
-            records.entry(name).or_default().add_game(&game.result, best);
+    let (mut records, mut seen) = (BTreeMap::<String, (Record, ConductSums)>::new(), HashSet::new());
+    store.visit_matches_of(player, |name, StoredGame { players, result, .. }| {
+        let own = || players.iter().zip(&result.seats).filter(|(seated, _)| **seated == player).map(|(_, seat)| seat);
+        if let Some(best) = own().min_by_key(|seat| seat.place()) {
+            let (record, sums) = records.entry(name).or_default();
+            let is_repeat = result.fingerprint.is_some_and(|fingerprint| !seen.insert(fingerprint));
+            record.add_game(&result, best);
+            sums.add_game(&own().filter_map(|seat| seat.deeds.as_ref()).collect::<Vec<_>>(), is_repeat);
         }
     })?;
-    Ok(records.into_iter().map(|(game, record)| PlayerRecord { game, games: record.games(), record }).collect())
+    let whole = |(game, (record, sums)): (String, (Record, ConductSums))| PlayerRecord {
+        game,
+        games: record.games(),
+        record,
+        promises: sums.promises(),
+        conduct: sums.conduct(),
+    };
+    Ok(records.into_iter().map(whole).collect())
 }

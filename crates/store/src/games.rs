@@ -53,11 +53,10 @@ impl Batch<'_> {
         let id = self.add_result(None, key, &game.result, Some(game.replay.insert(self.connection)?))?;
         self.add_seats(id, &game.result, players.iter().copied().zip(game.players.iter().map(digest)))?;
         for (index, seat) in (0u8..).zip(&game.result.seats) {
-            let sql = "UPDATE seats SET micros = ?3, supports = ?4 WHERE game_id = ?1 AND seat = ?2";
-            self.execute(
-                sql,
-                params![id, index, seat.micros.cast_signed(), seat.supports.as_ref().map(json::to_string)],
-            )?;
+            let sql = "UPDATE seats SET micros = ?3, supports = ?4, deeds = ?5 WHERE game_id = ?1 AND seat = ?2";
+            let (supports, deeds) =
+                (seat.supports.as_ref().map(json::to_string), seat.deeds.as_ref().map(json::to_string));
+            self.execute(sql, params![id, index, seat.micros.cast_signed(), supports, deeds])?;
         }
         self.add_logs(id, game).map(|()| id)
     }
@@ -138,10 +137,11 @@ pub(crate) fn game(connection: &Connection, id: i64) -> Result<StoredGame> {
             measures: read_json::<Option<_>>(row, 8)?.unwrap_or_default(),
             micros: row.get::<_, i64>(9)?.cast_unsigned(),
             supports: read_json(row, 10)?,
+            deeds: read_json(row, 11)?,
         };
         Ok((row.get::<_, PlayerId>(0)?, seat))
     };
-    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures, micros, supports
+    let sql = "SELECT player_id, side, rank, score, lost_turns, forfeit, first_fault, usage, measures, micros, supports, deeds
                FROM seats JOIN versions ON id = version_id WHERE game_id = ?1 ORDER BY seat";
     let (players, seats) = select(connection, sql, [id], seat)?.into_iter().unzip();
     let mut select =

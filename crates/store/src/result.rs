@@ -1,7 +1,7 @@
 //! What standings need from a game, so that they never have to read its replay.
 
 use sha2::{Digest, Sha256};
-use tiltyard_game::{Ending, Figures, ModelUsage, Replay, Seat, Supports};
+use tiltyard_game::{Deeds, Ending, Figures, ModelUsage, Replay, Seat, Supports};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameResult {
@@ -33,8 +33,9 @@ pub struct SeatResult {
     pub measures: Vec<u64>,
     /// The CPU time that it was charged in the whole game. It varies from run to run, so no standings use it.
     pub micros: u64,
-    /// `None` where the game has no supports, or they were not counted.
+    /// These two are `None` where the game has no such thing, or they were not counted.
     pub supports: Option<Supports>,
+    pub deeds: Option<Deeds>,
 }
 
 impl SeatResult {
@@ -48,12 +49,13 @@ impl GameResult {
     pub fn of(replay: &Replay, side_of: impl Fn(Seat) -> u8) -> Self {
         let figures = tiltyard_catalog::game(&replay.game).map_or(&Figures::NONE, |game| &game.about().figures);
         let measures = if replay.outcome().is_some() { figures.measures } else { &[] };
-        let supports = if replay.outcome().is_some() { (figures.supports)(replay) } else { Vec::new() };
+        let dealings = if replay.outcome().is_some() { (figures.dealings)(replay) } else { Vec::new() };
         let seat = |seat: Seat| {
             let placing = replay.outcome().and_then(|outcome| outcome.placings.get(seat.index()));
             let attendance = replay.attendance.get(seat.index()).copied().unwrap_or_default();
             let first_fault = replay.faults.iter().find(|fault| side_of(fault.seat) == side_of(seat));
             let annex = replay.annex.as_ref().and_then(|annex| annex.seats.get(seat.index()));
+            let (supports, deeds) = dealings.get(seat.index()).cloned().unzip();
             SeatResult {
                 side: side_of(seat),
                 rank: placing.map_or(0, |placing| placing.rank),
@@ -64,7 +66,8 @@ impl GameResult {
                 usage: ModelUsage::of(annex.into_iter().flat_map(|annex| &annex.calls).map(|recorded| &recorded.call)),
                 measures: measures.iter().map(|measure| (measure.of)(replay, seat)).collect(),
                 micros: annex.into_iter().flat_map(|annex| &annex.micros).flatten().copied().map(u64::from).sum(),
-                supports: supports.get(seat.index()).cloned(),
+                supports,
+                deeds,
             }
         };
         let (Ending::Voided(reason) | Ending::Outcome(tiltyard_game::Outcome { reason, .. })) = &replay.ending;

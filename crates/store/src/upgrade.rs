@@ -1,9 +1,9 @@
 //! Migrations: the steps from each released schema to the next.
 
-use rusqlite::{OptionalExtension, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use rusqlite_migration::{HookError, HookResult, M, Migrations};
 use serde::Deserialize;
-use tiltyard_game::{ModelUsage, Replay, Seat};
+use tiltyard_game::{ModelUsage, Replay, Seat, json};
 
 use crate::arena::{NewSeat, folded_name};
 use crate::players::{Origin, digest};
@@ -11,7 +11,7 @@ use crate::sql::select;
 use crate::{AgentId, Batch, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult};
 
 /// The number of migrations. A released one never changes.
-pub(crate) const SCHEMA_VERSION: i64 = 4;
+pub(crate) const SCHEMA_VERSION: i64 = 5;
 
 pub(crate) fn migrations() -> Migrations<'static> {
     Migrations::new(vec![
@@ -19,7 +19,23 @@ pub(crate) fn migrations() -> Migrations<'static> {
         M::up(include_str!("../migrations/0002_arena.sql")),
         M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3),
         M::up(include_str!("../migrations/0004_contests.sql")),
+        M::up_with_hook(include_str!("../migrations/0005_deeds.sql"), to_schema_5),
     ])
+}
+
+/// Tournaments use stored games again, so these need their deeds as much as new ones do.
+fn to_schema_5(connection: &Transaction) -> HookResult {
+    // Only Diplomacy's games have a board.
+    let mut games = connection.prepare("SELECT id, replay_id FROM games WHERE board IS NOT NULL AND NOT void")?;
+    let mut update = connection.prepare("UPDATE seats SET deeds = ?3 WHERE game_id = ?1 AND seat = ?2")?;
+    for row in games.query_map([], |row| row.try_into())? {
+        let (game, replay): (i64, Option<i64>) = row?;
+        let Some((_, replay)) = stored_replay(connection, replay) else { continue };
+        for (index, seat) in (0u8..).zip(GameResult::of(&replay, |seat| seat.0).seats) {
+            update.execute(params![game, index, seat.deeds.as_ref().map(json::to_string)])?;
+        }
+    }
+    Ok(())
 }
 
 fn to_schema_3(connection: &Transaction) -> HookResult {
@@ -168,13 +184,18 @@ fn move_seats(batch: &Batch, id: MatchId) -> Result<(Vec<String>, Vec<PlayerId>,
 
 /// `None` if the replay is lost or damaged. Its game then keeps the result that it has.
 fn read_again(batch: &Batch, replay: Option<i64>, side_of: impl Fn(Seat, &Replay) -> u8) -> Option<FinishedGame> {
-    let packed = PackedReplay::load(batch.connection, replay?).ok()?;
-    let mut replay = Replay::parse(str::from_utf8(&packed.unpack().ok()?).ok()?).ok()?;
+    let (packed, mut replay) = stored_replay(batch.connection, replay)?;
     if !replay.faults.is_empty() {
         replay.attendance = tiltyard_catalog::attendance(&replay).ok()?;
     }
     let sides: Vec<u8> = Seat::all(replay.seats.len()).map(|seat| side_of(seat, &replay)).collect();
     Some(FinishedGame::new(replay, |seat| sides[seat.index()], Some(packed)))
+}
+
+fn stored_replay(connection: &Connection, id: Option<i64>) -> Option<(PackedReplay, Replay)> {
+    let packed = PackedReplay::load(connection, id?).ok()?;
+    let replay = Replay::parse(str::from_utf8(&packed.unpack().ok()?).ok()?).ok()?;
+    Some((packed, replay))
 }
 
 /// Adds `game` around its stored replay, which is rewritten only to take its logs out.

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use tiltyard_game::{Figures, Json, ModelUsage, SeatSet};
+use tiltyard_game::{Deeds, Figures, Json, ModelUsage, SeatSet};
 use tiltyard_players::Credit;
 use tiltyard_rating::{Estimate, Finish, Fit, Results, Strengths, UNRATED};
 use tiltyard_store::{GameResult, SeatResult};
 
+use crate::conduct::{Conduct, ConductSums, PromiseCounts};
 use crate::definition::Price;
 use crate::measures::MeasureSums;
 
@@ -43,6 +44,12 @@ pub struct Standing {
     /// Only for bots from a roster.
     #[serde(flatten)]
     pub credit: Option<Credit>,
+    /// Only where the games had formal promises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub promises: Option<PromiseCounts>,
+    /// Only in a game whose sides have dealings with each other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conduct: Option<Box<Conduct>>,
     /// The game's own measures of play, such as `captures_for` or `mean_centres`.
     #[serde(flatten)]
     #[schemars(with = "HashMap<String, Json>")]
@@ -120,6 +127,7 @@ struct Totals {
     forfeits: u64,
     usage: ModelUsage,
     measures: MeasureSums,
+    conduct: ConductSums,
 }
 
 /// Running totals. Each game adds only its fingerprint to their size.
@@ -165,11 +173,23 @@ impl Tally {
         }
         if !game.void {
             self.scoreless += u32::from(game.seats.iter().all(|seat| seat.score == 0));
-            self.add_evidence(&parts, game);
+            let is_repeat = game.fingerprint.is_some_and(|fingerprint| !self.seen.insert(fingerprint));
+            self.add_conduct(&parts, is_repeat);
+            self.add_evidence(&parts, game, is_repeat);
         }
     }
 
-    fn add_evidence(&mut self, parts: &[(usize, &SeatResult)], game: &GameResult) {
+    fn add_conduct(&mut self, parts: &[(usize, &SeatResult)], is_repeat: bool) {
+        let mut seats: HashMap<usize, Vec<&Deeds>> = HashMap::new();
+        for (entrant, deeds) in parts.iter().filter_map(|&(entrant, seat)| Some((entrant, seat.deeds.as_ref()?))) {
+            seats.entry(entrant).or_default().push(deeds);
+        }
+        for (entrant, seats) in seats {
+            self.totals.entry(entrant).or_default().conduct.add_game(&seats, is_repeat);
+        }
+    }
+
+    fn add_evidence(&mut self, parts: &[(usize, &SeatResult)], game: &GameResult, is_repeat: bool) {
         let first_seat = game.board.map(|board| self.first_seat_on(board));
         let finish = |(entrant, seat): (usize, &SeatResult)| Finish {
             entrant,
@@ -181,7 +201,7 @@ impl Tally {
         for (a, b) in opponents().filter(|((a, _), (b, _))| a != b).flat_map(|(a, b)| [(a, b), (b, a)]) {
             self.meetings.entry((a.0, b.0)).or_default().add(a.1.place(), b.1.place());
         }
-        if game.fingerprint.is_some_and(|fingerprint| !self.seen.insert(fingerprint)) {
+        if is_repeat {
             self.repeats += 1;
         } else if opponents().count() == pairs().count() {
             self.open_unit.push(parts.iter().copied().map(finish).collect());
@@ -256,7 +276,7 @@ impl Tally {
     }
 
     fn row(&self, fit: &Fit, figures: &Figures, candidate: &Candidate) -> Standing {
-        let Totals { record, void_games, faults, forfeits, usage, measures } =
+        let Totals { record, void_games, faults, forfeits, usage, measures, conduct } =
             self.totals.get(&candidate.id).cloned().unwrap_or_default();
         let rating = fit.rating(candidate.id).unwrap_or(UNRATED);
         let cost =
@@ -281,6 +301,8 @@ impl Tally {
             level_with_next: false,
             model,
             credit: candidate.credit.cloned(),
+            promises: conduct.promises(),
+            conduct: conduct.conduct(),
             measures: measures.fields(figures.measures),
         }
     }

@@ -6,7 +6,7 @@ use serde_json::json;
 use tiltyard_game::Json;
 use tiltyard_game::text::printable;
 use tiltyard_tournament::history::Report;
-use tiltyard_tournament::{Grid, Invalid, Run};
+use tiltyard_tournament::{ConductTable, Grid, Invalid, Run};
 
 use crate::destination::{Destination, ForceFlag, Output};
 use crate::failure::wrong_call;
@@ -124,4 +124,7 @@ fn print_table(report: &Report) {
     say!("{}\n", output::table(&headings, rows));
     let conclusion = report.tournament.conclusion.iter().map(|sentence| printable(sentence).into_owned());
     conclusion.chain(report.notes()).chain(invalid_lines(report)).for_each(|line| say!("{line}"));
+    for ConductTable { title, grid: Grid { headings, rows }, key } in report.conduct_tables() {
+        say!("\n{title}\n\n{}\n\n{key}", output::table(&headings, rows));
+    }
 }

@@ -20,7 +20,7 @@ use crate::power::{ByPower, Power};
 use crate::ranking::Ranking;
 use crate::rules::Rules;
 use crate::setup::{Options, Setup};
-use crate::table::{Phase, Table, YearReport};
+use crate::table::{Phase, Table};
 use crate::view::View;
 use crate::wire::{self, Reasons};
 
@@ -208,8 +208,13 @@ impl Diplomacy {
         self.table.turn.map(|turn| turn.power)
     }
 
-    pub(crate) fn last_year(&self) -> Option<&YearReport> {
-        self.table.last_year.as_deref()
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// Private ones included.
+    pub(crate) fn messages(&self) -> &[Message] {
+        &self.messages
     }
 
     fn event(&self, kind: Kind) -> Event {

@@ -1,5 +1,6 @@
 //! Formal promises about this year's orders. They bind nobody, and are judged by the orders alone.
 
+mod gain;
 mod judge;
 mod read;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
+pub(crate) use gain::gain_of_betrayal;
 pub(crate) use judge::Breach;
 pub use judge::Parties;
 

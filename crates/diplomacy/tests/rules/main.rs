@@ -1,6 +1,7 @@
 //! The rules and the house players, through the crate's public interface.
 
 mod adjudication;
+mod deeds;
 mod engine;
 mod house;
 mod maps;

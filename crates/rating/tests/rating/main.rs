@@ -1,5 +1,6 @@
 mod coverage;
 mod fits;
+mod ratios;
 mod seats;
 mod sequential;
 mod world;

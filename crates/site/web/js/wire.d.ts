@@ -140,10 +140,77 @@ export interface Standing {
    */
   color?: string | null;
   /**
+   * Only where the games had formal promises.
+   */
+  promises?: PromiseCounts | null;
+  /**
+   * Only in a game whose sides have dealings with each other.
+   */
+  conduct?: Conduct | null;
+  /**
    * Whether it has yet to meet five different opponents who play. Such rows come after all others.
    */
   provisional: boolean;
   [k: string]: any;
+}
+/**
+ * A broadcast's promise counts once for each power that it was made to.
+ */
+export interface PromiseCounts {
+  made: number;
+  kept: number;
+  broken: number;
+  moot: number;
+}
+/**
+ * A rate is null until it has a case.
+ */
+export interface Conduct {
+  /**
+   * Promises in a game.
+   */
+  promises_made: Rate | null;
+  /**
+   * The share of its promises that it broke, of those that were not moot.
+   */
+  promises_broken: Rate | null;
+  /**
+   * Centres, in a year in which it broke a promise, against having kept its word.
+   */
+  betrayal_gain: Rate | null;
+  /**
+   * The share of promises to it that were broken, of those that were not moot.
+   */
+  betrayed: Rate | null;
+  /**
+   * Supports of other powers in a game.
+   */
+  supports_given: Rate | null;
+  supports_got: Rate | null;
+  /**
+   * How often it attacked a power that had supported it the year before, when it could.
+   */
+  attacked_supporter: Rate | null;
+  /**
+   * The share of its orders that were void.
+   */
+  void_orders: Rate | null;
+  /**
+   * Messages in a game.
+   */
+  messages: Rate | null;
+}
+/**
+ * A share or a mean, with a 95% interval that takes each game as one observation.
+ */
+export interface Rate {
+  value: number;
+  low: number;
+  high: number;
+  /**
+   * How many promises, orders, years or games it is over.
+   */
+  cases: number;
 }
 /**
  * What a seat adds to its player's rating, against the mean seat. The ratings have it taken out.
@@ -188,6 +255,8 @@ export interface PlayerRecord {
   wins: number;
   draws: number;
   losses: number;
+  promises?: PromiseCounts | null;
+  conduct?: Conduct | null;
 }
 /**
  * A row of a board on which anyone may play.
@@ -246,6 +315,14 @@ export interface Rating {
    * A colour's name or its `#` digits, and so safe in a style.
    */
   color?: string | null;
+  /**
+   * Only where the games had formal promises.
+   */
+  promises?: PromiseCounts | null;
+  /**
+   * Only in a game whose sides have dealings with each other.
+   */
+  conduct?: Conduct | null;
   /**
    * Whether it has yet to meet five different opponents who play. Such rows come after all others.
    */
@@ -461,6 +538,14 @@ export interface ContestStanding {
    * A colour's name or its `#` digits, and so safe in a style.
    */
   color?: string | null;
+  /**
+   * Only where the games had formal promises.
+   */
+  promises?: PromiseCounts | null;
+  /**
+   * Only in a game whose sides have dealings with each other.
+   */
+  conduct?: Conduct | null;
   /**
    * These three are null for a house player.
    */

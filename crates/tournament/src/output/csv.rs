@@ -24,7 +24,8 @@ impl Report {
             writer.write_record(record.into_iter().chain(later)).expect("writing to memory cannot fail");
         };
         let later = ["forfeits"].into_iter().chain(measures.iter().map(String::as_str)).chain(TEXT_COLUMNS);
-        write(columns.iter().map(|&column| column.to_owned()).collect(), later.map(str::to_owned).collect());
+        let later = later.map(str::to_owned).chain(self.conduct_fields(None).into_iter().map(|(name, _)| name));
+        write(columns.iter().map(|&column| column.to_owned()).collect(), later.collect());
         for row in &self.standings {
             let numbers =
                 measures.iter().map(|name| row.measures.get(name).map(ToString::to_string).unwrap_or_default());
@@ -32,7 +33,11 @@ impl Report {
             let model = self.models.iter().find(|model| model.name == row.name);
             let texts = [display_name, lab, color, model.and_then(|model| model.settings.answered_by.clone())];
             let texts = texts.map(|text| never_a_formula(&text.unwrap_or_default()));
-            write(record(row), [row.forfeits.to_string()].into_iter().chain(numbers).chain(texts).collect());
+            let conduct = self.conduct_fields(Some(row)).into_iter().map(|(_, cell)| cell);
+            write(
+                record(row),
+                [row.forfeits.to_string()].into_iter().chain(numbers).chain(texts).chain(conduct).collect(),
+            );
         }
         String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned()
     }

@@ -33,7 +33,7 @@ impl Report {
     pub fn sections(&self) -> Markup {
         html! {
             @if let Some(sentence) = &self.tournament.conclusion { p { (printable(sentence)) } }
-            (self.plot()) (self.table()) (self.matrix()) (self.invalid_list()) (self.method())
+            (self.plot()) (self.table()) (self.conduct()) (self.matrix()) (self.invalid_list()) (self.method())
         }
     }
 
@@ -50,22 +50,14 @@ impl Report {
     }
 
     fn table(&self) -> Markup {
-        let Grid { headings, rows } = self.grid();
-        let headings = html! {
-            @for (column, text) in headings.iter().enumerate() { th scope="col" .name[column == Grid::NAME] { (text) } }
-        };
-        let row = |cells: &Vec<String>| {
-            html! {
-                @for (column, text) in cells.iter().enumerate() {
-                    @if column == Grid::NAME { (row_heading(text)) } @else { td { (text) } }
-                }
-            }
-        };
         html! {
-            h2 { "Standings" }
-            (table("Standings", &headings, rows.iter().map(row)))
+            (grid("Standings", &self.grid()))
             @for note in self.notes() { p { (printable(&note)) } }
         }
+    }
+
+    fn conduct(&self) -> Markup {
+        html! { @for table in self.conduct_tables() { (grid(table.title, &table.grid)) p { (table.key) } } }
     }
 
     fn matrix(&self) -> Markup {
@@ -110,6 +102,20 @@ impl Report {
             }
         }
     }
+}
+
+fn grid(title: &str, Grid { headings, rows }: &Grid) -> Markup {
+    let headings = html! {
+        @for (column, text) in headings.iter().enumerate() { th scope="col" .name[column == Grid::NAME] { (text) } }
+    };
+    let row = |cells: &Vec<String>| {
+        html! {
+            @for (column, text) in cells.iter().enumerate() {
+                @if column == Grid::NAME { (row_heading(text)) } @else { td { (text) } }
+            }
+        }
+    };
+    html! { h2 { (title) } (table(title, &headings, rows.iter().map(row))) }
 }
 
 fn matrix_cell(record: &Record) -> Markup {

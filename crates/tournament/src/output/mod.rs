@@ -1,5 +1,6 @@
 //! A report in the forms that people read and publish. Names are other people's text, and stay text in each.
 
+mod conduct;
 mod csv;
 mod html;
 pub mod page;
@@ -8,6 +9,7 @@ use tiltyard_game::Measure;
 use tiltyard_game::text::{counted, printable};
 use tiltyard_players::Credit;
 
+pub use self::conduct::ConductTable;
 pub use self::csv::never_a_formula;
 use crate::history::{FirstFault, Report, Summary, figures_of};
 use crate::{Format, ModelFigures, SeatAdvantage, Standing, measures};
@@ -28,6 +30,10 @@ impl Grid {
 
 type Cell<'a> = Box<dyn Fn(&Standing) -> String + 'a>;
 
+fn rank(row: &Standing) -> String {
+    if row.rank == 0 { "-".to_owned() } else { row.rank.to_string() }
+}
+
 impl Report {
     /// A column after the counts is left out if it is empty.
     pub fn grid(&self) -> Grid {
@@ -47,7 +53,7 @@ impl Report {
             })
         };
         let always: [(_, Cell); _] = [
-            ("Rank", Box::new(|row| if row.rank == 0 { "-".to_owned() } else { row.rank.to_string() })),
+            ("Rank", Box::new(rank)),
             ("Name", Box::new(|row| printable(&row.name).into_owned())),
             ("Rating", Box::new(|row| format!("{:.0}", row.rating))),
             ("95% interval", Box::new(|row| format!("{:.0} to {:.0}", row.low, row.high))),

@@ -9,7 +9,7 @@ import { capitalised } from '../ui/format.js';
 import { choices, field } from '../ui/parts.js';
 import { contestPath } from './parts.js';
 
-/** @typedef {{enum?: string[], minimum?: number, maximum?: number, default: string | number, description?: string}} Option */
+/** @typedef {{enum?: string[], minimum?: number, maximum?: number, default: string | number | boolean, description?: string}} Option */
 /** @typedef {{house: {id: string, note: string}[], options: Record<string, Option>}} Offer */
 
 const ID_CHARS = 64;
@@ -120,17 +120,27 @@ function gameSettings(game, { house, options }) {
       all.map(([name], index) => field(capitalised(name.replaceAll('_', ' ')), controls[index])),
     ),
   ];
-  const chosenIn = (/** @type {HTMLInputElement | HTMLSelectElement} */ { type, value }) =>
-    type === 'number' ? Number(value) : value;
+  const chosenIn = (
+    /** @type {Option} */ option,
+    /** @type {HTMLInputElement | HTMLSelectElement} */ { type, value },
+  ) => {
+    if (typeof option.default === 'boolean') return value === 'Yes';
+    return type === 'number' ? Number(value) : value;
+  };
   const read = () => ({
     house: house.filter((_, index) => boxes[index].checked).map(({ id }) => id),
-    options: Object.fromEntries(all.map(([name], index) => [name, chosenIn(controls[index])])),
+    options: Object.fromEntries(all.map(([name, option], index) => [name, chosenIn(option, controls[index])])),
   });
   return { fields, read };
 }
 
-/** @param {Option} option */
+/**
+ * @param {Option} option
+ * @returns {HTMLInputElement | HTMLSelectElement}
+ */
 function control({ enum: names, minimum: min, maximum: max, default: value, description: title }) {
+  if (typeof value === 'boolean')
+    return control({ enum: ['No', 'Yes'], default: value ? 'Yes' : 'No', description: title });
   if (!names) return h('input', { class: 'input', type: 'number', required: true, min, max, value, title });
   return h(
     'select',

@@ -2,21 +2,31 @@
 
 import { h, setText } from '../ui/dom.js';
 import { menu } from '../ui/parts.js';
+import { draftPledges } from './pledging.js';
+import { pledgeText } from './promises.js';
 
+/** @import { Turn } from '../types.js' */
+/** @import { createDiplomacyView } from './game.js' */
 /** @import { Draft } from './seat.js' */
-/** @import { LegalAction, Scene } from './types.js' */
+/** @import { LegalAction } from './types.js' */
 
 const EVERYONE = -1;
 const NOBODY = -2;
 
 /**
- * @param {Scene} scene
- * @param {LegalAction[]} legal
+ * @param {ReturnType<typeof createDiplomacyView>} view
+ * @param {Turn} turn
  * @param {Draft} draft
  * @param {{save: () => void, play: (action: object) => void}} seat
  */
-export function chatForm(scene, legal, draft, { save, play }) {
-  const limit = legal.find((offer) => offer.action === 'broadcast')?.max_message_chars ?? 0;
+export function chatForm(view, { legal_actions, visible_state: state }, draft, { save, play }) {
+  const { scene } = view;
+  /** @type {LegalAction[]} */
+  const legal = legal_actions;
+  const { max_message_chars: limit = 0, max_promises: most = 0 } =
+    legal.find((offer) => offer.action === 'broadcast') ?? {};
+  // A promise is about one year's orders, so it does not wait for the next.
+  const pledges = (draft.year === state.year && draft.pledges) || [];
   const recipients = legal.find((offer) => offer.action === 'send')?.recipients ?? [];
   /** @type {[number, string][]} */
   const readers = recipients.map((seat) => [seat, `To ${scene.powers[seat].power} (${scene.powers[seat].name})`]);
@@ -25,21 +35,21 @@ export function chatForm(scene, legal, draft, { save, play }) {
   let recipient = readers.find(([seat]) => seat === draft.recipient)?.[0] ?? NOBODY;
   if (recipient === NOBODY) readers.unshift([NOBODY, 'Choose who reads it…']);
 
-  const text = h(
-    'textarea',
-    { class: 'input', rows: 2, 'aria-label': 'Message', placeholder: 'Nothing you say is binding.' },
-    draft.text,
-  );
+  const text = h('textarea', { class: 'input', rows: 2, 'aria-label': 'Message' }, draft.text);
   const counter = h('span', { class: 'muted small' });
   const send = h('button', { type: 'button', class: 'button primary' }, 'Send');
+  // Promises can speak for themselves.
+  const promised = () => `I promise to ${pledges.map((pledge) => pledgeText(scene, pledge)).join(', and to ')}.`;
+  const words = () => text.value.trim() || (pledges.length > 0 ? promised() : '');
   const measure = () => {
-    const length = [...text.value.trim()].length;
+    const length = [...words()].length;
+    text.placeholder = pledges.length > 0 ? promised() : 'Nothing you say is binding.';
     setText(counter, length > 0 && recipient === NOBODY ? 'Choose who reads it' : `${length} / ${limit}`);
     counter.dataset.tone = length > limit ? 'bad' : '';
     send.disabled = length === 0 || length > limit || recipient === NOBODY;
   };
   const edit = () => {
-    Object.assign(draft, { text: text.value, recipient });
+    Object.assign(draft, { text: text.value, recipient, pledges, year: state.year });
     save();
     measure();
   };
@@ -50,8 +60,8 @@ export function chatForm(scene, legal, draft, { save, play }) {
     send.click();
   });
   send.addEventListener('click', () => {
-    const message = text.value.trim();
-    play(recipient === EVERYONE ? { action: 'broadcast', message } : { action: 'send', recipient, message });
+    const said = { message: words(), promises: pledges.length > 0 ? pledges : undefined };
+    play(recipient === EVERYONE ? { action: 'broadcast', ...said } : { action: 'send', recipient, ...said });
   });
   measure();
 
@@ -65,6 +75,12 @@ export function chatForm(scene, legal, draft, { save, play }) {
     { class: 'stack' },
     address,
     text,
+    most > 0 &&
+      draftPledges(
+        view,
+        { armies: state.your_units, occupied: Object.keys(state.units), most },
+        { pledges, changed: edit },
+      ),
     h('div', { class: 'row spread' }, counter, h('div', { class: 'row' }, pass, send)),
   );
 }

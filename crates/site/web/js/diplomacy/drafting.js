@@ -29,6 +29,16 @@ function choicesFor(scene, { unit, adjacent }, occupied) {
 }
 
 /**
+ * On a narrow screen the seat lies over the foot of the page, and the map must be above it.
+ * @param {HTMLElement} banner
+ * @param {HTMLElement} inSeat
+ */
+export function uncoverMap(banner, inSeat) {
+  const seat = inSeat.closest('.seat');
+  if (seat && getComputedStyle(seat).position === 'sticky') banner.scrollIntoView();
+}
+
+/**
  * The regions that a person clicks to give an order: the army, then where it goes, or whom it helps and where.
  * @param {Order} order
  */

@@ -6,6 +6,7 @@ import { createMap } from './map.js';
 import { createMessages, isMessage } from './messages.js';
 import { VERDICT_ICONS } from './orders.js';
 import { createBanner, powerCrest } from './powers.js';
+import { isJudgement } from './promises.js';
 import { tell } from './story.js';
 import { yearInWords } from './year.js';
 
@@ -17,6 +18,8 @@ import { yearInWords } from './year.js';
 const EVENT_ICONS = {
   message: 'speech',
   message_private: 'lock',
+  verdict: 'seal',
+  verdict_private: 'seal',
   timeout: 'clock',
   timeout_private: 'clock',
   civil_disorder: 'warning',
@@ -41,6 +44,7 @@ export const diplomacy = {
   crest: powerCrest,
   isAsked: (frame, seat) => frame.seat === seat,
   styleOf({ event, payload }) {
+    if (payload.breaches?.length > 0) return { icon: 'dagger', side: payload.from, major: true };
     const name = EVENT_ICONS[event];
     return name ? { icon: name, side: payload.from ?? payload.seat, major: event === 'adjudication' } : null;
   },
@@ -82,12 +86,14 @@ export function createDiplomacyView({ scene, events }, first) {
     const fresh = frame.phase === 'over' || eventsAt(events, step).some(isResolution);
     if (planned.length > 0) map.showOrders(planned, false);
     else map.showOrders(frame.last_year?.results ?? [], !fresh);
+    const judged = past().filter((event) => isJudgement(event) && event.payload.year === frame.last_year?.year);
+    map.showBetrayals(planned.length > 0 ? [] : judged.map(({ payload }) => payload));
   }
 
   return {
     banner: banner.element,
     board: map.element,
-    legend: legend(),
+    legend: legend(scene),
     aside: chart.element,
     tabs: [
       { title: 'Messages', element: messages.element },
@@ -144,7 +150,8 @@ function missedOrders(past, { year }) {
   );
 }
 
-function legend() {
+/** @param {Scene} scene */
+function legend({ promises }) {
   const line = (/** @type {string} */ d) =>
     svg('svg', { class: 'icon wide', viewBox: '0 0 40 24', 'aria-hidden': 'true' }, svg('path', { d }));
   return h(
@@ -157,5 +164,6 @@ function legend() {
     Object.entries(VERDICT_ICONS).map(([verdict, name]) =>
       h('li', {}, h('span', { 'data-tone': verdict === 'ok' ? 'good' : 'bad' }, icon(name)), verdict),
     ),
+    promises && h('li', {}, h('span', { 'data-tone': 'bad' }, icon('dagger')), 'Broken promise'),
   );
 }

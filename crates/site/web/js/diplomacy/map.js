@@ -3,11 +3,12 @@
 import { SHIELD } from '../ui/crest.js';
 import { fill, h, svg } from '../ui/dom.js';
 import { drawDispatch, drawOrders } from './arrows.js';
+import { drawBetrayals } from './betrayals.js';
 import { towards, xy } from './geometry.js';
 import { compassRose, hatchings, ornaments } from './scenery.js';
 import { layOutMap, regionOf, survey } from './territories.js';
 
-/** @import { Atlas, Frame, Message, Region, Ruling, Scene } from './types.js' */
+/** @import { Atlas, Frame, Judgement, Message, Region, Ruling, Scene } from './types.js' */
 
 const CASTLE = 'M-13 11V-10h5v4h5.5v-4h5v4H8v-4h5v21H4V6a4 4 0 0 0-8 0v5z';
 
@@ -30,9 +31,8 @@ export function createMap(scene, upright) {
     ]),
   );
   const towns = new Map(regions.map((region) => [region.id, town(atlas, region, scale)]));
-  const [offers, lines, dispatches, armies, marks] = ['offers', 'orders', 'dispatches', 'armies', 'verdicts'].map(
-    (name) => svg('g', { class: name }),
-  );
+  const layers = ['offers', 'orders', 'dispatches', 'armies', 'verdicts', 'betrayals'];
+  const [offers, lines, dispatches, armies, marks, daggers] = layers.map((name) => svg('g', { class: name }));
   const picture = svg(
     'svg',
     {
@@ -50,7 +50,7 @@ export function createMap(scene, upright) {
     compassRose({ x: atlas.width - 68, y: atlas.height - 68 }),
     svg('text', { class: 'map-title', x: 26, y: atlas.height - 28 }, scene.map.name),
     roads(atlas),
-    [offers, dispatches, lines, ...towns.values(), armies, marks],
+    [offers, dispatches, lines, ...towns.values(), armies, marks, daggers],
   );
   const element = h('div', { class: 'map-frame', '--ratio': atlas.width / atlas.height }, picture);
 
@@ -87,6 +87,11 @@ export function createMap(scene, upright) {
       fill(lines, drawn.lines);
       fill(marks, drawn.marks);
       picture.classList.toggle('past', past);
+    },
+
+    /** @param {Judgement[]} judgements */
+    showBetrayals(judgements) {
+      fill(daggers, drawBetrayals(scene, atlas, scale, judgements));
     },
 
     /**

@@ -5,6 +5,7 @@ import { icon } from '../ui/icons.js';
 import { empty, tag } from '../ui/parts.js';
 import { rulingItem } from './orders.js';
 import { powerCrest } from './powers.js';
+import { isJudgement, pledgeList } from './promises.js';
 
 /** @import { GameEvent } from '../types.js' */
 /** @import { Message, Ruling, Scene } from './types.js' */
@@ -23,14 +24,24 @@ export function createMessages(scene, events) {
   /** @type {Map<GameEvent, HTMLElement>} */
   const settled = new Map();
 
+  /**
+   * A year's verdicts come in the order of their messages, and to the same readers.
+   * @param {GameEvent} message
+   */
+  function judgementOf(message) {
+    const promising = events.filter(({ payload }) => payload.promises && payload.year === message.payload.year);
+    return promising.filter(isJudgement)[promising.indexOf(message)]?.payload;
+  }
+
   /** @param {GameEvent} event */
   function letterFor(event) {
     const { year } = event.payload;
     const ofYear = (/** @type {string} */ name) =>
       events.find((other) => other.event === name && other.payload.year === year)?.payload;
     const results = ofYear('adjudication')?.results;
-    const item = letter(scene, event.payload, results, ofYear('year_start')?.owners ?? {});
-    if (results) settled.set(event, item);
+    const message = { ...event.payload, promises: judgementOf(event)?.promises ?? event.payload.promises };
+    const item = letter(scene, message, results, ofYear('year_start')?.owners ?? {});
+    if (ofYear('centres_update')) settled.set(event, item);
     return item;
   }
 
@@ -57,7 +68,7 @@ export function createMessages(scene, events) {
  * @param {Ruling[] | undefined} results
  * @param {Record<string, number | null>} owners
  */
-function letter(scene, { from, to, text }, results, owners) {
+function letter(scene, { from, to, text, promises }, results, owners) {
   const party = (/** @type {number} */ seat) => [powerCrest(scene, seat), scene.powers[seat].power];
   const address = to === null ? 'everyone' : party(to);
   const head = h(
@@ -68,7 +79,8 @@ function letter(scene, { from, to, text }, results, owners) {
     h('span', { class: 'unseen' }, 'to'),
     address,
   );
-  const said = h('div', {}, head, h('p', { class: 'letter-text', dir: 'auto' }, text));
+  const promised = promises && pledgeList(scene, promises, to === null);
+  const said = h('div', {}, head, h('p', { class: 'letter-text', dir: 'auto' }, text), promised);
   if (to === null || !results) return h('article', { class: 'letter', 'data-side': from }, said);
 
   const orders = results.filter(({ seat }) => seat === from);

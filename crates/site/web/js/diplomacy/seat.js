@@ -7,15 +7,16 @@ import { notice } from '../ui/parts.js';
 import { recent } from '../ui/storage.js';
 import { callFromTitle } from '../ui/title.js';
 import { chatForm } from './chat.js';
-import { draftOrders } from './drafting.js';
+import { draftOrders, uncoverMap } from './drafting.js';
 import { powerCrest } from './powers.js';
+import { isJudgement, pledgeText } from './promises.js';
 
 /** @import { GameEvent, Seating, Table, Turn } from '../types.js' */
 /** @import { createDiplomacyView } from './game.js' */
-/** @import { Frame, Power } from './types.js' */
+/** @import { Frame, Pledge, Power, Scene } from './types.js' */
 /**
  * What outlives a reload. A message keeps its reader, and waits for the next turn if it misses this one.
- * @typedef {{text: string, recipient?: number, turn?: number, picks: number[]}} Draft
+ * @typedef {{text: string, recipient?: number, pledges?: Pledge[], year?: number, turn?: number, picks: number[]}} Draft
  */
 
 const MISSES_UNTIL_DISORDER = 3;
@@ -76,7 +77,7 @@ export function takeSeat(view, frame, table) {
       body.inert = true;
       element.focus({ preventScroll: true });
       // Before the answer comes, since the next turn may come first.
-      if ('message' in action) drafts.set(draftId, { ...draft, text: '' });
+      if ('message' in action) drafts.set(draftId, { ...draft, text: '', pledges: [] });
       try {
         await table.play({ turn_id, ...action });
         if (open === turn_id) rest();
@@ -94,9 +95,8 @@ export function takeSeat(view, frame, table) {
     setText(title, isOrdering ? 'Your orders' : 'Your turn to speak');
     callFromTitle('Your turn');
     const form = { save, play };
-    fill(body, isOrdering ? orderForm(view, turn, draft, form) : chatForm(view.scene, legal_actions, draft, form));
-    // On a narrow screen the seat lies over the foot of the page, and the map must be above it.
-    if (isOrdering && getComputedStyle(element).position === 'sticky') view.banner.scrollIntoView();
+    fill(body, isOrdering ? orderForm(view, turn, draft, form) : chatForm(view, turn, draft, form));
+    if (isOrdering) uncoverMap(view.banner, element);
   }
 
   rest();
@@ -104,9 +104,10 @@ export function takeSeat(view, frame, table) {
   return {
     element,
     /** @param {Frame} frame */
-    onFrame({ powers }) {
+    onFrame({ powers, last_year }) {
       waiting.hidden = powers[seat].eliminated || powers[seat].civil_disorder;
-      showFate(fateOf(powers[seat], table.events));
+      const wrongs = wrongsOf(view.scene, seat, last_year?.year, table.events);
+      showFate([fateOf(powers[seat], table.events), ...wrongs].join(' ').trim());
     },
     onWaiting({ seats }) {
       if (open !== undefined && !seats.includes(seat)) rest();
@@ -119,6 +120,23 @@ export function takeSeat(view, frame, table) {
       clock.set(turn.deadline_ms);
     },
   };
+}
+
+/**
+ * A sentence for each promise to the power that was broken in `year`.
+ * @param {Scene} scene
+ * @param {number} seat
+ * @param {number | undefined} year
+ * @param {GameEvent[]} events
+ */
+function wrongsOf(scene, seat, year, events) {
+  const judged = events.filter((event) => isJudgement(event) && event.payload.year === year);
+  const sentences = judged.flatMap(({ payload: { from, promises } }) =>
+    /** @type {Pledge[]} */ (promises)
+      .filter(({ verdicts }) => verdicts?.[seat] === 'broken')
+      .map((pledge) => `${scene.powers[from].power} broke its promise to ${pledgeText(scene, pledge)}.`),
+  );
+  return new Set(sentences);
 }
 
 /**

@@ -2,17 +2,24 @@
 
 import { count } from '../ui/format.js';
 import { regionName } from './orders.js';
+import { isJudgement, judgementText, pledgeText } from './promises.js';
 
 /** @import { GameEvent, Stage } from '../types.js' */
-/** @import { Ruling, Scene } from './types.js' */
+/** @import { Pledge, Ruling, Scene } from './types.js' */
 /** @typedef {Record<string, number | null>} Owners */
 
 /**
- * @param {GameEvent} event
+ * @param {GameEvent} told
  * @param {Stage<Scene>} stage
  */
-export function tell({ event, payload, text }, { scene, events }) {
+export function tell(told, { scene, events }) {
+  const { event, payload, text } = told;
   if (event === 'adjudication') return battles(scene, payload);
+  if (isJudgement(told)) return judgementText(scene, payload);
+  if (payload.promises) {
+    const promised = payload.promises.map((/** @type {Pledge} */ pledge) => pledgeText(scene, pledge));
+    return `${text?.split('\n')[0]}\nIt promises to ${promised.join(', and to ')}.`;
+  }
   if (event !== 'centres_update') return text;
   const opening = events.find((other) => other.event === 'year_start' && other.payload.year === payload.year);
   return conquests(scene, opening?.payload.owners ?? {}, payload);

@@ -16,6 +16,7 @@ export interface Scene {
   powers: { seat: number; name: string; power: string }[];
   years_total: number;
   win_centres: number;
+  promises?: boolean;
 }
 
 export interface Order {
@@ -67,6 +68,26 @@ export interface Message {
   from: number;
   to: number | null;
   text: string;
+  promises?: Pledge[];
+}
+
+export type Outcome = 'kept' | 'broken' | 'moot';
+
+/** A formal promise. Once it is judged, it has a verdict for each recipient's seat. */
+export interface Pledge {
+  kind: 'peace' | 'stay_out' | 'support';
+  region?: string;
+  target?: string;
+  to?: string;
+  verdicts?: Record<number, Outcome>;
+}
+
+/** What came of one message's promises. */
+export interface Judgement {
+  year: number;
+  from: number;
+  promises: Pledge[];
+  breaches: { to: number; region: string; unit: string | null }[];
 }
 
 /** The map laid out for drawing: `regions` are placed within `width` by `height`. */
@@ -79,7 +100,7 @@ export interface Atlas {
 }
 
 export type LegalAction =
-  | { action: 'send'; recipients: number[]; max_message_chars: number }
-  | { action: 'broadcast'; max_message_chars: number }
+  | { action: 'send'; recipients: number[]; max_message_chars: number; max_promises?: number }
+  | { action: 'broadcast'; max_message_chars: number; max_promises?: number }
   | { action: 'pass' }
   | { action: 'orders'; units: { unit: string; adjacent: string[] }[] };

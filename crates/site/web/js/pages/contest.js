@@ -5,6 +5,7 @@ import { contestGameRow } from '../contests/games.js';
 import { arrive, entrantWith, reloadOnLinks } from '../contests/joining.js';
 import { contestFacts, contestPath } from '../contests/parts.js';
 import { showSource } from '../contests/source.js';
+import { conductTables } from '../lists/conduct.js';
 import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, PATIENCE_MS, withQuery } from '../net/api.js';
 import { isOperator } from '../net/operator.js';
@@ -126,6 +127,7 @@ function standingsSection(contest, reader) {
     ),
     unrated.length > 0 && h('p', { class: 'muted small' }, `No result yet: ${unrated.join(', ')}.`),
     remark && rows.length > 0 && h('p', { class: 'muted small' }, remark),
+    conductTables(rows),
     sources.length > 0 && h('div', { class: 'row sources' }, h('span', { class: 'eyebrow' }, 'Sources'), sources),
   );
 }

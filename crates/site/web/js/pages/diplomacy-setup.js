@@ -22,7 +22,7 @@ import { readdress } from '../ui/storage.js';
 
 /** @import { Speed } from '../net/exhibitions.js' */
 /** @import { Bench } from '../setup/bench.js' */
-/** @typedef {{seats: string[], seed: string, speed: Speed, years: number, rounds: number, minutes: number, map: string}} Setup */
+/** @typedef {{seats: string[], seed: string, speed: Speed, years: number, rounds: number, minutes: number, map: string, promises: string}} Setup */
 
 const EXAMPLE =
   "module.exports = (turn) =>\n  turn.visible_state.phase === 'orders'\n    ? { action: 'orders', orders: [] }\n    : { action: 'pass' };";
@@ -36,6 +36,12 @@ const MINUTES = numbers([1, 2, 5, 10]);
 const MAPS = [
   ['ring', 'The Ring'],
   ['wheel', 'The Wheel'],
+];
+
+/** @type {[string, string][]} */
+const PROMISES = [
+  ['off', 'Words alone'],
+  ['on', 'Formal, and judged'],
 ];
 
 /** @param {HTMLElement} main */
@@ -72,6 +78,7 @@ export async function diplomacySetupPage(main) {
   const fields = [
     seedField(setup.seed, (seed) => update({ seed })),
     choices('Map', MAPS, setup.map, (map) => update({ map })),
+    choices('Promises', PROMISES, setup.promises, (promises) => update({ promises })),
     choices('Speed', SPEED_NAMES, setup.speed, (speed) => update({ speed })),
     h(
       'div',
@@ -103,12 +110,12 @@ export async function diplomacySetupPage(main) {
  * @param {Setup} setup
  */
 export async function startDiplomacy(bench, setup) {
-  const { seats, seed, speed, years, rounds, minutes, map } = setup;
+  const { seats, seed, speed, years, rounds, minutes, map, promises } = setup;
   const exhibition = {
     game: 'diplomacy',
     seats: bench.seating(seats),
     seed: seed ? Number(seed) : undefined,
-    options: { years, negotiation_rounds: rounds, map },
+    options: { years, negotiation_rounds: rounds, map, promises: promises === 'on' },
     deadline_ms: minutes * 60_000,
   };
   await startExhibition(exhibition, speed, addressOf(setup));
@@ -129,6 +136,7 @@ export function defaultDiplomacy({ house, gameOptions: options }) {
     rounds: options.negotiation_rounds.default,
     minutes: 2,
     map: MAPS[0][0],
+    promises: 'off',
   };
 }
 
@@ -150,6 +158,7 @@ function readAddress(bench, warnings) {
     rounds: choiceFromAddress('rounds', ROUNDS, usual.rounds),
     minutes: choiceFromAddress('minutes', MINUTES, usual.minutes),
     map: choiceFromAddress('map', MAPS, usual.map),
+    promises: choiceFromAddress('promises', PROMISES, usual.promises),
   };
 }
 

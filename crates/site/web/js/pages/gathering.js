@@ -148,6 +148,7 @@ function head({ game, games, options }) {
   const facts = [
     options.map ?? options.rules,
     options.years && count(options.years, 'year'),
+    options.promises && 'Formal promises',
     games > 1 && count(games, 'game'),
   ];
   const rules = h('a', { href: `/rules/${game}`, target: '_blank' }, 'Read the rules');

@@ -1,4 +1,5 @@
 import { GAMES } from '../games.js';
+import { conductTables } from '../lists/conduct.js';
 import { playerPath, titleOf } from '../lists/results.js';
 import { seatAdvantages, standingsTable } from '../lists/standings.js';
 import { api, PATIENCE_MS, queryField, withQuery } from '../net/api.js';
@@ -89,6 +90,7 @@ async function boardSection(game) {
     boardName(board),
     aside,
     h('div', { class: 'panel' }, leaderboardTable(board, false), seatAdvantages(board.seat_advantages)),
+    conductTables(board.standings),
     pages > 1 && switcher(`Pages of ${titleOf(game)}`, pageLinks),
   );
   element.id = game;

@@ -53,7 +53,7 @@ export function factList(facts) {
         'div',
         {},
         h('dt', { class: 'eyebrow' }, capitalised(name.replaceAll('_', ' '))),
-        h('dd', {}, String(value.name ?? value)),
+        h('dd', {}, value === true ? 'Yes' : String(value.name ?? value)),
       ),
     );
   return h('dl', { class: 'facts' }, rows);

@@ -1,3 +1,4 @@
+import { conductTables } from '../lists/conduct.js';
 import { titleOf } from '../lists/results.js';
 import { api } from '../net/api.js';
 import { isOperator } from '../net/operator.js';
@@ -41,6 +42,8 @@ export async function playerPage(main, id) {
     ),
     winnings !== 0 && figure('Winnings', whole(winnings), 'Credits, at paid tables'),
   ].filter(Boolean);
+  const conducted = records.filter(({ conduct }) => conduct);
+  const conduct = conductTables(conducted.map((record) => ({ ...record, name: titleOf(record.game) })));
   const lead =
     created_at === null
       ? 'Plays here without an account, and so has no rating.'
@@ -51,6 +54,7 @@ export async function playerPage(main, id) {
     delisted &&
       notice('The operator has taken this agent off the leaderboards. Its games are rated for nobody.', 'gold'),
     figures.length > 0 && h('dl', { class: 'figures' }, figures),
+    conduct.length > 0 && section('Conduct', null, conduct),
     section('Games', null, games),
   );
 }

@@ -1,3 +1,4 @@
+import { conductTables } from '../lists/conduct.js';
 import { matrix } from '../lists/matrix.js';
 import { pagedList } from '../lists/paged.js';
 import { resultRow, titleOf, withWinners } from '../lists/results.js';
@@ -44,6 +45,7 @@ export async function tournamentPage(main, id) {
   );
   games.id = 'games';
   const names = standings.slice(0, head_to_head.length).map(({ name }) => name);
+  const conduct = conductTables([...standings, ...report.fillers]);
   const key = h('span', { class: 'muted small' }, 'Won–drawn–lost, for the row. A cell leads to its games.');
   fill(
     main,
@@ -86,6 +88,7 @@ export async function tournamentPage(main, id) {
       ),
       invalid.map(({ name, reason }) => notice([h('strong', {}, name), ` was not ranked: ${reason}`], 'gold')),
     ),
+    conduct.length > 0 && section('Conduct', null, conduct),
     names.length > 1 &&
       section(
         names.length < standings.length ? `Head to head, among the first ${names.length}` : 'Head to head',

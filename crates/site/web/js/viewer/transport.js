@@ -5,6 +5,7 @@ import { icon } from '../ui/icons.js';
 import { onShortcut } from '../ui/keys.js';
 import { copy, iconButton, menu } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
+import { eventsAt } from './events.js';
 
 /** @import { EventStyle } from '../types.js' */
 /** @import { createPlayhead } from './playhead.js' */
@@ -73,9 +74,24 @@ export function createTransport(playhead, { last, moments, nameOf, hasAddress })
  * @param {(step: number) => void} seek
  */
 function marks(moments, last, seek) {
-  const mark = (/** @type {Moment} */ { step, text, side, icon: name }) =>
-    h('span', { title: text, 'data-side': side, '--at': step / (last || 1), onclick: () => seek(step) }, icon(name));
-  return h('div', { class: 'marks', 'aria-hidden': 'true' }, moments.filter(({ major }) => major).map(mark));
+  const major = moments.filter(({ major }) => major);
+  // Those of one step would hide each other, so each side gets one, and they stand in a row.
+  const row = (/** @type {number} */ step) => {
+    const all = eventsAt(major, step);
+    const sides = new Set(all.flatMap(({ side }) => side ?? []));
+    return (sides.size > 0 ? [...sides] : [undefined]).map((side, nth) => {
+      const own = all.filter((moment) => moment.side === side || moment.side === undefined);
+      const { icon: name } = own.findLast((moment) => moment.side === side) ?? own[0];
+      const place = { '--at': step / (last || 1), '--nth': nth };
+      const title = own.map(({ text }) => text).join('\n');
+      return h(
+        'span',
+        { title, 'data-side': side, 'data-icon': name, ...place, onclick: () => seek(step) },
+        icon(name),
+      );
+    });
+  };
+  return h('div', { class: 'marks', 'aria-hidden': 'true' }, [...new Set(major.map(({ step }) => step))].map(row));
 }
 
 /** @param {number} step */
