@@ -118,17 +118,13 @@ impl Contest {
     }
 
     pub fn about(&self) -> About {
-        let Settings { game, title, options, size, house, entry, final_rounds, publish_sources, .. } =
-            self.settings.clone();
-        let options = options.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        let options = options.map(|(name, value)| (name.clone(), value.get("name").unwrap_or(value).clone()));
-        let size = self.game.about().teams.as_ref().map(|_| ("size".to_owned(), size.into()));
+        let Settings { game, title, house, entry, final_rounds, publish_sources, .. } = self.settings.clone();
         About {
             id: self.stored.id.clone(),
             title,
             game,
             status: self.status(),
-            options: size.into_iter().chain(options).collect(),
+            options: self.settings.terms(self.game, 0).shown_options(),
             house,
             sparring_partners: self.sparring_partners().map(String::from).collect(),
             entry,
@@ -147,8 +143,7 @@ impl Contest {
     /// By its agent's id, or by its name here in any letter case.
     pub(crate) fn find_entrant(&self, id_or_name: &str) -> Result<&StoredEntrant> {
         let (id, name) = (AgentId::parse(id_or_name), folded_name(id_or_name.trim()));
-        let found =
-            self.entrants.iter().find(|entrant| Some(entrant.agent) == id || folded_name(&entrant.name) == name);
+        let found = self.entrants.iter().find(|entrant| Some(entrant.agent) == id || entrant.folded_name == name);
         found.ok_or_else(|| Error::NotFound(format!("{} has no entrant `{}`", self.id(), text::printable(id_or_name))))
     }
 
@@ -205,6 +200,11 @@ impl Contest {
         Bot::new(format!("bot.{}", language.extension()), text::decode(source))
     }
 
+    /// A game stops counting when anyone in it is removed.
+    pub(crate) fn counts<'a>(&self, mut seated: impl Iterator<Item = &'a StoredEntry>) -> bool {
+        seated.all(|entry| !self.is_removed(entry))
+    }
+
     pub(crate) fn ladder(&self) -> Stage<'_> {
         let entries = self.entries.iter().map(|entry| (entry.id as usize, entry)).collect();
         Stage { tournament: self.stored.ladder, is_final: false, entries }
@@ -222,8 +222,7 @@ impl Contest {
 }
 
 impl Stage<'_> {
-    /// A game stops counting when anyone in it is removed.
     pub fn counts(&self, contest: &Contest, sides: &[usize]) -> bool {
-        sides.iter().all(|side| self.entries.get(side).is_none_or(|entry| !contest.is_removed(entry)))
+        contest.counts(sides.iter().filter_map(|side| self.entries.get(side).copied()))
     }
 }

@@ -10,7 +10,8 @@ use tiltyard_players::{Check, Language, shuffle_seats};
 use tiltyard_store::arena::{KeyHash, UploadLimits};
 use tiltyard_store::contests::{Entered, Invitation, NewEntry, Redeemed, StoredEntrant, StoredEntry};
 use tiltyard_store::{AgentId, Store, Writer};
-use tiltyard_tournament::{Ladder, Record};
+use tiltyard_tournament::history::lost_turns;
+use tiltyard_tournament::{Record, draw_seed};
 
 use crate::{Admission, Contest, Error, Reader, Result, Status, Time, damaged};
 
@@ -175,7 +176,7 @@ impl Contest {
                 for (&entry, seats) in game.fixture.sides.iter().zip(result.sides()) {
                     let (record, faults) = records.entry(entry).or_default();
                     record.add_game(&result, &seats[0]);
-                    *faults += seats.iter().map(|seat| seat.lost_turns).sum::<u64>();
+                    *faults += lost_turns(seats);
                 }
             }
             Ok(ControlFlow::Continue(()))
@@ -240,7 +241,7 @@ impl Contest {
             return Err(Error::Busy(format!("you have {WAITING_TRIALS} trials waiting; try again once one is played")));
         }
         let table = std::iter::once(self.playable(agent, number)?).chain(std::iter::repeat(rival));
-        let seed = Ladder::draw_seed(&self.settings.terms(self.game, 0));
+        let seed = draw_seed(self.game.about());
         let sides = shuffle_seats(table.take(self.game.about().sides).map(|entry| entry.id as usize).collect(), seed);
         Ok(writer.write(move |batch| batch.extend_ladder(ladder, seed, sides, Some(agent))).map(drop)?)
     }

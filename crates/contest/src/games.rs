@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tiltyard_game::{Replay, Seat, SeatSet};
 use tiltyard_store::contests::{ContestGame, StoredEntry};
 use tiltyard_store::{AgentId, GameResult, SeatResult, Store};
+use tiltyard_tournament::history::lost_turns;
 
 use crate::contest::Stage;
 use crate::{Contest, Error, Result, Time};
@@ -165,7 +166,7 @@ impl Contest {
                     .first()
                     .map(|own| 1 + results.iter().filter(|other| other[0].place() < own.place()).count()),
                 score: seats.first().map(|seat| seat.score),
-                faults: seats.iter().map(|seat| seat.lost_turns).sum(),
+                faults: lost_turns(seats),
                 forfeit: seats.iter().any(|seat| seat.forfeit),
                 first_fault: first_fault.filter(|_| reader.owns(entry)),
             }

@@ -236,7 +236,7 @@ impl Entries for Climbers<'_> {
     }
 
     fn counts(&self, sides: &[usize]) -> bool {
-        sides.iter().filter_map(|&entry| self.contest.entry(entry as i64)).all(|entry| !self.contest.is_removed(entry))
+        self.contest.counts(sides.iter().filter_map(|&entry| self.contest.entry(entry as i64)))
     }
 
     /// It plays under its agent's id, which no renaming changes.

@@ -8,6 +8,7 @@ use tiltyard_game::{Json, PlayerKind, SeatSet};
 use tiltyard_players::{Entrant, NameError, Roster, resolve_id};
 use tiltyard_store::MatchId;
 use tiltyard_store::arena::{MatchKind, SeatKind};
+use tiltyard_tournament::draw_seed;
 
 use crate::bots::{self, Bots};
 use crate::error::{ApiError, ApiResult, Code, blocking, to_completion};
@@ -177,7 +178,7 @@ impl Exhibition {
         let usual_deadline_ms = if has_agent && game.about.real_time { game.deadline_ms } else { PERSON_DEADLINE_MS };
         let deadline_ms = games::deadline(self.deadline_ms.or(Some(usual_deadline_ms)))?;
         let seed = match (&self.seed, &arrivals) {
-            (None, Some(_)) => game.new_seed(),
+            (None, Some(_)) => draw_seed(game.about),
             (chosen, _) => seed(chosen.as_ref())?,
         };
         let mut setup = Setup::new(game, seed, &options, deadline_ms);
@@ -198,7 +199,7 @@ impl Exhibition {
             // Teams play each seed twice, once from each side. Other players move on by one seat.
             let seed = match if size.is_some() { index / 2 } else { index } {
                 // One game's seed is shown when it ends, and must say nothing of the next one's.
-                1.. if game.has_secrets() => game.new_seed(),
+                1.. if game.has_secrets() => draw_seed(game.about),
                 later => setup.seed.wrapping_add(later.into()),
             };
             let gathered = gathering.clone().map(|gathering| Gathered { gathering, places: places.clone() });

@@ -8,7 +8,7 @@ use tiltyard_catalog::GameKind;
 use tiltyard_game::{Descriptor, GameOption, Json, Lineup, OptionValue, PlayerInfo, PlayerKind, text};
 
 use crate::error::{ApiError, ApiResult, Code};
-use crate::{keys, limits};
+use crate::limits;
 
 const TURN_DEADLINE_MS: u64 = 60_000;
 
@@ -58,11 +58,6 @@ impl Offer {
             deadline_ms: if about.real_time { about.default_deadline.as_millis() as u64 } else { TURN_DEADLINE_MS },
             defaults: about.options.iter().filter_map(default).chain([rules]).collect(),
         }
-    }
-
-    /// A seed that everyone may see has 32 bits, so that JavaScript holds it and a person can type it.
-    pub fn new_seed(&self) -> u64 {
-        keys::new_seed() >> if self.about.has_secret_seed { 0 } else { 32 }
     }
 
     /// Whether its players know things that the others do not. Then its seed is one of them.

@@ -266,7 +266,8 @@ fn model_entrant(Entry { player, settings, .. }: &Entry) -> Option<ModelEntrant>
     Some(ModelEntrant::new(player.name.clone(), player.runtime.clone()?, *settings.clone()?))
 }
 
-fn lost_turns(side: &[SeatResult]) -> u64 {
+/// By all the seats of one side.
+pub fn lost_turns(side: &[SeatResult]) -> u64 {
     side.iter().map(|seat| seat.lost_turns).sum()
 }
 

@@ -44,7 +44,7 @@ pub use run::{Played, Progress, Run, RunContext, SetAside};
 pub use selection::even_selection;
 pub use series::play_series;
 pub use shares::{Share, Shares, Wins};
-pub use spec::Terms;
+pub use spec::{Terms, draw_seed};
 pub use standings::{ModelFigures, Record, SeatAdvantage, Standing};
 pub use tournament::{Pairing, Tournament};
 pub use tune::{Choice, ParamRange, Tuned, Tuning};

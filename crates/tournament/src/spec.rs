@@ -5,7 +5,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 use tiltyard_catalog::GameKind;
 use tiltyard_game::text::printable;
-use tiltyard_game::{Json, PlayerInfo, Replay, json};
+use tiltyard_game::{Descriptor, Json, PlayerInfo, Replay, json};
 use tiltyard_players::{Entrant, GameSpec, Host, Source};
 use tiltyard_store::{FinishedGame, Fixture, Key, PackedReplay};
 
@@ -32,6 +32,14 @@ pub struct Terms {
 }
 
 impl Terms {
+    /// The options for a page or a list. A map goes by its name, since every replay holds all of it.
+    pub fn shown_options(&self) -> serde_json::Map<String, Json> {
+        let size = (self.game.about().teams.is_some()).then(|| ("size".to_owned(), json!(self.team_size)));
+        let options = self.options.as_object().into_iter().flatten();
+        let options = options.map(|(name, value)| (name.clone(), value.get("name").unwrap_or(value).clone()));
+        size.into_iter().chain(options).filter(|(_, value)| !value.is_null()).collect()
+    }
+
     /// Puts `entrants` in the order that the schedule numbers them, which the order on the command line must not change.
     /// At a larger table that order decides who sits by whom, so their names must not change it either.
     pub(crate) fn put_in_order(&self, entrants: &mut [Entrant]) {
@@ -157,7 +165,7 @@ impl TournamentSpec {
             format,
             rounds,
             seed: terms.seed,
-            options: shown_options(&terms),
+            options: terms.shown_options().into(),
             entrants: entries,
             invalid,
             conclusion: None,
@@ -233,10 +241,7 @@ fn price(host: &Host, entrant: &Entrant) -> Option<Price> {
     Some(Price { input: cost(1_000_000, 0)?, output: cost(0, 1_000_000)? })
 }
 
-/// The options for a list of tournaments. A map goes by its name, since every replay holds all of it.
-fn shown_options(terms: &Terms) -> Json {
-    let size = (terms.game.about().teams.is_some()).then(|| ("size".to_owned(), json!(terms.team_size)));
-    let options = terms.options.as_object().into_iter().flatten();
-    let options = options.map(|(name, value)| (name.clone(), value.get("name").unwrap_or(value).clone()));
-    Json::Object(size.into_iter().chain(options).filter(|(_, value)| !value.is_null()).collect())
+/// A seed for one game. One that everyone may see has 32 bits, so that JavaScript holds it and a person can type it.
+pub fn draw_seed(game: &Descriptor) -> u64 {
+    getrandom::u64().expect("the system gives random bytes") >> if game.has_secret_seed { 0 } else { 32 }
 }

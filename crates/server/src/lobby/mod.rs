@@ -254,7 +254,7 @@ impl Lobby {
         let agents = party.into_iter().map(|Waiter { agent, bot }| Occupant::Agent { agent, bot });
         let house = std::iter::repeat_with(|| Occupant::Local(SeatKind::House, Entrant::default_house(game.about)));
         let mut seats: Vec<_> = agents.chain(house).take(count).collect();
-        let seed = game.new_seed();
+        let seed = tiltyard_tournament::draw_seed(game.about);
         // Friends choose their teams by the order in which they join.
         if terms.size.is_none() || kind == MatchKind::Public {
             seats = shuffle_seats(seats, seed);

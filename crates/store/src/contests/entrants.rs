@@ -11,6 +11,7 @@ pub struct StoredEntrant {
     pub agent: AgentId,
     /// In this contest. No other entrant of it has the same, in any letter case.
     pub name: String,
+    pub folded_name: String,
     /// The entry that plays.
     pub current: Option<i64>,
     pub removed: bool,
@@ -109,9 +110,11 @@ impl Batch<'_> {
 impl Store {
     /// In the order that their agents were registered.
     pub fn entrants(&self, contest: &str) -> Result<Vec<StoredEntrant>> {
-        let sql = "SELECT agent_id, name, current_id, removed FROM entrants WHERE contest_id = ?1 ORDER BY agent_id";
+        let sql = "SELECT agent_id, name, folded_name, current_id, removed FROM entrants
+                   WHERE contest_id = ?1 ORDER BY agent_id";
         self.select(sql, [contest], |row| {
-            Ok(StoredEntrant { agent: row.get(0)?, name: row.get(1)?, current: row.get(2)?, removed: row.get(3)? })
+            let (agent, name, folded_name, current, removed) = row.try_into()?;
+            Ok(StoredEntrant { agent, name, folded_name, current, removed })
         })
     }
 

@@ -16,7 +16,7 @@ use self::rungs::Rungs;
 pub use self::rungs::{Backlog, Climber};
 use crate::executor::{Delivery, Executor, Fate};
 use crate::run::start_executor;
-use crate::{Error, Played, RunContext, Terms};
+use crate::{Error, Played, RunContext, Terms, draw_seed};
 
 /// How often it looks for new entries.
 const PATIENCE: Duration = Duration::from_millis(200);
@@ -64,12 +64,6 @@ impl Ladder {
         let executor = start_executor(&context, &self.samples, slots, token.clone())?;
         let rungs = Rungs::new(self.terms.sides(), self.filler);
         Climb { ladder: self, entries, context, executor, token, slots, rungs, unplayed: BTreeMap::new() }.run()
-    }
-
-    /// A seed for one game.
-    pub fn draw_seed(terms: &Terms) -> u64 {
-        // The system's source does not fail once it has started, and a game that shows its seed has one of 32 bits.
-        getrandom::u64().unwrap_or_default() >> if terms.game.about().has_secret_seed { 0 } else { 32 }
     }
 }
 
@@ -148,7 +142,7 @@ impl Climb<'_, '_> {
             Some(stored) => (stored.fixture.clone(), stored.trial_of),
             None => {
                 let Some(table) = self.rungs.plan((self.slots / 2).max(1)) else { return Ok(false) };
-                let (id, seed) = (self.ladder.id, Ladder::draw_seed(&self.ladder.terms));
+                let (id, seed) = (self.ladder.id, draw_seed(self.ladder.terms.game.about()));
                 let sides = shuffle_seats(table, seed);
                 (self.context.writer.write(move |batch| batch.extend_ladder(id, seed, sides, None))?, None)
             }

@@ -3,6 +3,7 @@
 import { titleOf } from '../lists/results.js';
 import { api, withQuery } from '../net/api.js';
 import { failureNotice } from '../net/outage.js';
+import { LANGUAGES, MAX_BYTES } from '../setup/paste.js';
 import { actionForm } from '../ui/actions.js';
 import { fill, h } from '../ui/dom.js';
 import { dropZone } from '../ui/drop.js';
@@ -13,13 +14,6 @@ import { contestPath } from './parts.js';
 
 /** @import { Entrant } from './joining.js' */
 /** @import { AboutContest, Check, Submitted } from '../wire.js' */
-
-const MAX_BYTES = 512 << 10;
-/** @type {[string, string][]} */
-const LANGUAGES = [
-  ['javascript', 'JavaScript'],
-  ['python', 'Python'],
-];
 
 /**
  * @param {AboutContest} contest

@@ -21,10 +21,10 @@ import { keptList } from './kept-list.js';
  * @property {[label: string, seat: (bot: string) => void][]} places Where a bot may be seated.
  */
 
-const MAX_BYTES = 512 << 10;
+export const MAX_BYTES = 512 << 10;
 const NAME_CHARS = 40;
 /** @type {[string, string][]} */
-const LANGUAGES = [
+export const LANGUAGES = [
   ['javascript', 'JavaScript'],
   ['python', 'Python'],
 ];
