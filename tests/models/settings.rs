@@ -97,3 +97,12 @@ fn a_bot_is_not_credited_to_a_model_that_did_not_write_it() {
     let entry = yard.read("bots.json").parse::<Value>().unwrap()["bots"][0].take();
     assert_eq!((&entry["lab"], &entry["note"]), (&json!(""), &json!("Its server says that tiny.gguf wrote it.")));
 }
+
+#[test]
+fn a_replay_that_records_extra_fields_can_be_read() {
+    let (yard, provider) = (Yard::new(), StandIn::start(Request::idle));
+    yard.write("a.toml", "model = 'openai/a'\nextra = { top_k = 20 }");
+    let command = "match diplomacy a.toml still still still still --years 1 --negotiation-rounds 0 --replay game.json";
+    crate::provider::run(&yard, &provider, command).ok();
+    assert_says(&yard.run("replay show game.json").ok(), &[r#"the fields {"top_k":20}"#]);
+}

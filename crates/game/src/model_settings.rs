@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use crate::{Json, json, text};
+use crate::{Json, text};
 
 /// Whatever changes a model's play, besides its name. A setting that is `None` was left to the provider.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct ModelSettings {
     pub max_tokens: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instructions: Option<String>,
-    #[serde(skip_serializing_if = "Json::is_null", deserialize_with = "json::small")]
+    #[serde(skip_serializing_if = "Json::is_null")]
     pub extra: Json,
     pub attempts: u32,
     /// Whether its replies were held to a JSON schema.
