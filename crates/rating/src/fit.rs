@@ -124,6 +124,22 @@ impl Fit {
         leads
     }
 
+    /// How far the mean of `entrants` is above that of `others`, or of all if there are none.
+    pub(crate) fn between_means(&self, entrants: &[usize], others: &[usize]) -> Option<Estimate> {
+        let places = |group: &[usize]| group.iter().map(|&one| self.layout().entrant(one)).collect::<Option<Vec<_>>>();
+        let (own, theirs) = (places(entrants)?, places(others)?);
+        let all = Vec::from_iter(0..self.layout().entrants.len());
+        let mut contrast = vec![0.0; self.layout().len()];
+        for (group, sign) in [(&own, 1.0), (if theirs.is_empty() { &all } else { &theirs }, -1.0)] {
+            group.iter().for_each(|&place| contrast[place] += sign / group.len() as f64);
+        }
+        if contrast.iter().all(|&weight| weight == 0.0) {
+            return Some(Estimate { value: 0.0, low: 0.0, high: 0.0 });
+        }
+        let about = [own, theirs].concat();
+        Some(self.spread.estimate(&self.peak, &contrast, &about, self.widening).on_scale(0.0, ELO_PER_UNIT))
+    }
+
     fn above_mean(&self, place: usize, among: &[usize]) -> Estimate {
         let mut contrast = vec![0.0; self.layout().len()];
         among.iter().for_each(|&other| contrast[other] = -1.0 / among.len() as f64);

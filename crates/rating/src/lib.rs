@@ -21,6 +21,7 @@ mod matrix;
 mod pairings;
 mod ratio;
 mod results;
+mod samples;
 mod scores;
 mod slope;
 mod sprt;

@@ -1,6 +1,7 @@
 mod coverage;
 mod fits;
 mod ratios;
+mod samples;
 mod seats;
 mod sequential;
 mod world;
