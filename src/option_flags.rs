@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use serde_json::Map;
 use tiltyard_catalog::GameKind;
 use tiltyard_game::{Descriptor, GameOption, Json, OptionValue, SetupError, files, text};
-use tiltyard_players::{Entrant, GameSpec};
+use tiltyard_players::GameSpec;
 
 use crate::failure::wrong_call;
 
@@ -102,17 +102,7 @@ impl OptionFlags {
                 name.replace('_', "-")
             )));
         }
-        let options = chosen_options(game, &self.0)?.into();
-        let entrants = vec![Entrant::default_house(about); about.sides];
-        let trial = GameSpec {
-            game: about.name.into(),
-            seed: 0,
-            options,
-            deadline_ms: None,
-            entrants,
-            past: None,
-            masked: false,
-        };
+        let trial = GameSpec::of_house_players(game, chosen_options(game, &self.0)?.into());
         trial.validate().map(|()| trial.options).map_err(wrong_call)
     }
 }

@@ -139,3 +139,18 @@ fn a_data_folder_that_a_models_work_makes_is_private() {
     run(&yard, &provider, "bot generate --model openai/a").ok();
     assert_eq!(std::fs::metadata(yard.path("data")).unwrap().permissions().mode() & 0o777, 0o700);
 }
+
+#[test]
+fn each_sample_is_asked_for_alone_and_more_samples_add_only_the_new_ones() {
+    let (yard, provider) = (Yard::new(), StandIn::saying([fenced(GOOD)]));
+    let ids = || roster(&yard).iter().map(|bot| bot[0].as_str().unwrap().to_owned()).collect::<Vec<_>>();
+    run(&yard, &provider, "bot generate --model Cool=openai/a --samples 2").ok();
+    assert_eq!(ids(), ["cool", "cool-2"]);
+    let lines = run(&yard, &provider, "bot generate --model Cool=openai/a openai/a --samples 3 --json").json_lines();
+    assert_eq!(
+        [&lines[0]["id"], &lines[0]["name"], &lines[0]["sample"]],
+        [&json!("cool-3"), &json!("Cool"), &json!(3)]
+    );
+    assert_eq!(ids(), ["a", "a-2", "a-3", "cool", "cool-2", "cool-3"]);
+    assert!(provider.requests().len() == 6 && provider.requests().iter().all(|call| !call.prompt.contains(GOOD)));
+}

@@ -34,6 +34,11 @@ pub struct Work {
 }
 
 impl Commission<'_> {
+    pub const USUAL_REPAIRS: u32 = 2;
+    pub const USUAL_MILLIS: u64 = 1_200_000;
+    /// The most bots that one model is asked for.
+    pub const MOST_SAMPLES: u32 = 100;
+
     /// Has a model write until `review`, which is given each finished reply, finds no problem.
     pub fn place<E: From<Error>>(
         &self,
@@ -67,15 +72,17 @@ impl Commission<'_> {
         let Some(last_problem) = work.calls.last().and_then(|call| call.error.as_ref()) else { return prompt };
         prompt += &format!("\n\n# Repair {} of at most {}\n\n", work.repairs, self.repairs);
         if let Draft { code: Some(code), problem: Some(problem) } = &work.draft {
-            let fence = "`".repeat(code.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
-            prompt += &format!(
-                "You wrote:\n\n{fence}js\n{}\n{fence}\n\nIt failed its check:\n\n{problem}\n\n",
-                code.trim_end()
-            );
+            prompt += &format!("You wrote:\n\n{}\n\nIt failed its check:\n\n{problem}\n\n", fenced(code));
         }
         if work.draft.code.is_none() || work.draft.problem.as_ref() != Some(last_problem) {
             prompt += &format!("Your last reply could not be used: {last_problem}.\n\n");
         }
         prompt + "Reply with the whole corrected file, in one code block."
     }
+}
+
+/// JavaScript in a block of Markdown that nothing in it can close.
+pub fn fenced(code: &str) -> String {
+    let fence = "`".repeat(code.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
+    format!("{fence}js\n{}\n{fence}", code.trim_end())
 }

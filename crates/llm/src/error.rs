@@ -31,6 +31,8 @@ pub enum Error {
     ModelChanged { model: Model, before: String, now: String },
     #[error("--max-tokens-total {0} is spent")]
     BudgetSpent(u64),
+    #[error("interrupted")]
+    Interrupted,
     #[error("cannot start the client for {provider}: {detail}")]
     Setup { provider: Provider, detail: String },
 }

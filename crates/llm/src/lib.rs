@@ -16,19 +16,19 @@ mod reply;
 mod settings;
 mod tuning;
 
-pub use author::{Commission, Draft, Work};
+pub use author::{Commission, Draft, Work, fenced};
 pub use base_url::BaseUrl;
-pub use client::Models;
+pub use client::{Models, estimate_tokens};
 pub use error::Error;
 pub use model::{Model, Provider};
 pub use player::ModelPlayer;
 #[cfg(fuzzing)]
 pub use player::fuzz_reply;
 pub use price::Price;
-pub use profile::{KeyVariable, Profile};
+pub use profile::{KeyVariable, Profile, toml_error};
 pub use reply::without_reasoning;
 pub use settings::{PerProvider, Settings};
-pub use tuning::{Effort, Extra, Temperature, Tuning};
+pub use tuning::{Effort, Extra, Temperature, Tuning, hide_secrets};
 
 /// Changes whenever a game's prompt or the reading of replies does, so that games from before are not reused.
 const PROMPT_VERSION: u32 = 1;

@@ -11,8 +11,6 @@ use crate::client::thinking;
 use crate::{BaseUrl, Error, Model, Tuning};
 
 const FILE_VERSION: u64 = 1;
-const KEYS: [&str; 9] =
-    ["model", "base_url", "api_key_env", "temperature", "effort", "max_tokens", "instructions", "extra", "version"];
 
 /// What it leaves out is taken from the run's [`Settings`](crate::Settings).
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,9 +22,12 @@ pub struct Profile {
 }
 
 impl Profile {
+    pub const KEYS: [&str; 8] =
+        ["model", "base_url", "api_key_env", "temperature", "effort", "max_tokens", "instructions", "extra"];
+
     /// Reads a player file. No error quotes it, since a key may have been typed into it by mistake.
     pub fn from_toml(file: &str) -> Result<Self, String> {
-        let table: Map<String, Value> = toml::from_str(file).map_err(|error| syntax_error(file, &error))?;
+        let table: Map<String, Value> = toml::from_str(file).map_err(|error| toml_error(file, &error))?;
         let mut fields = Map::new();
         for (key, value) in table {
             let known = known_key(&key)?;
@@ -37,23 +38,38 @@ impl Profile {
         if let Some(version) = field::<u64>(&fields, "version")?.filter(|&version| version != FILE_VERSION) {
             return Err(format!("it has version {version}, and this Tiltyard reads version {FILE_VERSION}"));
         }
+        Self::from_fields(&fields)
+    }
+
+    /// Reads the values of [`KEYS`](Self::KEYS). An error about one begins with its key, in backticks.
+    pub fn from_fields(fields: &Map<String, Value>) -> Result<Self, String> {
         if fields.get("instructions").is_some_and(|words| !words.is_string()) {
             return Err("`instructions`: expected text in quotes".to_owned());
         }
         let profile = Self {
-            model: field(&fields, "model")?
+            model: field(fields, "model")?
                 .ok_or(r#"it needs a model, as in model = "ollama/qwen3", or else a program's `command`"#)?,
-            base_url: field(&fields, "base_url")?,
-            api_key_env: field(&fields, "api_key_env")?,
+            base_url: field(fields, "base_url")?,
+            api_key_env: field(fields, "api_key_env")?,
             tuning: Tuning {
-                temperature: field(&fields, "temperature")?,
-                effort: field(&fields, "effort")?,
-                max_tokens: field(&fields, "max_tokens").map_err(|_| "`max_tokens`: expected a whole number from 1")?,
-                instructions: field::<String>(&fields, "instructions")?.map(|words| words.trim().replace("\r\n", "\n")),
-                extra: field(&fields, "extra")?,
+                temperature: field(fields, "temperature")?,
+                effort: field(fields, "effort")?,
+                max_tokens: field(fields, "max_tokens").map_err(|_| "`max_tokens`: expected a whole number from 1")?,
+                instructions: field::<String>(fields, "instructions")?.map(|words| words.trim().replace("\r\n", "\n")),
+                extra: field(fields, "extra")?,
             },
         };
         profile.check().map(|()| profile)
+    }
+
+    /// What to do in place of a key that is unknown, where that is not a matter of spelling.
+    pub fn advice_for(key: &str) -> Option<String> {
+        let advice = match key {
+            "api_key" | "key" => "put the key in an environment variable, and name that in `api_key_env`",
+            "top_p" | "top_k" | "min_p" => "a provider's own fields go in `extra`",
+            _ => return None,
+        };
+        Some(advice.to_owned())
     }
 
     /// What makes these settings impossible to obey, if anything does.
@@ -88,7 +104,8 @@ impl FromStr for Profile {
     }
 }
 
-fn syntax_error(file: &str, error: &toml::de::Error) -> String {
+/// Names the line, and quotes nothing of it.
+pub fn toml_error(file: &str, error: &toml::de::Error) -> String {
     let before = error.span().and_then(|span| file.get(..span.start)).unwrap_or_default();
     let number = before.matches('\n').count();
     let hint = match file.lines().nth(number).unwrap_or_default() {
@@ -101,14 +118,14 @@ fn syntax_error(file: &str, error: &toml::de::Error) -> String {
 
 fn known_key(typed: &str) -> Result<&'static str, String> {
     let plain = typed.to_ascii_lowercase().replace('-', "_");
-    KEYS.into_iter().find(|key| *key == plain).ok_or_else(|| {
-        let hint = match (plain.as_str(), text::nearest(&plain, KEYS)) {
-            ("api_key" | "key", _) => {
-                "put the key in an environment variable, and name that in `api_key_env`".to_owned()
+    let keys = || Profile::KEYS.into_iter().chain(["version"]);
+    keys().find(|key| *key == plain).ok_or_else(|| {
+        let hint = Profile::advice_for(&plain).unwrap_or_else(|| match text::nearest(&plain, keys()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => {
+                format!("the keys are {}, and a provider's own fields go in `extra`", Profile::KEYS[..7].join(", "))
             }
-            (_, Some(nearest)) => format!("did you mean `{nearest}`?"),
-            _ => format!("the keys are {}, and a provider's own fields go in `extra`", KEYS[..7].join(", ")),
-        };
+        });
         format!("unknown key `{}`: {hint}", text::printable(&text::shorten(typed, 40)))
     })
 }

@@ -100,7 +100,8 @@ impl Extra {
     }
 }
 
-fn hide_secrets(value: &mut Value) {
+/// Replaces each text whose field is named as a key is.
+pub fn hide_secrets(value: &mut Value) {
     const ENDINGS: [&str; 7] =
         ["key", "secret", "password", "authorization", "access_token", "auth_token", "api_token"];
     value.as_array_mut().into_iter().flatten().for_each(hide_secrets);

@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use tiltyard_catalog::GameKind;
-use tiltyard_game::{Abort, Json, PlayerInfo, PlayerKind, Replay, Seat, json};
+use tiltyard_game::{Abort, Json, ModelUsage, PlayerInfo, PlayerKind, Replay, Seat, json};
 use tiltyard_llm::{Models, Profile};
 use tiltyard_sandbox::{Sandbox, memory};
 use tokio_util::sync::CancellationToken;
@@ -79,6 +79,18 @@ impl Host {
         &self.models
     }
 
+    /// The same host, for players who are no models. It has none of the settings for those.
+    #[must_use]
+    pub fn without_models(&self) -> Self {
+        Self { models: Models::default(), ..self.clone() }
+    }
+
+    /// The same host, but it keeps its models' replies as [`Models::for_game`] does.
+    #[must_use]
+    pub fn keeping_replies(&self, job: &str) -> Self {
+        Self { models: self.models.for_game(job), ..self.clone() }
+    }
+
     /// A host for one run. It shares this one's processes and cores and stops with it, but can also be stopped alone.
     #[must_use]
     pub fn for_run(&self) -> Self {
@@ -143,12 +155,18 @@ impl Host {
             return play(self);
         }
         // The game's calls are kept until it ends, so that a stopped game resumes without paying for them again.
-        let host = Self { models: self.models.for_game(&json::to_string(spec)), ..self.clone() };
+        let host = self.keeping_replies(&json::to_string(spec));
         let replay = play(&host)?;
         if replay.outcome().is_some() {
             host.models.game_over();
         }
         Ok(replay)
+    }
+
+    /// Plays a game, and estimates the calls and the tokens in that models would have needed in all of its seats.
+    pub fn prompts_of(&self, spec: &GameSpec) -> Result<ModelUsage, Abort> {
+        let game = tiltyard_catalog::game(&spec.game).map_err(|error| Abort::Stop(error.to_string()))?;
+        seating::of(game)?.prompts_of(&self.play(spec)?).map_err(|error| Abort::Host(error.to_string()))
     }
 
     /// Builds the programs, and finds a missing interpreter, a wrong key or an unknown model, before the first game.

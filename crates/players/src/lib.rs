@@ -1,5 +1,6 @@
 //! Who can play. A name is [`resolve`]d to an [`Entrant`], and a [`Host`] seats it.
 
+mod authoring;
 mod bot;
 mod cores;
 mod entrant;
@@ -16,11 +17,12 @@ mod spec;
 mod spelling;
 mod wire_player;
 
+pub use authoring::Written;
 pub use bot::{Bot, Check};
 pub use entrant::{Credit, Entrant, Source};
 pub use host::Host;
 pub use local_players::LocalPlayers;
-pub use naming::{NameError, files_of_player, resolve, resolve_id, resolve_model};
+pub use naming::{NameError, files_of_player, resolve, resolve_author, resolve_id, resolve_or_author};
 pub use params::Params;
 pub use program::{Package, Program};
 pub use roster::{Roster, RosterEntry, RosterError};

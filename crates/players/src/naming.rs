@@ -26,13 +26,25 @@ pub enum NameError {
 
 /// Looks up any spelling of a player. It reads files and names programs, so it is only for the operator's own words.
 pub fn resolve(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Entrant, NameError> {
+    let entrant = resolve_or_author(game, spelling, roster)?;
+    let model = match Spelling::parse(spelling).1 {
+        _ if entrant.profile().is_none() || game.seats_models() => return Ok(entrant),
+        Spelling::PlayerFile(path) => path.to_string_lossy(),
+        _ => entrant.profile().map(|profile| profile.model.to_string()).unwrap_or_default().into(),
+    };
+    let mend = format!("have it write a bot with `tiltyard bot generate --model {model}`");
+    Err(NameError::Player(format!("a model cannot play {} itself: {mend}", game.about().title)))
+}
+
+/// As [`resolve`], but it also takes a model that could only write bots for `game`.
+pub fn resolve_or_author(game: &dyn GameKind, spelling: &str, roster: &Path) -> Result<Entrant, NameError> {
     let params: Params = Spelling::split_params(spelling).1.parse().map_err(NameError::Player)?;
     let (name, spelling) = Spelling::parse(spelling);
     let entrant = match spelling {
         Spelling::Path(path) => Entrant::from_bot(Bot::read(path)?),
         Spelling::Exec(command) => program(command)?,
-        Spelling::Llm(model) => language_model(game, model, resolve_model(model)?)?,
-        Spelling::PlayerFile(path) => player_file(game, path)?,
+        Spelling::Llm(model) => language_model(resolve_model(model)?),
+        Spelling::PlayerFile(path) => player_file(path)?,
         Spelling::Id(id) => match Roster::load_or_empty(roster) {
             Ok(roster) => resolve_id(game, id, &roster).map_err(|error| with_file_hint(error, id))?,
             Err(error) => Entrant::house(game.about(), id).ok_or(error)?,
@@ -85,8 +97,15 @@ fn program(command: &str) -> Result<Entrant, NameError> {
     }
 }
 
-/// Looks up `PROVIDER/MODEL` or a player file, and gives the name that it goes by.
-pub fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
+/// Looks up `PROVIDER/MODEL` or a player file, after any `NAME=`, and gives the name that it goes by.
+pub fn resolve_author(spelling: &str) -> Result<(String, Profile), NameError> {
+    match Spelling::parse(spelling).0 {
+        Some(name) => Ok((text::composed(name), resolve_model(&spelling[name.len() + 1..])?.1)),
+        None => resolve_model(spelling),
+    }
+}
+
+fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
     if !Spelling::split_params(spelling).1.is_empty() {
         return Err(NameError::Player(format!("{spelling}: only bots and programs take parameters")));
     }
@@ -98,10 +117,10 @@ pub fn resolve_model(spelling: &str) -> Result<(String, Profile), NameError> {
     Ok((profile.model.to_string(), profile))
 }
 
-fn player_file(game: &dyn GameKind, path: &Path) -> Result<Entrant, NameError> {
+fn player_file(path: &Path) -> Result<Entrant, NameError> {
     let text = files::read_text(path, MAX_PLAYER_FILE_BYTES)?;
     let Some(file) = ProgramFile::parse(&text) else {
-        return language_model(game, &path.to_string_lossy(), model_file(path, &text)?);
+        return model_file(path, &text).map(language_model);
     };
     let program = file.and_then(|file| file.into_program(path)).map_err(|cause| wrong_file(path, &cause))?;
     Ok(Entrant::new(stem(path), Source::Exec(program.into())))
@@ -125,14 +144,6 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn language_model(
-    game: &dyn GameKind,
-    spelling: &str,
-    (name, profile): (String, Profile),
-) -> Result<Entrant, NameError> {
-    if !game.seats_models() {
-        let mend = format!("have it write a bot with `tiltyard bot generate --model {spelling}`");
-        return Err(NameError::Player(format!("a model cannot play {} itself: {mend}", game.about().title)));
-    }
-    Ok(Entrant::new(name, Source::Llm(Arc::new(profile))))
+fn language_model((name, profile): (String, Profile)) -> Entrant {
+    Entrant::new(name, Source::Llm(Arc::new(profile)))
 }

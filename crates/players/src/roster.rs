@@ -46,6 +46,9 @@ pub struct RosterEntry {
     /// How often that model was asked to repair it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repairs: Option<u32>,
+    /// Which of that model's bots it is. Absent for the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<u32>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -7,8 +7,10 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use tiltyard_catalog::{GameKind, Registry};
-use tiltyard_game::{Abort, Assignment, Described, Json, Match, Player, Replay, Seat, SeatSet, json};
-use tiltyard_llm::ModelPlayer;
+use tiltyard_game::{
+    Abort, Assignment, Described, Json, Match, Mismatch, ModelUsage, Player, Replay, Seat, SeatSet, json, play_back,
+};
+use tiltyard_llm::{ModelPlayer, estimate_tokens};
 
 use crate::bot::{self, BotPlayer};
 use crate::cores::Elsewhere;
@@ -22,6 +24,7 @@ pub(crate) trait Seating: Sync {
     fn play(&self, host: &Host, game: &dyn GameKind, spec: &GameSpec) -> Result<Replay, Abort>;
     fn check(&self, host: &Host, bot: &Arc<Bot>, options: &Json) -> Result<Check, Abort>;
     fn moves_legally(&self, host: &Host, bot: &Arc<Bot>) -> Result<bool, Abort>;
+    fn prompts_of(&self, replay: &Replay) -> Result<ModelUsage, Mismatch>;
     fn local_players(
         &self,
         host: &Host,
@@ -89,6 +92,19 @@ impl<G: Described> Seating for SeatingOf<G> {
 
     fn moves_legally(&self, host: &Host, bot: &Arc<Bot>) -> Result<bool, Abort> {
         bot::moves_legally::<G>(host.sandbox(), bot)
+    }
+
+    fn prompts_of(&self, replay: &Replay) -> Result<ModelUsage, Mismatch> {
+        let mut usage = ModelUsage::default();
+        let Some(prompter) = G::PROMPTER else { return Ok(usage) };
+        play_back::<G>(replay, |game| {
+            for turn in game.turns() {
+                usage.calls += 1;
+                usage.input_tokens +=
+                    estimate_tokens(prompter.rules(&turn.view).len() + prompter.turn(&turn.view, "").len());
+            }
+        })?;
+        Ok(usage)
     }
 
     fn local_players(

@@ -27,6 +27,13 @@ pub struct GameSpec {
 }
 
 impl GameSpec {
+    /// A game with the default house player on each side.
+    pub fn of_house_players(game: &dyn GameKind, options: Json) -> Self {
+        let about = game.about();
+        let entrants = vec![Entrant::default_house(about); about.sides];
+        Self { game: about.name.into(), seed: 0, options, deadline_ms: None, entrants, past: None, masked: false }
+    }
+
     /// Finds what is wrong with the options or the number of players, without starting anybody.
     pub fn validate(&self) -> Result<(), SetupError> {
         let game = tiltyard_catalog::game(&self.game).map_err(|error| SetupError(error.to_string()))?;

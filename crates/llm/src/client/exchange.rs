@@ -43,7 +43,7 @@ impl Question {
     }
 }
 
-pub(super) fn estimate_tokens(bytes: usize) -> u64 {
+pub fn estimate_tokens(bytes: usize) -> u64 {
     bytes.div_ceil(4) as u64
 }
 

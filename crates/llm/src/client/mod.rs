@@ -23,7 +23,7 @@ use tokio::sync::Semaphore;
 
 use self::budget::Budget;
 use self::caller::Caller;
-use self::exchange::estimate_tokens;
+pub use self::exchange::estimate_tokens;
 pub(crate) use self::exchange::{Answer, Ending, Question};
 use self::journal::Journal;
 use self::link::Link;
@@ -106,9 +106,24 @@ impl Models {
         self.settings().games_at_once()
     }
 
+    /// Lets the calls that a server has begun end, and refuses all others, those that wait for a slot included.
+    pub fn close(&self) {
+        self.shared.budget.close();
+    }
+
     /// Whether a call has been refused for want of tokens.
     pub fn budget_spent(&self) -> bool {
         self.shared.budget.is_spent()
+    }
+
+    /// The refusal, once there has been one.
+    pub fn spent_budget(&self) -> Option<Error> {
+        self.settings().max_tokens_total.filter(|_| self.budget_spent()).map(Error::BudgetSpent)
+    }
+
+    /// The most tokens in one of the model's replies, if the user set that.
+    pub fn reply_limit(&self, profile: &Profile) -> Option<u32> {
+        self.settings().complete(profile).tuning.max_tokens.map(u32::from)
     }
 
     /// What some tokens of the model `PROVIDER/MODEL` cost, if the user gave its price.
@@ -121,7 +136,7 @@ impl Models {
     }
 
     /// `rules`, and then the model's own instructions.
-    pub(crate) fn system_prompt(&self, profile: &Profile, rules: &str) -> Arc<str> {
+    pub fn system_prompt(&self, profile: &Profile, rules: &str) -> Arc<str> {
         match self.settings().complete(profile).tuning.instructions {
             Some(instructions) if rules.is_empty() => instructions.into(),
             Some(instructions) => format!("{}\n\n## Your instructions\n\n{instructions}\n", rules.trim_end()).into(),
