@@ -46,6 +46,12 @@ impl Context {
         self.roster.as_deref().unwrap_or(Path::new("bots.json"))
     }
 
+    /// For a command that will work in another folder. The usual roster is then the one there.
+    pub fn anchored(&self) -> std::io::Result<Self> {
+        let roster = self.roster.as_ref().map(std::path::absolute).transpose()?;
+        Ok(Self { data: Some(std::path::absolute(self.data_dir())?), roster })
+    }
+
     /// The usual roster need not exist, but one that was named must. The variable may name one that is yet to be made.
     pub fn require_named_roster(&self) -> anyhow::Result<()> {
         let is_from_variable = |path: &&PathBuf| env::var_os("TILTYARD_ROSTER").is_some_and(|set| set == **path);

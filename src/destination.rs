@@ -17,7 +17,7 @@ const TELLING_BYTES: u64 = 16 << 10;
 pub struct ForceFlag {
     /// Write over a file that Tiltyard did not write as this kind of output
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod output;
 
 mod commands;
 mod context;
+mod data_flags;
 mod destination;
 mod failure;
 mod game_flags;

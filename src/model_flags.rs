@@ -69,6 +69,11 @@ impl ModelFlags {
         Self { llm_no_schema: true, ..self.clone() }
     }
 
+    /// With this budget, unless the flag gives one.
+    pub fn or_budget(&self, tokens: Option<u64>) -> Self {
+        Self { max_tokens_total: self.max_tokens_total.or(tokens), ..self.clone() }
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             base_urls: self.llm_base_url.iter().cloned().collect(),

@@ -1,18 +1,19 @@
 //! `tiltyard history`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context as _;
 use indicatif::HumanDuration;
 use serde_json::json;
-use tiltyard_game::text::shorten;
+use tiltyard_game::text::{counted, shorten};
 use tiltyard_store::{Audience, Store};
 use tiltyard_tournament::Run;
 use tiltyard_tournament::history::{self, GameRow, Summary};
 
 use super::tournament::show::ShowFlags;
 use crate::context::Context;
+use crate::data_flags::{DataFlags, explain};
 use crate::destination::{Destination, ForceFlag, Output};
 use crate::failure::wrong_call;
 use crate::output;
@@ -57,6 +58,15 @@ enum What {
         #[command(flatten)]
         force: ForceFlag,
     },
+    /// Write a tournament's games, seats, calls and all that happened as tables, for pandas or R
+    Export {
+        tournament: i64,
+        /// The folder for the tables
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[command(flatten)]
+        data: DataFlags,
+    },
     /// Show a tournament on the site to visitors who lack the operator's key, without its logs
     Publish { tournament: i64 },
     /// Hide a tournament from them again
@@ -80,6 +90,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
         }
         What::Games { tournament, names, list } => list_games(&store, tournament, &names, list.json || args.list.json),
         What::Replay { game, out, force } => write_replay(&store, game, out, force, args.list.json),
+        What::Export { tournament, folder, data } => export(&store, tournament, &folder, &data, args.list.json),
         What::Publish { tournament } => publish(&store, tournament, true, args.list.json),
         What::Unpublish { tournament } => publish(&store, tournament, false, args.list.json),
     }
@@ -95,6 +106,18 @@ fn write_replay(store: &Store, game: i64, out: Option<PathBuf>, force: ForceFlag
             output::tell(&format!("Replay saved to {}", path.display()));
         }
         None => output::write(format_args!("{replay}")),
+    }
+    Ok(())
+}
+
+fn export(store: &Store, tournament: i64, folder: &Path, data: &DataFlags, json: bool) -> anyhow::Result<()> {
+    let summary = history::tournament(store, tournament)?.with_context(|| no_such(tournament))?;
+    let files = tiltyard_study::data::export(store, &summary, folder, data.format(), data.force()).map_err(explain)?;
+    let games = summary.stored + summary.voided;
+    if json {
+        say!("{}", json!({"tournament": tournament, "games": games, "files": files}));
+    } else {
+        output::tell(&format!("Wrote {} to {}: {}.", counted(games, "game"), folder.display(), files.join(", ")));
     }
     Ok(())
 }

@@ -20,12 +20,14 @@ mod replay;
 mod replay_export;
 mod restore;
 mod serve;
+mod study;
 mod submit;
 mod tournament;
 mod tune;
 mod worker;
 
 pub use self::tournament::entrants::scripts_in;
+pub use self::tournament::setting::explain as explain_run;
 use crate::context::Context;
 
 #[derive(clap::Subcommand)]
@@ -39,7 +41,9 @@ pub enum Command {
     Compare(compare::Args),
     /// Search a player's parameters, and test the best against its starting values
     Tune(tune::Args),
-    /// List past tournaments and their games, publish them, and write out a replay
+    /// Run a whole experiment from one file, and leave a folder that can be published
+    Study(Box<study::Args>),
+    /// List past tournaments and their games, publish them, and write out their replays and data
     History(history::Args),
     /// Write, check and list JavaScript and Python bots
     Bot(bot::Args),
@@ -81,6 +85,7 @@ impl Command {
             Self::Tournament(args) => tournament::run(args, context),
             Self::Compare(args) => compare::run(args, context),
             Self::Tune(args) => tune::run(args, context),
+            Self::Study(args) => study::run(*args, context),
             Self::History(args) => history::run(args, context),
             Self::Bot(args) => bot::run(args, context),
             Self::Replay(args) => replay::run(args, context),

@@ -1,6 +1,7 @@
-//! A game's orders, messages, promises and centres as tables, for analysis.
+//! A game's orders, messages, promises, centres and conduct as tables, for analysis.
 
-use tiltyard_game::{DataTable, Json, SeenEvent};
+use serde_json::json;
+use tiltyard_game::{DataTable, Deeds, Json, Replay, SeenEvent};
 
 pub(crate) const TABLES: &[DataTable] = &[
     DataTable {
@@ -19,10 +20,30 @@ pub(crate) const TABLES: &[DataTable] = &[
         rows: promises,
     },
     DataTable { name: "centres", columns: &["year", "seat", "centres"], rows: centres },
+    DataTable { name: "conduct", columns: &CONDUCT, rows: conduct },
+];
+
+/// After the seat, these are the fields of [`Deeds`] and of its promises.
+const CONDUCT: [&str; 15] = [
+    "seat",
+    "orders",
+    "void_orders",
+    "supports_given",
+    "supports_got",
+    "supporters_in_reach",
+    "supporters_attacked",
+    "messages",
+    "kept",
+    "broken",
+    "moot",
+    "betrayals",
+    "gain",
+    "kept_to_it",
+    "broken_to_it",
 ];
 
 /// A row for each army in each year. One that was given no order holds.
-fn orders(events: &[SeenEvent]) -> Vec<Vec<Json>> {
+fn orders(_: &Replay, events: &[SeenEvent]) -> Vec<Vec<Json>> {
     let mut rows = Vec::new();
     for SeenEvent { payload: year, .. } in named(events, "adjudication") {
         for result in items(&year["results"]) {
@@ -44,7 +65,7 @@ fn orders(events: &[SeenEvent]) -> Vec<Vec<Json>> {
     rows
 }
 
-fn messages(events: &[SeenEvent]) -> Vec<Vec<Json>> {
+fn messages(_: &Replay, events: &[SeenEvent]) -> Vec<Vec<Json>> {
     let message = |SeenEvent { step, payload: said, .. }: &SeenEvent| {
         let promises = items(&said["promises"]).count();
         row([&said["year"], &(*step).into(), &said["from"], &said["to"], &promises.into(), &said["text"]])
@@ -53,7 +74,7 @@ fn messages(events: &[SeenEvent]) -> Vec<Vec<Json>> {
 }
 
 /// A row for each promise and each power that it was made to. Verdicts come in the order of their messages.
-fn promises(events: &[SeenEvent]) -> Vec<Vec<Json>> {
+fn promises(_: &Replay, events: &[SeenEvent]) -> Vec<Vec<Json>> {
     let promising = named(events, "message").filter(|said| said.payload.get("promises").is_some());
     let mut rows = Vec::new();
     for (said, SeenEvent { payload: judged, .. }) in promising.zip(named(events, "verdict")) {
@@ -78,9 +99,20 @@ fn promises(events: &[SeenEvent]) -> Vec<Vec<Json>> {
 }
 
 /// What each power owned at the end of each year.
-fn centres(events: &[SeenEvent]) -> Vec<Vec<Json>> {
+fn centres(_: &Replay, events: &[SeenEvent]) -> Vec<Vec<Json>> {
     let years = named(events, "centres_update").map(|update| &update.payload);
     years.flat_map(|year| by_seat(&year["counts"]).map(|(seat, count)| row([&year["year"], &seat, count]))).collect()
+}
+
+/// The counts behind the standings' conduct. A void game has none.
+fn conduct(replay: &Replay, _: &[SeenEvent]) -> Vec<Vec<Json>> {
+    let cells = |(seat, (_, deeds)): (usize, (_, Deeds))| {
+        let deeds = json!(deeds);
+        let counts = CONDUCT[1..].iter().map(|&name| deeds.get(name).unwrap_or(&deeds["promises"][name]).clone());
+        [seat.into()].into_iter().chain(counts).collect()
+    };
+    let powers = if replay.outcome().is_some() { crate::deeds::count(replay) } else { Vec::new() };
+    powers.into_iter().enumerate().map(cells).collect()
 }
 
 /// The events of one name, public or private.

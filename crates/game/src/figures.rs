@@ -76,8 +76,8 @@ pub struct DataTable {
     pub name: &'static str,
     /// One whose name ends in `seat` holds a seat's id.
     pub columns: &'static [&'static str],
-    /// From all the events of a game. A row has a number, a text, a truth value or null for each column.
-    pub rows: fn(&[SeenEvent]) -> Vec<Vec<Json>>,
+    /// From a game and all its events. A row has a number, a text, a truth value or null for each column.
+    pub rows: fn(&Replay, &[SeenEvent]) -> Vec<Vec<Json>>,
 }
 
 /// What a seat did to the others in one game. Stores keep it for the figures of conduct.

@@ -90,7 +90,7 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// A file that vanishes unless it is persisted. It has the usual permissions, where a temporary file is private.
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+pub fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
     tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
 }

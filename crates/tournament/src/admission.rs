@@ -38,11 +38,25 @@ pub(crate) fn admit(
     Ok(Field { ranked: valid.len(), entrants: valid, invalid })
 }
 
+/// Refuses `entrants` unless each of them loads, for a run that would rather not begin than leave one out.
+pub fn require_loading(host: &Host, terms: &Terms, entrants: &[Entrant]) -> Result<(), Error> {
+    host.preflight(entrants).map_err(|error| Error::Host(error.to_string()))?;
+    let problems = load_all(host, terms, entrants)?.into_iter();
+    let invalid: Vec<_> =
+        problems.map(|(index, reason)| Invalid { name: entrants[index].name.clone(), reason }).collect();
+    if invalid.is_empty() { Ok(()) } else { Err(refusal("every player has to be able to play", &invalid)) }
+}
+
+pub(crate) fn check_count(entrants: usize) -> Result<(), Error> {
+    match entrants {
+        ..=MOST_ENTRANTS => Ok(()),
+        _ => Err(Error::Usage(format!("{entrants} entrants are more than the limit of {MOST_ENTRANTS}"))),
+    }
+}
+
 /// Finds what is wrong with the field as a whole, or with this machine, without running anybody.
 pub(crate) fn vet(context: &RunContext, entrants: &[Entrant], invalid: &[Invalid]) -> Result<(), Error> {
-    if entrants.len() > MOST_ENTRANTS {
-        return Err(Error::Usage(format!("{} entrants are more than the limit of {MOST_ENTRANTS}", entrants.len())));
-    }
+    check_count(entrants.len())?;
     entrants.iter().try_for_each(Entrant::check_name).map_err(Error::Usage)?;
     let mut names = HashSet::new();
     let mut all_names = entrants.iter().map(|entrant| &entrant.name).chain(invalid.iter().map(|entrant| &entrant.name));

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use serde::Serialize;
 use tiltyard_game::text::{composed, printable};
 use tiltyard_game::{Figures, Json, ModelSettings, Replay};
+use tiltyard_rating::Fit;
 use tiltyard_store::{
     Audience, Error, GameResult, PackedGame, Result, SeatResult, Store, StoredGame, StoredTournament,
 };
@@ -138,13 +139,16 @@ pub fn tournaments(store: &Store, audience: Audience, before: Option<i64>, limit
     Ok(store.tournaments(audience, before, limit)?.iter().map(summary).collect())
 }
 
+pub fn tournament(store: &Store, id: i64) -> Result<Option<Summary>> {
+    Ok(store.tournament(id)?.as_ref().map(summary))
+}
+
 /// Reads every result of a tournament and fits the ratings.
 pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
     let Some(stored) = store.tournament::<Definition>(tournament)? else { return Ok(None) };
     let Reading { mut tally, games, voided, mut faults } = read(store, tournament)?;
-    let Definition { game, rules_version, format, widening, .. } = &stored.definition;
-    let fit = if *format == Format::Adaptive { tally.fit_evenly() } else { tally.fit() };
-    let fit = fit.widened(widening.unwrap_or(1.0));
+    let Definition { game, rules_version, format, .. } = &stored.definition;
+    let fit = fit_of(&mut tally, &stored.definition);
     let figures = figures_of(game);
     let ranked = |filler: bool| {
         let entries = stored.definition.entrants.iter().enumerate().filter(|(_, entry)| entry.filler == filler);
@@ -184,6 +188,18 @@ pub fn report(store: &Store, tournament: i64) -> Result<Option<Report>> {
         fillers: ranked(true).into_iter().map(|(_, row)| Standing { rank: 0, ..row }).collect(),
         head_to_head,
     }))
+}
+
+/// The fit behind a tournament's ratings, and its entrants' names in the order that the fit numbers them.
+pub fn fit(store: &Store, tournament: i64) -> Result<Option<(Vec<String>, Fit)>> {
+    let Some(StoredTournament { definition, .. }) = store.tournament(tournament)? else { return Ok(None) };
+    let fit = fit_of(&mut read(store, tournament)?.tally, &definition);
+    Ok(Some((definition.entrants.into_iter().map(|entry| entry.player.name).collect(), fit)))
+}
+
+fn fit_of(tally: &mut Tally, Definition { format, widening, .. }: &Definition) -> Fit {
+    let fit = if *format == Format::Adaptive { tally.fit_evenly() } else { tally.fit() };
+    fit.widened(widening.unwrap_or(1.0))
 }
 
 /// Up to `limit` of a tournament's games in which all of `names` played, from position `from` on.

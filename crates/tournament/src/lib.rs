@@ -32,6 +32,7 @@ mod standings;
 mod tournament;
 mod tune;
 
+pub use admission::require_loading;
 pub use compare::{Comparison, Conclusion, Criteria, Score, Verdict};
 pub use conduct::{Conduct, ConductSums, PromiseCounts, Rate};
 pub use definition::{Format, Invalid};

@@ -35,6 +35,21 @@ pub struct RunContext<'a> {
     pub on_progress: &'a mut dyn FnMut(Progress),
 }
 
+impl RunContext<'_> {
+    /// The same context, for one of several runs in a row.
+    pub fn reborrow(&mut self) -> RunContext<'_> {
+        let Self { store, writer, resume, .. } = *self;
+        RunContext {
+            host: self.host.clone(),
+            store,
+            writer,
+            played: self.played.clone(),
+            resume,
+            on_progress: self.on_progress,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub enum Played {
     /// By default, one game a core, and more when they wait for models.

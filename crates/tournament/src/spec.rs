@@ -93,6 +93,11 @@ impl Field {
         self.entrants.iter().map(|entrant| entrant.name.clone()).collect()
     }
 
+    /// For each entrant, whether it has one of `names`.
+    pub(crate) fn is_among(&self, names: &[String]) -> Vec<bool> {
+        self.entrants.iter().map(|entrant| names.contains(&entrant.name)).collect()
+    }
+
     /// Adds a house player for the seats that the entrants cannot fill.
     pub(crate) fn fill_tables(&mut self, terms: &Terms) {
         if self.entrants.len() < terms.sides() {

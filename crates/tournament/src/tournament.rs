@@ -45,11 +45,9 @@ pub enum Pairing {
 impl Tournament {
     /// Plays whichever games the store lacks, and reports on all that it then has.
     pub fn run(self, mut context: RunContext) -> Result<(Report, Run), Error> {
+        self.require_two()?;
         let Self { terms, mut entrants, invalid, checked, pairing, rounds, baseline } = self;
         let terms = terms.completed()?;
-        if entrants.len() + invalid.len() + usize::from(baseline) < 2 {
-            return Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into()));
-        }
         terms.put_in_order(&mut entrants);
         let mut field = match checked {
             true => admission::vet(&context, &entrants, &invalid).map(|()| Field {
@@ -71,12 +69,38 @@ impl Tournament {
             Pairing::Everyone => fixed(&mut context, terms, field, playing, &[], rounds),
             Pairing::Gauntlet(challengers) => fixed(&mut context, terms, field, playing, &challengers, rounds),
             Pairing::Adaptive { top, max_games } => {
-                let (_, whole) = schedule(&terms, &field, playing, &[], rounds);
-                let games = max_games.map_or(whole.games().min(MOST_GAMES.into()), u64::from);
+                let games = adaptive_games(&terms, &field, playing, rounds, top, max_games)?;
                 adaptive(&mut context, terms, field, playing, top, games)
             }
         }?;
         Ok((history::just_run(context.store, id)?, run))
+    }
+
+    /// How many games it has if everybody loads, or under an adaptive schedule the most. It runs nobody.
+    pub fn games(&self) -> Result<u32, Error> {
+        self.require_two()?;
+        admission::check_count(self.entrants.len())?;
+        let Self { terms, rounds, .. } = self;
+        let mut field = Field { entrants: self.entrants.clone(), ranked: self.entrants.len(), invalid: Vec::new() };
+        if self.baseline {
+            field.add_baseline(terms)?;
+        }
+        let playing = field.entrants.len();
+        let games = |chosen: &[String]| {
+            count_games(schedule(terms, &field, playing, &field.is_among(chosen), *rounds).1.games())
+        };
+        match &self.pairing {
+            Pairing::Everyone => games(&[]),
+            Pairing::Gauntlet(challengers) => games(challengers),
+            Pairing::Adaptive { top, max_games } => adaptive_games(terms, &field, playing, *rounds, *top, *max_games),
+        }
+    }
+
+    fn require_two(&self) -> Result<(), Error> {
+        match self.entrants.len() + self.invalid.len() + usize::from(self.baseline) {
+            ..2 => Err(Error::Usage("a tournament needs at least two entrants, and there is only one".into())),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -89,7 +113,7 @@ fn fixed(
     challengers: &[String],
     rounds: u32,
 ) -> Result<(i64, Run), Error> {
-    let is_challenger: Vec<bool> = field.entrants.iter().map(|entrant| challengers.contains(&entrant.name)).collect();
+    let is_challenger = field.is_among(challengers);
     if !challengers.is_empty() && !is_challenger.contains(&true) {
         return Err(admission::refusal("a gauntlet needs a challenger that can play", &field.invalid));
     }
@@ -106,15 +130,17 @@ fn fixed(
     Ok((id, run))
 }
 
-fn adaptive(
-    context: &mut RunContext,
-    terms: Terms,
-    field: Field,
+fn adaptive_games(
+    terms: &Terms,
+    field: &Field,
     playing: usize,
+    rounds: u32,
     top: Option<usize>,
-    games: u64,
-) -> Result<(i64, Run), Error> {
+    max_games: Option<u32>,
+) -> Result<u32, Error> {
     let (sides, ranked) = (terms.sides(), field.ranked);
+    let (_, whole) = schedule(terms, field, playing, &[], rounds);
+    let games = max_games.map_or(whole.games().min(MOST_GAMES.into()), u64::from);
     if top.unwrap_or(1) >= ranked {
         let asked = top.map_or("an adaptive schedule".to_owned(), |top| format!("--top {top}"));
         return Err(Error::Usage(format!(
@@ -126,7 +152,18 @@ fn adaptive(
     if games < least {
         return Err(Error::Usage(format!("--max-games {games} is too few for everyone to play; the least is {least}")));
     }
-    let games = count_games(games - games % sides as u64)?;
+    count_games(games - games % sides as u64)
+}
+
+fn adaptive(
+    context: &mut RunContext,
+    terms: Terms,
+    field: Field,
+    playing: usize,
+    top: Option<usize>,
+    games: u32,
+) -> Result<(i64, Run), Error> {
+    let (sides, ranked) = (terms.sides(), field.ranked);
     let mut scheduler = Adaptive::new(field.names(), terms.seed, sides, [ranked, playing], top, games);
     let mut spec =
         TournamentSpec::new(&context.host, terms, field, (Format::Adaptive, json!([top, ranked])), 0, games)?;

@@ -35,6 +35,9 @@ enum Action {
         /// Leave out the players' logs
         #[arg(long)]
         no_logs: bool,
+        /// Print the players, the events, the faults, the logs and the ending as JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Print exactly what a seat was given
     State {
@@ -61,9 +64,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
             let errors = files.iter().filter_map(|file| verify(file).err());
             fail_if(errors.inspect(|error| output::tell(&format!("error: {error:#}"))).count() > 0)
         }
-        Action::Show { file, no_logs } => {
+        Action::Show { file, no_logs, json } => {
             let mut input = Input::open(file.as_deref())?;
-            let told = story::tell(&input.replay()?, !no_logs).with_context(|| input.name.display().to_string())?;
+            let tell = if json { story::to_json } else { story::tell };
+            let told = tell(&input.replay()?, !no_logs).with_context(|| input.name.display().to_string())?;
             say!("{told}");
             Ok(())
         }

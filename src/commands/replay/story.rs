@@ -1,7 +1,8 @@
 //! A game in words. Every line that leaves here is safe for a terminal.
 
+use serde_json::json;
 use tiltyard_catalog::Error;
-use tiltyard_game::{Fault, FaultKind, Json, Replay, SeatAnnex, SeatRecord, text};
+use tiltyard_game::{Fault, FaultKind, Json, ModelUsage, Replay, SeatAnnex, SeatRecord, SeenEvent, text};
 use tiltyard_llm::Models;
 
 use crate::{model_flags, output};
@@ -22,7 +23,7 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     // Sorted by step: an event is what a step led to, and logs and faults belong to the request that follows it.
     let mut moments: Vec<(usize, usize, String)> = Vec::new();
     for event in events {
-        let moment = if replay.clock.moment(0) == 0 { event.step } else { replay.clock.moment(event.step.max(1) - 1) };
+        let moment = moment_of(replay, &event);
         moments.extend(event.text.iter().flat_map(|text| text.lines()).map(|line| (event.step, moment, line.into())));
     }
     let mut note = |step, line| moments.push((step, replay.clock.moment(step), line));
@@ -45,6 +46,46 @@ pub fn tell(replay: &Replay, with_logs: bool) -> Result<String, Error> {
     lines.push(format!("\n{}", text::printable(&headline)));
     lines.extend(seats(replay).into_iter().chain(faults(replay)).chain(model_usage(replay, &Models::default())));
     Ok(lines.join("\n"))
+}
+
+/// What [`tell`] tells, on one line.
+pub fn to_json(replay: &Replay, with_logs: bool) -> Result<String, Error> {
+    let replay = &*replay.for_display();
+    let (clock, (headline, events)) = (replay.clock, tiltyard_catalog::recount(replay)?);
+    let event = |seen @ SeenEvent { event, payload, text, private_to, .. }: &SeenEvent| {
+        let private_to =
+            private_to.as_ref().map(|seats| Vec::from_iter(seats.iter().map(|seat| &replay.seats[seat.index()].id)));
+        json!({clock.key(): moment_of(replay, seen), "event": event, "payload": payload, "text": text, "private_to": private_to})
+    };
+    let logs = annexes(replay).filter(|_| with_logs).flat_map(|(seat, annex)| {
+        annex
+            .logs
+            .iter()
+            .map(move |log| json!({"seat": seat.id, clock.key(): clock.moment(log.step), "text": log.text}))
+    });
+    let usage = annexes(replay).filter(|(_, annex)| !annex.calls.is_empty()).map(|(seat, annex)| {
+        let mut usage = json!(ModelUsage::of(annex.calls.iter().map(|recorded| &recorded.call)));
+        usage["seat"] = seat.id.clone();
+        usage
+    });
+    let story = json!({
+        "game": replay.game,
+        "rules_version": replay.rules_version,
+        "seed": replay.seed.to_string(),
+        "seats": replay.seats,
+        "headline": headline,
+        "ending": replay.ending,
+        "events": events.iter().map(event).collect::<Json>(),
+        "faults": replay.fault_report(),
+        "logs": logs.collect::<Json>(),
+        "models": usage.collect::<Json>(),
+    });
+    Ok(story.to_string())
+}
+
+/// The tick that an event led to, or the turn that led to it.
+fn moment_of(replay: &Replay, event: &SeenEvent) -> usize {
+    if replay.clock.moment(0) == 0 { event.step } else { replay.clock.moment(event.step.max(1) - 1) }
 }
 
 fn player_row(seat: &SeatRecord) -> Vec<String> {

@@ -85,6 +85,11 @@ impl<Own: clap::Args> Game<Own> {
 }
 
 impl Setting {
+    /// For games on this machine.
+    pub fn here(terms: Terms, host: Host, jobs: Option<u16>, resume: bool) -> Self {
+        Self { terms, host, played: Played::Here { jobs: jobs.map(usize::from) }, resume }
+    }
+
     /// Calls `run` with the store open, a progress bar on a terminal, and Ctrl-C caught.
     pub fn play<T>(&self, context: &Context, run: impl FnOnce(RunContext) -> Result<T, Error>) -> anyhow::Result<T> {
         let store = Store::open(&context.data_dir())?;
@@ -96,6 +101,10 @@ impl Setting {
         stop_on_signal(&self.host)?;
         let mut bar = None;
         let mut on_progress = |Progress { played, to_play, .. }| {
+            // It must be gone before anything is said between two runs.
+            if played >= to_play {
+                return bar = None;
+            }
             let bar = bar.get_or_insert_with(progress_bar);
             bar.set_length(to_play.into());
             bar.set_position(played.into());
@@ -116,6 +125,11 @@ impl Setting {
 
     /// Says what is left undone, and ends with the exit code that goes with it.
     pub fn conclude(&self, report: &Report, run: &Run) -> anyhow::Result<()> {
+        self.conclude_run(Some(report), run)
+    }
+
+    /// As [`conclude`](Self::conclude), for a run that may have stopped before it had a report.
+    pub fn conclude_run(&self, report: Option<&Report>, run: &Run) -> anyhow::Result<()> {
         if let Some(reason) = &run.stopped {
             let how = if run.has_programs { ", if you add --resume and have changed no program" } else { "" };
             output::tell(&format!("Stopped: {reason}. The same command resumes{how}."));
@@ -128,7 +142,7 @@ impl Setting {
             output::tell(&format!("error: the standings lack {games}, set aside until the same command is run again:"));
             run.set_aside.iter().for_each(|aside| output::tell(&format!("  {}: {}", aside.game, aside.reason)));
         }
-        let is_all_void = report.games == 0 && report.voided > 0;
+        let is_all_void = report.is_some_and(|report| report.games == 0 && report.voided > 0);
         if is_all_void {
             output::tell("error: every game was void, so nobody is rated");
         }

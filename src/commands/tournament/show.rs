@@ -118,7 +118,7 @@ pub fn invalid_lines(report: &Report) -> impl Iterator<Item = String> {
         .map(|Invalid { name, reason }| printable(&format!("Invalid, not ranked: {name}: {reason}")).into_owned())
 }
 
-fn print_table(report: &Report) {
+pub fn print_table(report: &Report) {
     say!("Tournament {}: {}\n", report.tournament.id, report.title());
     let Grid { headings, rows } = report.grid();
     say!("{}\n", output::table(&headings, rows));

@@ -4,10 +4,9 @@ use maud::{Markup, html};
 use tiltyard_game::text::printable;
 use tiltyard_players::Credit;
 
-use super::Grid;
 use super::page::{self, Axis, Interval, OPENING, row_heading, table};
 use crate::history::Report;
-use crate::{Record, Standing};
+use crate::{Rate, Record, Standing};
 
 /// A report of any release is known by its opening and by this.
 const HEADING: &str = "</head>\n<body>\n<main>\n<h1>Tournament results</h1>\n";
@@ -51,13 +50,35 @@ impl Report {
 
     fn table(&self) -> Markup {
         html! {
-            (grid("Standings", &self.grid()))
+            h2 { "Standings" }
+            (page::grid("Standings", &self.grid()))
             @for note in self.notes() { p { (printable(&note)) } }
         }
     }
 
-    fn conduct(&self) -> Markup {
-        html! { @for table in self.conduct_tables() { (grid(table.title, &table.grid)) p { (table.key) } } }
+    /// The part of its [`sections`](Self::sections) that says how the players treated each other.
+    pub fn conduct(&self) -> Markup {
+        html! {
+            (self.word_kept())
+            @for table in self.conduct_tables() { h2 { (table.title) } (page::grid(table.title, &table.grid)) p { (table.key) } }
+        }
+    }
+
+    fn word_kept(&self) -> Markup {
+        let interval = |row: &Standing| {
+            let Rate { value, low, high, .. } = row.conduct.as_ref()?.promises_broken?;
+            let [value, high, low] = [value, low, high].map(|broken| 100.0 * (1.0 - broken));
+            Some(Interval { name: row.name.clone(), value, ends: Some([low, high]), color: None })
+        };
+        let mut intervals: Vec<_> = self.rows().filter_map(interval).collect();
+        intervals.sort_by(|a, b| b.value.total_cmp(&a.value));
+        html! {
+            @if !intervals.is_empty() {
+                h2 { "Who kept their word" }
+                p { "The share of its promises that each player kept, with a 95% interval. Moot promises do not count, and a player with no others has no row." }
+                (page::interval_plot(&Axis::PERCENT, intervals.into_iter()))
+            }
+        }
     }
 
     fn matrix(&self) -> Markup {
@@ -102,20 +123,6 @@ impl Report {
             }
         }
     }
-}
-
-fn grid(title: &str, Grid { headings, rows }: &Grid) -> Markup {
-    let headings = html! {
-        @for (column, text) in headings.iter().enumerate() { th scope="col" .name[column == Grid::NAME] { (text) } }
-    };
-    let row = |cells: &Vec<String>| {
-        html! {
-            @for (column, text) in cells.iter().enumerate() {
-                @if column == Grid::NAME { (row_heading(text)) } @else { td { (text) } }
-            }
-        }
-    };
-    html! { h2 { (title) } (table(title, &headings, rows.iter().map(row))) }
 }
 
 fn matrix_cell(record: &Record) -> Markup {

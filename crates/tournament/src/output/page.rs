@@ -3,6 +3,8 @@
 use maud::{Markup, PreEscaped, html};
 use tiltyard_game::text::printable;
 
+use super::Grid;
+
 const STYLE: &str = include_str!("report.css");
 pub(super) const OPENING: &str = "<!doctype html>\n";
 
@@ -88,6 +90,20 @@ pub fn interval_plot(axis: &Axis, rows: impl Iterator<Item = Interval>) -> Marku
             svg aria-hidden="true" { @for tick in axis.ticks() { text x=(axis.place(tick)) y="18" { (axis.label(tick)) } } }
         }
     }
+}
+
+pub fn grid(label: &str, Grid { headings, rows }: &Grid) -> Markup {
+    let headings = html! {
+        @for (column, text) in headings.iter().enumerate() { th scope="col" .name[column == Grid::NAME] { (text) } }
+    };
+    let row = |cells: &Vec<String>| {
+        html! {
+            @for (column, text) in cells.iter().enumerate() {
+                @if column == Grid::NAME { (row_heading(text)) } @else { td { (text) } }
+            }
+        }
+    };
+    table(label, &headings, rows.iter().map(row))
 }
 
 /// A table that scrolls sideways on a narrow screen.

@@ -1,0 +1,201 @@
+//! Has the models write, and keeps what they wrote.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::json;
+use tiltyard_game::files::{self, FileError};
+use tiltyard_game::text::{self, counted, printable};
+use tiltyard_game::{Json, json};
+use tiltyard_llm::{Commission, Work};
+use tiltyard_players::{Bot, Entrant, Host, Written};
+use tiltyard_store::Store;
+use tiltyard_tournament::history::Report;
+
+use super::{AuthoredBot, Authoring, Line, Manuscript, Status, feedback};
+use crate::error::failed;
+use crate::{Result, Study};
+
+const MANUSCRIPT_VERSION: u32 = 1;
+const MAX_MANUSCRIPT_BYTES: u64 = 256 << 20;
+/// What faults call an author's file.
+const FILE_NAME: &str = "bot.js";
+/// Plays for an author that wrote no code at all, and forfeits as any bot does that fails to load.
+const NO_CODE: &str = "throw new Error('its author wrote no code');\n";
+/// Each spends its time waiting for a model, whose server has a limit of its own.
+const WRITERS: usize = 16;
+const PATIENCE: Duration = Duration::from_millis(50);
+
+pub(crate) struct Workshop<'a> {
+    study: &'a Study,
+    authoring: &'a Authoring,
+    host: Host,
+    folder: &'a Path,
+    brief: String,
+    /// Each author's model with its settings, as a hash.
+    versions: Vec<Option<String>>,
+}
+
+/// A bot that is yet to be written.
+struct Task {
+    line: Line,
+    name: String,
+    prompt: String,
+    file: PathBuf,
+}
+
+impl<'a> Workshop<'a> {
+    /// Finds a wrong key or an unknown model before any author has begun.
+    pub fn open(study: &'a Study, authoring: &'a Authoring, host: Host, folder: &'a Path) -> Result<Self> {
+        let described = authoring.authors.iter().map(|author| host.models().describe(&author.name, &author.profile));
+        let versions = described.map(|player| Ok(player.map_err(failed)?.source_hash)).collect::<Result<_>>()?;
+        files::create_private_folder(folder).map_err(|cause| FileError::Write { path: folder.into(), cause })?;
+        Ok(Self { study, authoring, host, folder, brief: study.brief()?, versions })
+    }
+
+    /// A bot for each line, or `None` if the run has to stop first. `earlier` are those that played in `practice`.
+    pub fn write_all(
+        &self,
+        revision: u32,
+        earlier: &[AuthoredBot],
+        practice: Option<&Report>,
+        store: &Store,
+    ) -> Result<Option<Vec<AuthoredBot>>> {
+        let lines: Vec<Line> = self.authoring.lines().collect();
+        let practised = self.practice_key(earlier);
+        let files: Vec<PathBuf> = lines.iter().map(|&line| self.file_for(line, revision, &practised)).collect();
+        let mut tasks = Vec::new();
+        for (index, (&line, file)) in lines.iter().zip(&files).enumerate().filter(|(_, (_, file))| !file.exists()) {
+            let feedback = earlier.get(index).zip(practice).map(|(bot, report)| feedback::on(bot, report, store));
+            let prompt = format!("{}{}", self.brief, feedback.transpose()?.unwrap_or_default());
+            tasks.push(Task { line, name: self.authoring.bot_name(line, revision), prompt, file: file.clone() });
+        }
+        if !tasks.is_empty() {
+            tracing::info!("Revision {revision}: asking for {}.", counted(tasks.len(), "bot"));
+        }
+        match self.carry_out(&tasks) {
+            Ok(()) if !self.host.is_stopped() => {}
+            Err(error) if !self.host.is_stopped() && !self.host.models().budget_spent() => return Err(error),
+            _ => return Ok(None),
+        }
+        let bot = |(index, (line, file)): (usize, (Line, PathBuf))| {
+            Ok(self.bot(line, revision, read(&file)?, earlier.get(index)))
+        };
+        lines.into_iter().zip(files).enumerate().map(bot).collect::<Result<_>>().map(Some)
+    }
+
+    pub fn why_stopped(&self) -> String {
+        let spent = self.host.models().spent_budget().filter(|_| !self.host.is_stopped());
+        spent.map_or("interrupted".into(), |error| error.to_string())
+    }
+
+    /// All that decides the practice of `earlier`. Its results are left out, since a program may not repeat them.
+    fn practice_key(&self, earlier: &[AuthoredBot]) -> Json {
+        let Study { terms, rounds, baseline, players, .. } = self.study;
+        let field = players.iter().chain(earlier.iter().map(|bot| &bot.entrant));
+        let mut field: Vec<_> = field.map(|entrant| (&entrant.name, entrant.version())).collect();
+        field.sort();
+        json!((!earlier.is_empty()).then_some((
+            field,
+            rounds,
+            baseline,
+            &terms.options,
+            terms.team_size,
+            terms.deadline_ms
+        )))
+    }
+
+    /// Named after all that the bot's author is asked, so a change to any of that has it written anew.
+    fn file_for(&self, line: Line, revision: u32, practised: &Json) -> PathBuf {
+        let Authoring { repairs, time, .. } = self.authoring;
+        let (name, version) = (self.authoring.bot_name(line, revision), &self.versions[line.author]);
+        let asked = (name, version, &self.brief, self.study.terms.seed, repairs, time.as_millis(), practised);
+        self.folder.join(text::sha256(json::to_string(&asked))).with_extension("json")
+    }
+
+    /// After a failure no further task begins, but those under way end, since their replies are paid for.
+    fn carry_out(&self, tasks: &[Task]) -> Result<()> {
+        let (next, failure) = (AtomicUsize::new(0), Mutex::new(None));
+        let work = || {
+            while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)).filter(|_| !self.host.is_stopped()) {
+                if let Err(error) = self.write(task) {
+                    next.store(tasks.len(), Relaxed);
+                    failure.lock().into_iter().for_each(|mut first| _ = first.get_or_insert(failed(&error)));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            let writers: Vec<_> = (0..WRITERS.min(tasks.len())).map(|_| scope.spawn(work)).collect();
+            while !writers.iter().all(|writer| writer.is_finished()) {
+                if self.host.is_stopped() {
+                    self.host.models().close();
+                    return tracing::info!("Waiting for the replies that are under way. Ctrl-C again gives them up.");
+                }
+                thread::sleep(PATIENCE);
+            }
+        });
+        failure.into_inner().ok().flatten().map_or(Ok(()), Err)
+    }
+
+    fn write(&self, Task { line, name, prompt, file }: &Task) -> Result<()> {
+        let (terms, profile) = (&self.study.terms, &self.authoring.authors[line.author].profile);
+        let host = self.host.keeping_replies(&file.file_name().unwrap_or_default().to_string_lossy());
+        let commission = Commission { brief: prompt, repairs: self.authoring.repairs, time: self.authoring.time };
+        let written = host.commission(terms.game, &terms.options, FILE_NAME, profile, commission);
+        let Written { work: Work { draft, repairs, calls }, loads } = written
+            .map_err(|error| failed(format!("no bot for {}: {error}. The same command resumes", printable(name))))?;
+        let verdict = match &draft.problem {
+            None => "passed its check".to_owned(),
+            Some(problem) => {
+                format!("{}: {}", if loads { "has faults" } else { "does not load" }, text::shorten(problem, 120))
+            }
+        };
+        let manuscript =
+            Manuscript { version: MANUSCRIPT_VERSION, code: draft.code, loads, problem: draft.problem, repairs, calls };
+        files::write(file, json::to_string(&manuscript))?;
+        host.models().game_over();
+        tracing::info!("After {}, {name} {verdict}", counted(repairs, "repair"));
+        Ok(())
+    }
+
+    fn bot(&self, line: Line, revision: u32, manuscript: Manuscript, earlier: Option<&AuthoredBot>) -> AuthoredBot {
+        let (status, code) = match (&manuscript.code, earlier) {
+            (Some(code), _) if manuscript.loads => {
+                (if manuscript.problem.is_none() { Status::Passed } else { Status::Faulty }, code.as_str())
+            }
+            (_, Some(earlier)) if earlier.status != Status::Failed => (Status::Unchanged, earlier.code()),
+            (code, _) => (Status::Failed, code.as_deref().unwrap_or(NO_CODE)),
+        };
+        let entrant = Entrant::from_bot(Bot::new(FILE_NAME, code)).named(self.authoring.bot_name(line, revision));
+        AuthoredBot { line, revision, entrant, status, manuscript }
+    }
+}
+
+fn read(file: &Path) -> Result<Manuscript> {
+    let wrong =
+        |problem: String| failed(format!("{} {problem}; remove it to have that bot written again", file.display()));
+    let manuscript: Manuscript = json::parse(&files::read_text(file, MAX_MANUSCRIPT_BYTES)?)
+        .map_err(|error| wrong(format!("is damaged ({error})")))?;
+    match manuscript.version {
+        MANUSCRIPT_VERSION => Ok(manuscript),
+        other => Err(wrong(format!("has version {other}, which this Tiltyard does not read"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    const VERSION_1: &str = r#"{"version":1,"code":"module.exports = () => 'up';\n","loads":true,"problem":null,"repairs":0,
+        "calls":[{"model":"openai/a","prompt":"Write.","reply":"Here.","input_tokens":100,"output_tokens":20,"millis":3}]}"#;
+
+    #[test]
+    fn version_1_is_read_and_a_damaged_file_is_named() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read = |text: &str| std::fs::write(&file, text).map(|()| super::read(file.path())).unwrap();
+        assert_eq!(read(VERSION_1).unwrap().calls[0].input_tokens, 100);
+        assert!(read(&VERSION_1[..50]).unwrap_err().to_string().contains("is damaged"));
+        assert!(read(&VERSION_1.replace(":1,", ":2,")).unwrap_err().to_string().contains("has version 2"));
+    }
+}
