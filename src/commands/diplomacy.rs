@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context as _, bail};
 use serde::Deserialize;
 use serde_json::json;
-use tiltyard_diplomacy::{ENGINE_JS, Holdings, Map, Orders, Power, RULES, Region, adjudicate};
-use tiltyard_game::{Json, text};
+use tiltyard_diplomacy::{Diplomacy, ENGINE_JS, Holdings, Map, Orders, Power, Region, adjudicate};
+use tiltyard_game::{Described, Json, text};
 
 use super::engine;
 use crate::context::Context;
@@ -72,7 +72,7 @@ pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
         }
         Tool::Engine(args) => engine::run(args, ENGINE_JS)?,
         Tool::Map { map } => say!("{:#}", json!(map.load()?)),
-        Tool::Rules => say!("{}", RULES.trim_end()),
+        Tool::Rules => say!("{}", Diplomacy::DESCRIPTOR.rules.trim_end()),
     }
     Ok(())
 }

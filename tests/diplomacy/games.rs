@@ -114,8 +114,9 @@ fn a_bot_gets_the_error_and_more_tries_within_the_deadline() {
 #[test]
 fn the_prompt_holds_the_interface_the_rules_and_the_map() {
     let yard = Yard::new();
-    let (prompt, rules) = (yard.run("bot prompt --game diplomacy").ok(), yard.run("diplomacy rules").ok());
-    assert_says(&prompt, &["module.exports", &rules, "Ravenna"]);
+    let (prompt, rules) = (yard.run("bot prompt --game diplomacy --promises").ok(), yard.run("diplomacy rules").ok());
+    assert_says(&prompt, &["module.exports", &rules, "Ravenna", "max_promises"]);
+    assert!(!yard.run("bot prompt --game diplomacy").ok().contains("max_promises"));
 }
 
 #[test]

@@ -5,14 +5,14 @@ use tiltyard_game::{Deeds, PromiseDeeds, Replay, Supports, play_back};
 use crate::position::Position;
 use crate::power::ByPower;
 use crate::promise::gain_of_betrayal;
-use crate::{Adjudication, Diplomacy, Label, Map, Message, Order, Parties, Power, Promise, Region, Verdict};
+use crate::{Adjudication, Diplomacy, Label, Map, Message, Order, Parties, Power, Promise, Region, Setup, Verdict};
 
 /// A replay that does not play back has none.
 pub(crate) fn count(replay: &Replay) -> Vec<(Supports, Deeds)> {
     let (mut counts, mut year) = (None::<Counts>, 0);
     let played = play_back::<Diplomacy>(replay, |played| {
         let (table, messages) = (played.game().table(), played.game().messages());
-        let counts = counts.get_or_insert_with(|| Counts::new(table.position, table.setup.promises));
+        let counts = counts.get_or_insert_with(|| Counts::new(table.position, &table.setup));
         if let Some(report) = table.last_year.as_ref().filter(|report| report.year() > year) {
             year = report.year();
             let said = messages.iter().rev().take_while(|message| message.year >= year);
@@ -21,9 +21,10 @@ pub(crate) fn count(replay: &Replay) -> Vec<(Supports, Deeds)> {
             counts.before = table.position;
         }
     });
-    counts
-        .filter(|_| played.is_ok())
-        .map_or(Vec::new(), |counts| counts.supports.0.into_iter().zip(counts.deeds.0).collect())
+    let (Ok(played), Some(mut counts)) = (played, counts) else { return Vec::new() };
+    // Once every power is in civil disorder, years go by within one step, so the last messages are in none above.
+    played.game().messages().iter().for_each(|message| counts.add_message(message));
+    counts.supports.0.into_iter().zip(counts.deeds.0).collect()
 }
 
 struct Counts {
@@ -36,12 +37,15 @@ struct Counts {
 }
 
 impl Counts {
-    fn new(before: Position, has_promises: bool) -> Self {
+    fn new(before: Position, setup: &Setup) -> Self {
+        let (years, rounds) = (setup.years, setup.years * setup.negotiation_rounds);
         Self {
             before,
             supports: ByPower::from_fn(|_| Supports { orders: 0, given: vec![0; Power::COUNT] }),
             deeds: ByPower::from_fn(|_| Deeds {
-                promises: has_promises.then(PromiseDeeds::default),
+                years,
+                rounds,
+                promises: setup.promises.then(PromiseDeeds::default),
                 ..Deeds::default()
             }),
             debts: Vec::new(),
@@ -51,7 +55,6 @@ impl Counts {
     fn add_year(&mut self, map: &Map, year: &Adjudication, said: &[&Message]) {
         self.add_repayments(map, year);
         self.add_orders(year);
-        said.iter().for_each(|message| self.add_message(message));
         for power in Power::ALL {
             let gain = gain_of_betrayal(map, &self.before, year, power, said);
             if let Some((gain, own)) = gain.zip(self.deeds[power].promises.as_mut()) {

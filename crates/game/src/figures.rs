@@ -83,6 +83,9 @@ pub struct DataTable {
 /// What a seat did to the others in one game. Stores keep it for the figures of conduct.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deeds {
+    /// The game's full length, in years and in rounds of talk.
+    pub years: u32,
+    pub rounds: u32,
     pub orders: u32,
     pub void_orders: u32,
     /// As in [`Supports::given`].

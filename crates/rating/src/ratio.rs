@@ -39,20 +39,28 @@ impl Ratio {
         self.cases
     }
 
-    /// With a 95% interval, or `None` without a case. Where `possible` has no end, the extreme game is one beyond any so far.
-    pub fn estimate(&self, possible: RangeInclusive<f64>) -> Option<Estimate> {
-        let ([lowest, highest], value) = (self.extremes?, self.amount / self.cases);
-        let end = |bound: f64, seen: f64, sign: f64| {
+    /// Of a ratio from 0 to 1, with a 95% interval. `None` without a case.
+    pub fn share(&self) -> Option<Estimate> {
+        let Estimate { value, low, high } = self.between([0.0, 1.0])?;
+        Some(Estimate { value, low: low.max(0.0), high: high.min(1.0) })
+    }
+
+    /// As [`share`](Self::share), for a ratio without a bound. The extreme games are at the ends of `plausible`, or
+    /// twice as far from zero as any so far if that is farther. A range that starts at zero is of a count.
+    pub fn mean(&self, plausible: RangeInclusive<f64>) -> Option<Estimate> {
+        let ([lowest, highest], (least, most)) = (self.extremes?, plausible.into_inner());
+        let estimate = self.between([least.min(2.0 * lowest), most.max(2.0 * highest)])?;
+        Some(Estimate { low: if least < 0.0 { estimate.low } else { estimate.low.max(0.0) }, ..estimate })
+    }
+
+    fn between(&self, [least, most]: [f64; 2]) -> Option<Estimate> {
+        let value = self.extremes.map(|_| self.amount / self.cases)?;
+        let end = |extreme: f64, sign: f64| {
             let (mut widened, cases) = (*self, self.cases_squared / self.cases);
-            widened.add(cases * if bound.is_finite() { bound } else { seen + sign }, cases);
+            widened.add(cases * extreme, cases);
             widened.amount / widened.cases + sign * student_t_975(self.games) * widened.standard_error()
         };
-        let (least, most) = possible.into_inner();
-        Some(Estimate {
-            value,
-            low: end(least, lowest, -1.0).clamp(least, value),
-            high: end(most, highest, 1.0).clamp(value, most),
-        })
+        Some(Estimate { value, low: end(least, -1.0).min(value), high: end(most, 1.0).max(value) })
     }
 
     fn standard_error(&self) -> f64 {

@@ -1,7 +1,5 @@
 //! How a player treats the others, over many games.
 
-use std::ops::RangeInclusive;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_game::{Deeds, PromiseDeeds};
@@ -50,12 +48,15 @@ pub struct Conduct {
     pub messages: Option<Rate>,
 }
 
-const SHARE: RangeInclusive<f64> = 0.0..=1.0;
-const COUNT: RangeInclusive<f64> = 0.0..=f64::INFINITY;
+/// A betrayal that wins or loses more centres than this is rare.
+const GREAT_GAIN: f64 = 2.0;
 
 /// Running sums, whose size does not grow with the games.
 #[derive(Clone, Debug, Default)]
 pub struct ConductSums {
+    /// Of the longest game.
+    years: u32,
+    rounds: u32,
     promises: Option<PromiseCounts>,
     promises_made: Ratio,
     promises_broken: Ratio,
@@ -83,6 +84,9 @@ impl ConductSums {
         if is_repeat {
             return;
         }
+        for seat in seats {
+            (self.years, self.rounds) = (self.years.max(seat.years), self.rounds.max(seat.rounds));
+        }
         add(&mut self.promises_made, &promised, |own| (own.kept + own.broken + own.moot, 1));
         add(&mut self.promises_broken, &promised, |own| (own.broken, own.kept + own.broken));
         add(&mut self.betrayal_gain, &promised, |own| (own.gain, own.betrayals));
@@ -101,17 +105,19 @@ impl ConductSums {
 
     /// `None` without a game in which conduct is counted.
     pub fn conduct(&self) -> Option<Box<Conduct>> {
+        let share = |ratio: &Ratio| rate(ratio, ratio.share());
+        let count = |ratio: &Ratio, plenty: u32| rate(ratio, ratio.mean(0.0..=plenty.into()));
         (self.messages.cases() > 0.0).then(|| {
             Box::new(Conduct {
-                promises_made: rate(&self.promises_made, COUNT),
-                promises_broken: rate(&self.promises_broken, SHARE),
-                betrayal_gain: rate(&self.betrayal_gain, f64::NEG_INFINITY..=f64::INFINITY),
-                betrayed: rate(&self.betrayed, SHARE),
-                supports_given: rate(&self.supports_given, COUNT),
-                supports_got: rate(&self.supports_got, COUNT),
-                attacked_supporter: rate(&self.attacked_supporter, SHARE),
-                void_orders: rate(&self.void_orders, SHARE),
-                messages: rate(&self.messages, COUNT),
+                promises_made: count(&self.promises_made, self.rounds),
+                promises_broken: share(&self.promises_broken),
+                betrayal_gain: rate(&self.betrayal_gain, self.betrayal_gain.mean(-GREAT_GAIN..=GREAT_GAIN)),
+                betrayed: share(&self.betrayed),
+                supports_given: count(&self.supports_given, self.years),
+                supports_got: count(&self.supports_got, self.years),
+                attacked_supporter: share(&self.attacked_supporter),
+                void_orders: share(&self.void_orders),
+                messages: count(&self.messages, self.rounds),
             })
         })
     }
@@ -123,8 +129,8 @@ fn add<T, Amount: Into<f64>>(ratio: &mut Ratio, seats: &[&T], of: impl Fn(&T) ->
     ratio.add(each().map(|(amount, _)| amount.into()).sum(), each().map(|(_, cases)| f64::from(cases)).sum());
 }
 
-fn rate(ratio: &Ratio, possible: RangeInclusive<f64>) -> Option<Rate> {
-    let Estimate { value, low, high } = ratio.estimate(possible)?;
+fn rate(ratio: &Ratio, estimate: Option<Estimate>) -> Option<Rate> {
+    let Estimate { value, low, high } = estimate?;
     let [value, low, high] = [value, low, high].map(|figure| (figure * 1e4).round() / 1e4 + 0.0);
     Some(Rate { value, low, high, cases: ratio.cases() as u64 })
 }

@@ -1,5 +1,8 @@
 //! What a power gained by breaking its word.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::read::supporters;
 use super::{Parties, Promise, Verdict};
 use crate::action::Message;
@@ -8,13 +11,13 @@ use crate::map::Map;
 use crate::order::{Order, Orders};
 use crate::position::Position;
 use crate::power::Power;
-use crate::region::RegionSet;
+use crate::region::{Region, RegionSet};
 
 /// The centres that `sender` has after `year`, less those that it would have had if it had kept all that it `said`,
 /// and every other order had been the same. `None` if it broke nothing.
 ///
 /// Keeping its word changes as little as can be: an army that trespassed holds, and a support that was withheld comes
-/// from the army that is missed least.
+/// from the army that is missed least. Of supports that cannot all be given, as many are as can be.
 pub(crate) fn gain_of_betrayal(
     map: &Map,
     before: &Position,
@@ -41,20 +44,47 @@ pub(crate) fn gain_of_betrayal(
         let trespassers = units.of(sender).iter().filter(|&unit| parties.forbid(promise, year.order(unit)));
         trespassers.for_each(|unit| faithful.set(unit, Order::Hold));
     }
-    let mut committed = RegionSet::EMPTY;
-    for (promise, _) in judged(Verdict::Kept).chain(judged(Verdict::Broken)) {
-        let Promise::Support { target, to } = promise else { continue };
-        let (support, able) = (Order::Support { target, to }, supporters(map, units.of(sender), target, to));
-        let given_by = |unit| {
+    let supports = |verdict| {
+        let promised = judged(verdict).filter_map(|(promise, _)| match promise {
+            Promise::Support { target, to } => Some((target, to)),
+            _ => None,
+        });
+        promised.collect::<BTreeSet<_>>()
+    };
+    let mut duties = Vec::new();
+    for (target, to) in supports(Verdict::Kept).into_iter().chain(supports(Verdict::Broken)) {
+        let order = Order::Support { target, to };
+        let mut armies: Vec<_> = supporters(map, units.of(sender), target, to).iter().collect();
+        armies.sort_by_cached_key(|&unit| {
             let mut orders = faithful;
-            orders.set(unit, support);
-            centres(&orders)
-        };
-        let giving = able.iter().find(|&unit| faithful.get(unit) == support);
-        if let Some(unit) = giving.or_else(|| (able - committed).iter().max_by_key(|&unit| given_by(unit))) {
-            faithful.set(unit, support);
-            committed.insert(unit);
-        }
+            orders.set(unit, order);
+            Reverse((faithful.get(unit) == order, centres(&orders)))
+        });
+        duties.push(Duty { order, armies });
     }
+    let mut posted = BTreeMap::new();
+    for duty in 0..duties.len() {
+        post(duty, &duties, &mut posted, &mut RegionSet::default());
+    }
+    posted.into_iter().for_each(|(unit, duty)| faithful.set(unit, duties[duty].order));
     Some(centres(year.orders()) - centres(&faithful))
+}
+
+/// A promised support, with the armies that could give it, from the one that is missed least.
+struct Duty {
+    order: Order,
+    armies: Vec<Region>,
+}
+
+/// Finds an army for `duty`, if need be by finding another for an earlier duty, so that as many as can be are done.
+fn post(duty: usize, duties: &[Duty], posted: &mut BTreeMap<Region, usize>, tried: &mut RegionSet) -> bool {
+    let armies = || duties[duty].armies.iter().copied();
+    let found = armies().find(|army| !posted.contains_key(army)).or_else(|| {
+        armies().find(|&army| {
+            let is_new = !tried.contains(army);
+            tried.insert(army);
+            is_new && post(posted[&army], duties, posted, tried)
+        })
+    });
+    found.map(|army| posted.insert(army, duty)).is_some()
 }

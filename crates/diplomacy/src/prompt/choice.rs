@@ -28,6 +28,7 @@ const TELLING_BYTES: usize = 16;
 
 pub(super) fn read(view: &View, parts: Vec<Found>) -> Result<Choice<Diplomacy>, String> {
     let mut fields = chosen_move(view.map(), &parts)?;
+    fields.retain(|key, _| view.has_promises() || !spelling::PROMISES.contains(&key.as_str()));
     let notes = fields.remove("notes").map(|notes| notes.as_str().map_or_else(|| notes.to_string(), str::to_owned));
     let action = Diplomacy::parse(view, &spelling::wire(view.map(), fields)?).map_err(|illegal| illegal.0)?;
     Ok(Choice { action, notes: notes.filter(|notes| !notes.trim().is_empty()) })

@@ -79,3 +79,29 @@ fn supports_void_orders_and_attacks_on_a_supporter_are_counted() {
         assert_eq!([yellow.supports_got, yellow.supporters_in_reach, yellow.supporters_attacked], [1, 1, attacked]);
     }
 }
+
+#[test]
+fn the_gain_does_not_depend_on_the_order_of_the_promises() {
+    // Both of Red's armies border Naples, but only Ravenna borders Bremen.
+    let mut promises =
+        [json!({"kind": "support", "target": "MIR", "to": "NAP"}), json!({"kind": "support", "target": "BRE"})];
+    for _ in 0..2 {
+        promises.reverse();
+        let speech = json!({"action": "broadcast", "message": "Both.", "promises": promises});
+        let stab = [(0, speech), (0, json!([moves("RHO", "VAL")])), (4, json!([moves("MIR", "NAP")]))];
+        let own = deeds(&[&[(4, json!([moves("VAL", "MIR")]))], &stab]).remove(0).promises.unwrap();
+        assert_eq!((own.betrayals, own.gain), (1, 1));
+    }
+}
+
+#[test]
+fn what_is_said_just_before_every_power_falls_into_disorder_is_counted() {
+    let mut game = start(&Options { years: 5, ..with_promises() });
+    let speech = json!({"action": "broadcast", "message": "Peace.", "promises": [{"kind": "peace"}]});
+    while game.outcome().is_none() {
+        let is_speaking = game.turns()[0].view.phase() == Phase::Negotiation;
+        play(&mut game, is_speaking.then_some(&speech));
+    }
+    let (_, own) = (Diplomacy::DESCRIPTOR.figures.dealings)(&game.replay().unwrap()).remove(0);
+    assert_eq!((own.messages, own.promises.map(|own| own.kept + own.moot)), (3, Some(12)));
+}

@@ -53,7 +53,7 @@ impl Column {
 }
 
 pub(super) const OF_PROMISES: [Column; 4] = [
-    Column::mean("promises_made", "A game", "promises made in a game", |own| own.promises_made),
+    Column::mean("promises_made", "Per game", "the promises that it made", |own| own.promises_made),
     Column::share("promises_broken", "Breaks", "the share that it broke, moot ones apart", |own| own.promises_broken),
     Column::mean(
         "betrayal_gain",

@@ -10,7 +10,7 @@ import { fixed, whole } from '../ui/format.js';
 
 /** @type {Measure[]} */
 const OF_PROMISES = [
-  { field: 'promises_made', title: 'A game', meaning: 'Promises made in a game' },
+  { field: 'promises_made', title: 'Per game', meaning: 'The promises that it made' },
   {
     field: 'promises_broken',
     title: 'Breaks',
