@@ -1,9 +1,10 @@
 //! How strong and how fast the house players are, and how even the maps are.
 //!
-//!     cargo bench -p tiltyard-diplomacy --bench house [-- GAMES]
+//!     cargo bench -p tiltyard-diplomacy --bench house [-- [GAMES] [PLAYER]]
 
 #[path = "common/clock.rs"]
 mod clock;
+#[allow(dead_code, reason = "the tests and the other benchmarks use the rest")]
 #[path = "../tests/rules/tables.rs"]
 mod tables;
 
@@ -12,10 +13,12 @@ use tiltyard_diplomacy::{Map, Options, Power, house};
 
 fn main() {
     let games: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(2_000);
+    let only = std::env::args().find(|argument| house::names().any(|name| name == argument));
+    let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only == name);
 
     println!("One player among four of another, {games} games with seats rotated (even is 20%)");
     let pairings = [("greedy", "random"), ("tactician", "greedy"), ("diplomat", "tactician")];
-    for (player, field) in pairings {
+    for (player, field) in pairings.into_iter().filter(|(player, _)| is_wanted(player)) {
         println!(
             "  {player:9} among {field:9} {:5.1}%",
             100.0 * tables::share_among(player, field, &Options::default(), games)
@@ -26,7 +29,7 @@ fn main() {
         "Five equal players, {games} games: each power's share of the wins, wins outright, and whole games a second of CPU time"
     );
     // It takes much longer, and has a benchmark of its own.
-    let names = || house::names().filter(|&name| name != "strategist");
+    let names = || house::names().filter(|&name| name != "strategist" && is_wanted(name));
     for (map, name) in ["ring", "wheel"].into_iter().flat_map(|map| names().map(move |name| (map, name))) {
         let (options, started) = (Options { map: Map::named(map).unwrap(), ..Options::default() }, cpu_seconds());
         let play = |seed| {

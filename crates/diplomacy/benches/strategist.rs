@@ -6,7 +6,9 @@
 
 #[path = "common/clock.rs"]
 mod clock;
-#[allow(dead_code, reason = "the tests and the other benchmark use the rest")]
+#[path = "common/share.rs"]
+mod share;
+#[allow(dead_code, reason = "the tests and the other benchmarks use the rest")]
 #[path = "../tests/rules/tables.rs"]
 mod tables;
 
@@ -85,10 +87,7 @@ fn measure(player: &str, field: &str, options: &Options, seeds: std::ops::Range<
     }
 
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
-    let share = mean(&shares);
-    let variance = mean(&shares.iter().map(|won| (won - share).powi(2)).collect::<Vec<_>>());
-    let margin = 1.96 * (variance / shares.len() as f64).sqrt();
-    println!("  wins {:.1}% ± {:.1}, at 95% confidence", 100.0 * share, 100.0 * margin);
+    println!("  wins {}, at 95% confidence", share::with_margin(&shares));
     println!(
         "  CPU time a turn: mean {:.1} ms, slowest {:.1} ms",
         mean(&turns),

@@ -39,8 +39,8 @@ pub(crate) const PLAYERS: [HousePlayer; 6] = [
     described("random", 1, "Gives legal orders at random."),
     described("greedy", 1, "Heads for the nearest centre that it lacks."),
     described("tactician", 1, "Searches its orders against the likely replies."),
-    described("diplomat", 2, "A tactician that makes deals, and mostly keeps them."),
-    described("strategist", 1, "Plays for the whole game, mixes its plans, and learns whom to trust."),
+    described("diplomat", 3, "A tactician that makes deals, and mostly keeps them."),
+    described("strategist", 2, "Plays for the whole game, mixes its plans, and learns whom to trust."),
     described("still", 1, "Says nothing, and holds."),
 ];
 const STYLES: [Style; PLAYERS.len()] = [

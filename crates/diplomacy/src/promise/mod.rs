@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub(crate) use gain::gain_of_betrayal;
 pub(crate) use judge::Breach;
 pub use judge::Parties;
+pub(crate) use read::supporters;
 
 use crate::map::Map;
 use crate::power::{ByPower, Power};

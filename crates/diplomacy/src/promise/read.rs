@@ -65,6 +65,6 @@ impl Promise {
 }
 
 /// Those of `armies` that could give this support.
-pub(super) fn supporters(map: &Map, armies: RegionSet, target: Region, to: Option<Region>) -> RegionSet {
+pub(crate) fn supporters(map: &Map, armies: RegionSet, target: Region, to: Option<Region>) -> RegionSet {
     (armies & map.adjacent(to.unwrap_or(target))).without(target)
 }

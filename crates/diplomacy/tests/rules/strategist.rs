@@ -22,7 +22,8 @@ struct Table {
 
 impl Table {
     fn new(seed: u64) -> Table {
-        let game = properties::start(&Options { map: Map::named("wheel").unwrap(), ..Options::default() });
+        let game =
+            properties::start(&Options { map: Map::named("wheel").unwrap(), promises: true, ..Options::default() });
         let (mut strategist, mut places) = (house::player("strategist").unwrap(), game.places(SeatSet::only(Seat(1))));
         places[0].seed = seed;
         strategist.join(&places, &mut Notes::default()).unwrap();
@@ -85,6 +86,19 @@ fn it_keeps_the_peace_and_shuns_a_power_that_does_not() {
         assert!(!stabs || !says(&table.year(&[peace()]), "Agreed"));
     }
     assert!(agreed >= 8, "{agreed}");
+}
+
+#[test]
+fn it_takes_the_verdict_on_a_formal_promise_into_its_trust() {
+    for (to, is_broken) in [("NAP", true), ("MAR", false)] {
+        let mut table = Table::new(0);
+        let promise =
+            json!({"action": "broadcast", "message": "-", "promises": [{"kind": "stay_out", "region": "NAP"}]});
+        table.year(&[(Power::Red, promise), red_moves("RHO", to)]);
+        let second = table.year(&[peace()]);
+        assert_eq!(says(&second, "Red promised me to stay out of Naples, then attacked it"), is_broken, "{second:?}");
+        assert!(!is_broken || !says(&second, "Agreed"));
+    }
 }
 
 #[test]

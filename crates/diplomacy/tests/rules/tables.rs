@@ -30,3 +30,13 @@ pub fn share_among(player: &str, field: &str, options: &Options, games: u64) -> 
     });
     won.sum::<f64>() / games as f64
 }
+
+/// The share of the wins that two of `player` take among three of `field`, in the game with this seed. Ten seeds in a
+/// row go through every pair of seats: first the five of neighbours.
+pub fn share_of_a_pair(player: &str, field: &str, options: &Options, seed: u64) -> f64 {
+    let (mut names, first) = ([field; 5], seed as usize % 5);
+    let second = (first + if seed % 10 < 5 { 1 } else { 2 }) % 5;
+    (names[first], names[second]) = (player, player);
+    let wins = wins(&play(names, options, seed));
+    wins[first] + wins[second]
+}

@@ -1,13 +1,13 @@
 //! `diplomat`: a tactician that makes deals, remembers who kept them, and sometimes breaks its own.
 
+mod proposal;
 mod table_talk;
 
 use rand::Rng;
 
 use super::search::Terms;
-use super::talk::accounts::{Accounts, Conduct};
-use super::talk::deal::{self, Talk};
-use super::talk::speech::Breach;
+use super::talk::accounts::{Accounts, Breach, Conduct};
+use super::talk::conversation::{self, Talk};
 use super::{Dice, tactician};
 use crate::action::Action;
 use crate::power::{ByPower, Power};
@@ -16,6 +16,9 @@ use crate::view::View;
 
 /// Trust is the chance that a power keeps its word. A stranger starts here.
 const FIRST_TRUST: f64 = 0.7;
+/// A stranger's chance of answering, and how far each year's talk or silence moves that.
+const FIRST_WARMTH: f64 = 0.5;
+const WARMING: f64 = 0.6;
 /// A gain in centres that may tempt the diplomat to break its word, and the chance that it does.
 const TEMPTATION: (f32, f64) = (0.8, 0.3);
 /// A gain that it never resists: in effect, the game.
@@ -24,6 +27,8 @@ const IRRESISTIBLE: f32 = 4.0;
 /// What one seat remembers from year to year.
 pub(super) struct Diplomat {
     trust: ByPower<f64>,
+    /// How likely each power is to answer, so that its one offer a year does not go to a power that never does.
+    warmth: ByPower<f64>,
     /// Those of the year in which orders were last given.
     accounts: Option<Accounts>,
     /// A breach that has yet to be made public.
@@ -32,14 +37,19 @@ pub(super) struct Diplomat {
 
 impl Default for Diplomat {
     fn default() -> Diplomat {
-        Diplomat { trust: ByPower::from_fn(|_| FIRST_TRUST), accounts: None, grievance: None }
+        Diplomat {
+            trust: ByPower::from_fn(|_| FIRST_TRUST),
+            warmth: ByPower::from_fn(|_| FIRST_WARMTH),
+            accounts: None,
+            grievance: None,
+        }
     }
 }
 
 impl Diplomat {
     pub(super) fn act(&mut self, view: &View, dice: &mut Dice) -> Action {
         self.settle_accounts(view);
-        let talks = deal::talks(view);
+        let talks = conversation::talks(view);
         match view.phase() {
             Phase::Orders => self.give_orders(view, &talks, dice),
             Phase::Negotiation | Phase::Over => self.negotiate(view, &talks, dice),
@@ -56,7 +66,7 @@ impl Diplomat {
                     self.grievance = Some((power, breach));
                 }
                 Conduct::Kept => *trust += (1.0 - *trust) * 0.3,
-                Conduct::NoDeal => *trust += (FIRST_TRUST - *trust) * 0.1,
+                Conduct::Untested => *trust += (FIRST_TRUST - *trust) * 0.1,
             }
         }
     }
@@ -64,6 +74,12 @@ impl Diplomat {
     fn give_orders(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
         let (me, search) = (view.power(), tactician::search(view));
         let owed = self.accounts.insert(Accounts::open(view, talks)).owed;
+        for other in me.others() {
+            if talks[other].offered_to || talks[other].has_written {
+                let warmth = &mut self.warmth[other];
+                *warmth += (f64::from(talks[other].has_written) - *warmth) * WARMING;
+            }
+        }
         let mut scenarios = tactician::scenarios(&search, dice);
         for scenario in &mut scenarios {
             for partner in me.others() {
@@ -74,7 +90,7 @@ impl Diplomat {
         }
         self.grievance = None;
 
-        let loyal = search.best_reply(me, &deal::obligations(view, talks), &scenarios, dice);
+        let loyal = search.best_reply(me, &conversation::obligations(view, talks), &scenarios, dice);
         if owed.0.iter().all(Option::is_none) {
             return Action::Orders(loyal.orders);
         }

@@ -6,34 +6,37 @@
 use rand::Rng;
 
 use super::Diplomat;
+use super::proposal::{self, Planner};
 use crate::action::Action;
+use crate::house::Dice;
 use crate::house::search::Terms;
-use crate::house::talk::deal::{self, Deal, Talk};
+use crate::house::talk::conversation::{self, Talk};
+use crate::house::talk::deal::{self, Deal};
 use crate::house::talk::speech::{self, Objection};
-use crate::house::{Dice, pick};
 use crate::power::{ByPower, Power};
 use crate::view::View;
 
 /// It makes no deal with a power that it trusts less than this.
 const LEAST_TRUST: f64 = 0.4;
+/// Planning takes time, so a power that is less likely than this to answer is offered only peace.
+const WARMTH_WORTH_A_PLAN: f64 = 0.3;
 
 impl Diplomat {
     pub(super) fn negotiate(&mut self, view: &View, talks: &ByPower<Talk>, dice: &mut Dice) -> Action {
         let mut others: Vec<Power> = view.recipients().collect();
         others.sort_by_cached_key(|_| dice.random::<u32>());
-        let counsel = Counsel { view, talks, others, trust: self.trust, terms: deal::obligations(view, talks) };
-        let send = |(recipient, text): (Power, String)| Action::send(recipient, text);
-        let accuse = |(culprit, breach)| Action::broadcast(speech::accusation(view, culprit, breach));
+        let terms = conversation::obligations(view, talks);
+        let counsel = Counsel { view, talks, others, trust: self.trust, warmth: self.warmth, terms };
         let (round, rounds) = (view.round().unwrap_or(1), view.negotiation_rounds());
-        let mut offer = || counsel.offer(dice).map(send);
-        let accusation = || self.grievance.take().map(accuse);
+        let mut offer = || counsel.offer(dice);
+        let accusation = || self.grievance.take().map(|(culprit, breach)| speech::accusation(view, culprit, breach));
         let action = match (round, rounds) {
             // Only those who speak later can then answer.
-            (_, 1) => counsel.answer().map(send).or_else(accusation).or_else(offer),
+            (_, 1) => counsel.answer().or_else(accusation).or_else(offer),
             _ if round % 2 == 1 && round < rounds => offer().or_else(accusation),
-            _ => counsel.answer().map(send).or_else(accusation),
+            _ => counsel.answer().or_else(accusation),
         };
-        action.unwrap_or(Action::Pass)
+        action.or_else(|| speech::confirmation(view, talks)).unwrap_or(Action::Pass)
     }
 }
 
@@ -43,79 +46,78 @@ struct Counsel<'a> {
     /// In an order that the dice chose, so that no seat is answered first for its number.
     others: Vec<Power>,
     trust: ByPower<f64>,
+    warmth: ByPower<f64>,
     /// What the diplomat has already agreed to.
     terms: Terms,
 }
 
 impl Counsel<'_> {
     /// There is one message a turn, so an offer worth taking is answered before one that is not.
-    fn answer(&self) -> Option<(Power, String)> {
+    fn answer(&self) -> Option<Action> {
         let offers = self.others.iter().filter_map(|&other| {
-            let (_, deal) = self.talks[other].open.filter(|&(by, _)| by == other)?;
+            let deal = self.talks[other].offer_by(other)?.as_taken_by(self.view.power(), other);
             Some((other, deal, self.objection(other, deal)))
         });
         match offers.min_by_key(|(.., objection)| objection.is_some()) {
-            Some((other, deal, None)) => Some((other, speech::acceptance(self.view, deal))),
-            Some((other, _, Some(objection))) => Some((other, speech::refusal(objection).to_owned())),
+            Some((other, deal, None)) => Some(speech::acceptance(self.view, other, &self.talks[other], deal)),
+            Some((other, _, Some(objection))) => Some(speech::refusal(other, objection)),
             None => {
-                let other =
-                    self.others.iter().copied().find(|&other| self.talks[other].is_owed_puzzlement(self.view))?;
-                Some((other, speech::PUZZLEMENT.to_owned()))
+                self.others.iter().find_map(|&other| Some(Action::send(other, self.talks[other].retort(self.view)?)))
             }
         }
     }
 
-    /// The best offer to a power that still has a turn in which to answer.
-    fn offer(&self, dice: &mut Dice) -> Option<(Power, String)> {
-        let view = self.view;
-        let listeners =
-            view.recipients().filter(|&other| deal::can_answer(view, other) && !self.talks[other].written_to);
-        let offers = listeners.filter_map(|other| {
-            let deal = self.support_wanted(other, dice).or(self.is_neighbour(other).then_some(Deal::Peace))?;
-            let appeal = self.trust[other] + dice.random_range(0.0..0.3) + if deal == Deal::Peace { 0.0 } else { 0.3 };
-            self.objection(other, deal).is_none().then_some((other, deal, appeal))
+    /// An offer to the likeliest partner that still has a turn in which to answer.
+    fn offer(&self, dice: &mut Dice) -> Option<Action> {
+        let (view, me) = (self.view, self.view.power());
+        let listeners = view.recipients().filter(|&other| {
+            conversation::can_answer(view, other)
+                && !self.talks[other].written_to
+                && self.is_in_touch(other)
+                && self.objection(other, Deal::peace(me, other)).is_none()
         });
-        let (other, deal, _) = offers.max_by(|a, b| a.2.total_cmp(&b.2))?;
+        let appeals =
+            listeners.map(|other| (other, self.trust[other] * self.warmth[other] * dice.random_range(1.0..1.5)));
+        let (other, _) = appeals.max_by(|a, b| a.1.total_cmp(&b.1))?;
         // An offer replaces the other side's. Where two cross, the dice say which stands, and not who spoke last.
-        (self.talks[other].open.is_none() || dice.random()).then(|| (other, speech::offer(view, other, deal)))
+        if self.talks[other].has_open_offer() && dice.random() {
+            return None;
+        }
+        let is_worth_a_plan = self.warmth[other] >= WARMTH_WORTH_A_PLAN;
+        let planned = is_worth_a_plan.then(|| Planner::new(view, self.terms, dice).deal_with(other, dice));
+        let deals = planned.into_iter().chain([Deal::peace(me, other)]);
+        deals.filter(|&deal| self.objection(other, deal).is_none()).find_map(|deal| speech::offer(view, other, deal))
     }
 
-    /// A move on a centre that a third power holds or could reach, and that `helper` borders.
-    fn support_wanted(&self, helper: Power, dice: &mut Dice) -> Option<Deal> {
-        let (view, map, me) = (self.view, self.view.map(), self.view.power());
-        let third_parties = view.units().all() - view.units().of(me) - view.units().of(helper);
-        let prizes = map.centres() - view.owners().of(me) - deal::territory(view, helper) - self.terms.off_limits;
-        let in_reach = map.around(view.units().of(me)) & map.around(view.units().of(helper));
-        let to = pick(prizes & in_reach & (third_parties | map.around(third_parties)), dice)?;
-        Some(Deal::Support { unit: deal::free_helper(view, me, to, &self.terms)?, to })
-    }
-
-    fn is_neighbour(&self, other: Power) -> bool {
-        let reach = self.view.map().around(self.view.units().of(other));
-        !(reach & deal::territory(self.view, self.view.power())).is_empty()
+    /// Whether the armies of the two could meet this year.
+    fn is_in_touch(&self, other: Power) -> bool {
+        let reach = |power| self.view.map().around(self.view.units().of(power)) | deal::territory(self.view, power);
+        !(reach(other) & reach(self.view.power())).is_empty()
     }
 
     fn objection(&self, other: Power, deal: Deal) -> Option<Objection> {
         let (view, map, me) = (self.view, self.view.map(), self.view.power());
         let prizes = (map.around(view.units().of(me)) & map.centres()) - view.owners().of(me) - self.terms.off_limits;
         let (theirs, mine) = (view.owners().of(other).len(), view.owners().of(me).len());
-        if self.trust[other] < LEAST_TRUST {
-            return Some(Objection::Distrust);
-        }
-        if theirs > mine && theirs + 2 >= map.win_centres() {
-            return Some(Objection::AboutToWin);
-        }
-        let Deal::Support { unit, to } = deal else {
-            let is_hemmed = !prizes.is_empty() && (prizes - deal::territory(view, other)).is_empty();
-            return is_hemmed.then_some(Objection::Hemmed);
-        };
-        let is_my_move = view.units().of(me).contains(unit);
-        if !is_my_move && theirs > mine {
-            return Some(Objection::Ahead);
-        }
-        let is_protected = (deal::territory(view, me) | self.terms.off_limits).contains(to);
-        let is_welcome = if is_my_move { prizes.contains(to) } else { !is_protected };
-        let is_free = deal::is_free_for(view, deal, &self.terms);
-        (!is_free).then_some(Objection::OutOfReach).or((!is_welcome).then_some(Objection::AgainstMyInterest))
+        let (given, got) = (deal[me], deal[other]);
+        let mut terms = self.terms;
+        deal::oblige(view, &mut terms, me, other, &[deal]);
+        let is_mine = |region| deal::territory(view, me).contains(region);
+        let (gives_support, gets_support) = (given.supports.is_some(), got.supports.is_some());
+        let costs = given.spares || !(prizes & terms.off_limits).is_empty();
+        let is_hemmed = !prizes.is_empty() && (prizes - terms.off_limits).is_empty();
+        let objections = [
+            (Objection::Distrust, self.trust[other] < LEAST_TRUST),
+            (Objection::AboutToWin, theirs > mine && theirs + 2 >= map.win_centres()),
+            (Objection::Ahead, theirs > mine && gives_support && !gets_support),
+            (Objection::OutOfReach, !deal::is_free_for(view, other, deal, &self.terms)),
+            (Objection::AgainstMyInterest, given.supports.and_then(|support| support.to).is_some_and(is_mine)),
+            (Objection::AgainstMyInterest, given.avoids.is_some_and(is_mine)),
+            (Objection::NothingToGain, got.supports.is_some_and(|support| !proposal::is_useful(view, me, support))),
+            (Objection::AgainstMyWord, terms.is_at_odds()),
+            (Objection::OneSided, costs && !gives_support && !deal.binds(other)),
+            (Objection::Hemmed, is_hemmed && !gives_support && !gets_support),
+        ];
+        objections.into_iter().find_map(|(objection, holds)| holds.then_some(objection))
     }
 }

@@ -9,7 +9,7 @@ mod shortlist;
 use std::borrow::Borrow;
 
 pub(super) use forecast::{Effort, draw};
-pub(super) use plan::Terms;
+pub(super) use plan::{Terms, vary};
 
 use super::{Dice, greedy};
 use crate::adjudicate::adjudicate;

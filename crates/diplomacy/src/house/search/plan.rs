@@ -8,18 +8,20 @@ use crate::order::{Order, Orders};
 use crate::region::{Region, RegionSet};
 
 /// What a power has agreed to this year.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(in crate::house) struct Terms {
     /// Regions that it will neither enter nor help anyone into.
     pub(in crate::house) off_limits: RegionSet,
     pub(in crate::house) promised: Orders,
+    /// Armies that stay where they are, since another power supports them there.
+    pub(in crate::house) staying: RegionSet,
 }
 
 impl Terms {
     /// `orders`, changed as little as possible so that the armies in `own` keep these terms.
     pub(in crate::house) fn bind(&self, mut orders: Orders, own: RegionSet) -> Orders {
         for unit in own {
-            if self.trespass(orders.get(unit)).is_some() {
+            if self.forbids(unit, orders.get(unit)) {
                 orders.set(unit, Order::Hold);
             }
         }
@@ -34,17 +36,27 @@ impl Terms {
         }
     }
 
-    /// The region off limits that `order` attacks.
-    pub(in crate::house) fn trespass(&self, order: Order) -> Option<Region> {
+    /// The armies whose orders are settled.
+    pub(in crate::house) fn busy(&self) -> RegionSet {
+        self.promised.iter().map(|(unit, _)| unit).collect()
+    }
+
+    /// Whether it has promised an order that it has also promised not to give.
+    pub(in crate::house) fn is_at_odds(&self) -> bool {
+        self.promised.iter().any(|(unit, order)| self.forbids(unit, order))
+    }
+
+    fn forbids(&self, unit: Region, order: Order) -> bool {
         match order {
-            Order::Move { to } | Order::Support { to: Some(to), .. } => self.off_limits.contains(to).then_some(to),
-            Order::Hold | Order::Support { to: None, .. } => None,
+            Order::Move { to } => self.off_limits.contains(to) || self.staying.contains(unit),
+            Order::Support { to, .. } => to.is_some_and(|to| self.off_limits.contains(to)),
+            Order::Hold => false,
         }
     }
 }
 
 /// Gives one army a new aim. An army in its way may move on, and armies beside the aim may back it.
-pub(super) fn vary(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dice) -> Orders {
+pub(in crate::house) fn vary(map: &Map, own: RegionSet, mut orders: Orders, dice: &mut Dice) -> Orders {
     let (mut free, mut next) = (own, pick(own, dice));
     while let Some(unit) = next {
         free.remove(unit);

@@ -5,7 +5,8 @@ use super::{Strategist, Year};
 use crate::action::Action;
 use crate::house::Dice;
 use crate::house::search::{Search, Terms};
-use crate::house::talk::deal::{self, Deal, Talk};
+use crate::house::talk::conversation::{self, Talk};
+use crate::house::talk::deal::{self, Deal, Support};
 use crate::house::talk::speech::{self, Objection};
 use crate::order::Orders;
 use crate::power::{ByPower, Power};
@@ -56,12 +57,10 @@ impl<'a> Bargain<'a> {
         search: &'a Search<'a, Outlook<'a>>,
         dice: &mut Dice,
     ) -> Bargain<'a> {
-        let (me, mut terms) = (view.power(), deal::obligations(view, talks));
+        let (me, mut terms) = (view.power(), conversation::obligations(view, talks));
         let mut scenarios = year.scenarios[..SCENARIOS].to_vec();
         for partner in me.others() {
-            if let Some((_, offered)) =
-                talks[partner].open.filter(|&(by, _)| by == me && deal::can_answer(view, partner))
-            {
+            if let Some(offered) = talks[partner].offer_by(me).filter(|_| conversation::can_answer(view, partner)) {
                 deal::oblige(view, &mut terms, me, partner, &[offered]);
             }
             let owed = deal::terms(view, partner, me, &talks[partner].struck);
@@ -74,34 +73,31 @@ impl<'a> Bargain<'a> {
     /// There is one message a turn. It goes to a deal if it can, and otherwise to a refusal.
     pub(super) fn action(&self) -> Action {
         let view = self.view;
-        let send = |recipient, text: String| Action::send(recipient, text);
         let without = self.worth(&self.terms, &self.scenarios);
         let (mut welcome, mut refusal) = (Vec::new(), None);
         for partner in view.recipients() {
-            let Some((_, deal)) = self.talks[partner].open.filter(|&(by, _)| by == partner) else { continue };
-            match self.weigh(partner, deal, without) {
+            let Some(deal) = self.talks[partner].offer_by(partner) else { continue };
+            match self.weigh(partner, deal.as_taken_by(view.power(), partner), without) {
                 Ok(prospect) => welcome.push(prospect),
-                Err(objection) => refusal = Some(send(partner, speech::refusal(objection).to_owned())),
+                Err(objection) => refusal = Some(speech::refusal(partner, objection)),
             }
         }
         let offer = self.best_offer(&welcome, without);
         let turns_left = view.negotiation_rounds().saturating_sub(view.round().unwrap_or(0)) as usize;
         let can_wait = welcome.len() <= turns_left;
         let answer = best(welcome).filter(|answer| offer.is_none_or(|offer| !can_wait && answer.gain >= offer.gain));
-        (answer.map(|Prospect { partner, deal, .. }| send(partner, speech::acceptance(view, deal))))
-            .or_else(|| offer.map(|Prospect { partner, deal, .. }| send(partner, speech::offer(view, partner, deal))))
+        (answer.map(|Prospect { partner, deal, .. }| speech::acceptance(view, partner, &self.talks[partner], deal)))
+            .or_else(|| offer.and_then(|Prospect { partner, deal, .. }| speech::offer(view, partner, deal)))
             .or(refusal)
-            .or_else(|| {
-                let other = view.recipients().find(|&other| self.talks[other].is_owed_puzzlement(view))?;
-                Some(send(other, speech::PUZZLEMENT.to_owned()))
-            })
+            .or_else(|| view.recipients().find_map(|other| Some(Action::send(other, self.talks[other].retort(view)?))))
+            .or_else(|| speech::confirmation(view, self.talks))
             .unwrap_or(Action::Pass)
     }
 
     /// None goes to a power whose own offer is `welcome`, since it would replace that.
     fn best_offer(&self, welcome: &[Prospect], without: f32) -> Option<Prospect> {
         let listeners = self.view.recipients().filter(|&other| {
-            deal::can_answer(self.view, other)
+            conversation::can_answer(self.view, other)
                 && !self.talks[other].written_to
                 && welcome.iter().all(|open| open.partner != other)
                 && self.strategist.trust.willingness(other) >= LEAST_WILLINGNESS
@@ -119,10 +115,13 @@ impl<'a> Bargain<'a> {
         let prizes = (map.centres() & map.around(mine) & map.around(theirs))
             - view.owners().of(me)
             - deal::territory(view, partner);
-        let moves = prizes
-            .iter()
-            .flat_map(move |to| (map.adjacent(to) & mine).iter().map(move |unit| Deal::Support { unit, to }));
-        are_in_touch.then_some(Deal::Peace).into_iter().chain(moves.take(MOVES_CONSIDERED))
+        let peace = Deal::peace(me, partner);
+        let moves = prizes.iter().flat_map(move |to| {
+            let backed =
+                move |target| peace.with(partner, |part| part.supports = Some(Support { target, to: Some(to) }));
+            (map.adjacent(to) & mine).iter().map(backed)
+        });
+        are_in_touch.then_some(peace).into_iter().chain(moves.take(MOVES_CONSIDERED))
     }
 
     fn weigh(&self, partner: Power, deal: Deal, without: f32) -> Result<Prospect, Objection> {
@@ -130,13 +129,13 @@ impl<'a> Bargain<'a> {
         if self.strategist.has_scruples && trust.shuns(partner) {
             return Err(Objection::Distrust);
         }
-        if !deal::is_free_for(view, deal, &self.terms) {
+        if !deal::is_free_for(view, partner, deal, &self.terms) {
             return Err(Objection::OutOfReach);
         }
         let (mut terms, mut scenarios) = (self.terms, self.scenarios.clone());
         deal::oblige(view, &mut terms, me, partner, &[deal]);
-        if self.strategist.has_scruples && terms.promised.iter().any(|(_, order)| terms.trespass(order).is_some()) {
-            return Err(Objection::AgainstMyInterest);
+        if self.strategist.has_scruples && terms.is_at_odds() {
+            return Err(Objection::AgainstMyWord);
         }
         let owed = deal::terms(view, partner, me, &[deal]);
         owed.bind_some(&mut scenarios, view.units().of(partner), trust.of(partner), &mut self.dice.clone());
@@ -151,7 +150,8 @@ impl<'a> Bargain<'a> {
     /// An offer gains nothing unless it is taken, and few will help a power that is ahead of them.
     fn discounted(&self, offer: Prospect) -> Prospect {
         let centres = |power| self.view.owners().of(power).len();
-        let is_a_big_ask = offer.deal != Deal::Peace && centres(self.view.power()) > centres(offer.partner);
+        let is_a_big_ask =
+            offer.deal[offer.partner].supports.is_some() && centres(self.view.power()) > centres(offer.partner);
         let chance = self.strategist.trust.willingness(offer.partner) * if is_a_big_ask { ENVY } else { 1.0 };
         Prospect { gain: offer.gain * chance, ..offer }
     }

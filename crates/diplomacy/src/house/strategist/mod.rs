@@ -25,9 +25,9 @@ use self::rivals::Rivals;
 use self::trust::Trust;
 use super::Dice;
 use super::search::{Board, Rated, Search, Terms};
-use super::talk::accounts::{Accounts, Conduct};
-use super::talk::deal::{self, Talk};
-use super::talk::speech::{self, Breach};
+use super::talk::accounts::{Accounts, Breach, Conduct};
+use super::talk::conversation::{self, Talk};
+use super::talk::{deal, speech};
 use crate::action::Action;
 use crate::map::Map;
 use crate::order::Orders;
@@ -96,12 +96,12 @@ impl Strategist {
         let search =
             Search { board: Board::of(view), judge: Outlook::new(&FITTED, self.has_scruples.then_some(grudges)) };
         let mut year = self.year.take().unwrap_or_else(|| self.survey(view, &search, dice));
-        let talks = deal::talks(view);
+        let talks = conversation::talks(view);
         let action = if view.phase() == Phase::Orders {
             self.count_on_deals(view, &talks, &mut year.guesses, dice);
             Action::Orders(self.choose_orders(view, &talks, &search, &year, dice))
         } else if let Some((culprit, breach)) = self.grievance.take() {
-            Action::broadcast(speech::accusation(view, culprit, breach))
+            speech::accusation(view, culprit, breach)
         } else {
             Bargain::new(self, &year, view, &talks, &search, dice).action()
         };
@@ -166,11 +166,11 @@ impl Strategist {
         let (me, board) = (view.power(), &search.board);
         let tries = VARIATIONS_PER_ARMY * board.armies(me).len();
         let selfish = search.shortlist(me, &Terms::default(), starts, scenarios, tries, dice);
-        if !self.has_scruples || me.others().all(|partner| talks[partner].struck.is_empty()) {
+        let obligations = conversation::obligations(view, talks);
+        if !self.has_scruples || obligations == Terms::default() {
             return selfish;
         }
-        let loyal =
-            search.shortlist(me, &deal::obligations(view, talks), &finalists(&selfish), scenarios, tries / 2, dice);
+        let loyal = search.shortlist(me, &obligations, &finalists(&selfish), scenarios, tries / 2, dice);
         let good_name = GOOD_NAME * board.years_left.min(YEARS_OF_GOOD_NAME) as f32;
         if selfish[0].worth - loyal[0].worth < good_name { loyal } else { selfish }
     }

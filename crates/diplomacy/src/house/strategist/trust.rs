@@ -1,11 +1,11 @@
 //! Whom to trust, from what each power has done with this seat and what others say of it.
 
 use crate::adjudicate::Adjudication;
-use crate::house::search::Terms;
 use crate::house::talk::accounts::Conduct;
-use crate::house::talk::{deal, speech};
+use crate::house::talk::english;
 use crate::position::Position;
 use crate::power::{ByPower, Power};
+use crate::promise::{Parties, Promise};
 use crate::view::View;
 
 /// What is assumed of a stranger.
@@ -79,16 +79,18 @@ impl Trust {
         match conduct {
             Conduct::Kept => record.kept += 1.0,
             Conduct::Broke(_) => record.broken += BREACH,
-            Conduct::NoDeal => {}
+            Conduct::Untested => {}
         }
     }
 
     /// Notes this year's accusations, where last `year`, which began from `before`, shows an attack on the accuser.
     pub(super) fn listen(&mut self, view: &View, before: &Position, year: &Adjudication) {
         for message in view.messages().iter().filter(|said| said.year == view.year() && said.from != view.power()) {
-            let (accuser, Some(accused)) = (message.from, speech::accused(message)) else { continue };
-            let peace = Terms { off_limits: before.units.of(accuser) | before.owners.of(accuser), ..Terms::default() };
-            if deal::breach(year, accused, &peace).is_some() && !self.accusations.contains(&(accuser, accused)) {
+            let (accuser, Some(accused)) = (message.from, english::accused(view, message)) else { continue };
+            let parties = Parties { units: &before.units, owners: &before.owners, ..view.parties(accused, accuser) };
+            if !parties.breaches(Promise::Peace, year.orders()).is_empty()
+                && !self.accusations.contains(&(accuser, accused))
+            {
                 self.accusations.push((accuser, accused));
             }
         }

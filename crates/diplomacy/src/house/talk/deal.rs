@@ -1,69 +1,101 @@
-//! This year's deals, read from the conversation, and what they oblige each side to do.
+//! Deals, and what they oblige each side to do.
 
-use super::speech::{self, Breach};
-use crate::adjudicate::Adjudication;
+use std::ops::Index;
+
 use crate::house::search::Terms;
 use crate::order::Order;
 use crate::power::{ByPower, Power};
+use crate::promise::{Pledge, Promise, supporters};
 use crate::region::{Region, RegionSet};
 use crate::view::View;
 
-/// An agreement between two powers for one year. Every deal includes peace between them.
+/// An agreement between two powers for one year: the part that each is to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::house) enum Deal {
-    Peace,
-    /// One side moves `unit` to `to`, and the other supports it.
-    Support {
-        unit: Region,
-        to: Region,
-    },
+pub(in crate::house) struct Deal(ByPower<Part>);
+
+/// What one side does for the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::house) struct Part {
+    /// Whether it keeps out of the other's [`territory`].
+    pub(in crate::house) spares: bool,
+    pub(in crate::house) supports: Option<Support>,
+    pub(in crate::house) avoids: Option<Region>,
 }
 
-/// Where this year's private conversation with one power stands.
-#[derive(Clone, Debug, Default)]
-pub(in crate::house) struct Talk {
-    pub(in crate::house) struck: Vec<Deal>,
-    /// The offer that waits for an answer, and who made it.
-    pub(in crate::house) open: Option<(Power, Deal)>,
-    /// Whether this seat has written to this power.
-    pub(in crate::house) written_to: bool,
-    /// Whether this seat has made the power an offer, whatever came of it.
-    pub(in crate::house) offered_to: bool,
-    /// Whether the power's last message made no sense to this seat.
-    pub(in crate::house) puzzling: bool,
+/// For the army in `target`: for its move to `to`, or without `to` for its staying put.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::house) struct Support {
+    pub(in crate::house) target: Region,
+    pub(in crate::house) to: Option<Region>,
 }
 
-impl Talk {
-    /// Only at the last chance to speak, so that chatter cannot crowd out a seat's own offers.
-    pub(in crate::house) fn is_owed_puzzlement(&self, view: &View) -> bool {
-        self.puzzling && !self.written_to && view.round() == Some(view.negotiation_rounds())
+impl Part {
+    const NONE: Part = Part { spares: false, supports: None, avoids: None };
+
+    pub(in crate::house) fn promises(self) -> impl Iterator<Item = Promise> {
+        let support = self.supports.map(|Support { target, to }| Promise::Support { target, to });
+        let avoidance = self.avoids.map(|region| Promise::StayOut { region });
+        [self.spares.then_some(Promise::Peace), avoidance, support].into_iter().flatten()
     }
 }
 
-pub(in crate::house) fn talks(view: &View) -> ByPower<Talk> {
-    let mut talks = ByPower::<Talk>::default();
-    for message in view.messages().iter().filter(|message| message.year == view.year()) {
-        let Some(to) = message.to else { continue };
-        let is_mine = message.from == view.power();
-        let other = if is_mine { to } else { message.from };
-        let (talk, meaning) = (&mut talks[other], speech::understand(view, message, other));
-        talk.written_to |= is_mine;
-        talk.puzzling = !is_mine && meaning.answer.is_none() && meaning.deal.is_none();
-        let offered = talk.open.filter(|&(by, _)| by != message.from).map(|(_, deal)| deal);
-        match (meaning.answer, meaning.deal, offered) {
-            (Some(false), ..) => talk.open = None,
-            (answer, deal, Some(offered)) if answer == Some(true) || deal == Some(offered) => {
-                talk.struck.push(offered);
-                talk.open = None;
-            }
-            (_, Some(deal), _) if !talk.struck.contains(&deal) => {
-                talk.open = Some((message.from, deal));
-                talk.offered_to |= is_mine;
-            }
-            _ => {}
+impl Deal {
+    pub(in crate::house) const NONE: Deal = Deal(ByPower([Part::NONE; Power::COUNT]));
+
+    pub(in crate::house) fn peace(one: Power, other: Power) -> Deal {
+        Deal::spares(one).with(other, |part| part.spares = true)
+    }
+
+    pub(in crate::house) fn spares(power: Power) -> Deal {
+        Deal::NONE.with(power, |part| part.spares = true)
+    }
+
+    pub(in crate::house) fn supports(power: Power, support: Support) -> Deal {
+        Deal::NONE.with(power, |part| part.supports = Some(support))
+    }
+
+    pub(in crate::house) fn avoids(power: Power, region: Region) -> Deal {
+        Deal::NONE.with(power, |part| part.avoids = Some(region))
+    }
+
+    pub(in crate::house) fn with(mut self, power: Power, change: impl FnOnce(&mut Part)) -> Deal {
+        change(&mut self.0[power]);
+        self
+    }
+
+    /// Both deals as one, unless that would give a side two supports, or two regions to avoid.
+    pub(in crate::house) fn and(mut self, other: Deal) -> Option<Deal> {
+        fn either<T: PartialEq + Copy>(one: Option<T>, other: Option<T>) -> Option<Option<T>> {
+            (one.or(other) == other.or(one)).then_some(one.or(other))
         }
+        for (part, other) in self.0.0.iter_mut().zip(other.0.0) {
+            let (supports, avoids) = (either(part.supports, other.supports)?, either(part.avoids, other.avoids)?);
+            *part = Part { spares: part.spares || other.spares, supports, avoids };
+        }
+        Some(self)
     }
-    talks
+
+    pub(in crate::house) fn binds(self, power: Power) -> bool {
+        self[power] != Part::NONE
+    }
+
+    pub(in crate::house) fn without_peace(self) -> Deal {
+        Deal(ByPower(self.0.0.map(|part| Part { spares: false, ..part })))
+    }
+
+    /// The deal as the house takes it from `other`: it returns peace, and attacks nobody with whom it shares a support.
+    pub(in crate::house) fn as_taken_by(self, power: Power, other: Power) -> Deal {
+        let is_friendly = self[other].spares || self[other].supports.or(self[power].supports).is_some();
+        self.with(power, |part| part.spares |= is_friendly)
+    }
+}
+
+impl Index<Power> for Deal {
+    type Output = Part;
+
+    fn index(&self, power: Power) -> &Part {
+        &self.0[power]
+    }
 }
 
 /// The regions that peace with `power` protects.
@@ -71,69 +103,62 @@ pub(in crate::house) fn territory(view: &View, power: Power) -> RegionSet {
     view.units().of(power) | view.owners().of(power)
 }
 
-/// An army of `helper`'s that borders `to` and is not yet promised to anyone.
-pub(in crate::house) fn free_helper(view: &View, helper: Power, to: Region, terms: &Terms) -> Option<Region> {
-    let promised = terms.promised.iter().map(|(unit, _)| unit).collect();
-    ((view.map().adjacent(to) & view.units().of(helper)) - promised).first()
+/// The formal promises that `debtor` made to `creditor` in `year`, as far as this seat knows.
+pub(super) fn pledges(view: &View, year: u32, debtor: Power, creditor: Power) -> impl Iterator<Item = &Pledge> {
+    let messages = view.messages().iter().filter(move |said| said.year == year && said.from == debtor);
+    messages
+        .filter(move |said| debtor != creditor && said.to.is_none_or(|to| to == creditor))
+        .flat_map(|said| &said.promises)
 }
 
-/// Whether the seat, which is already held to `terms`, has an army for its part in `deal`.
-pub(in crate::house) fn is_free_for(view: &View, deal: Deal, terms: &Terms) -> bool {
-    match deal {
-        Deal::Peace => true,
-        Deal::Support { unit, .. } if view.units().of(view.power()).contains(unit) => {
-            terms.promised.iter().all(|(promised, _)| promised != unit)
+/// An army of `helper`'s that could give `support`, and is not yet promised to anyone.
+fn free_helper(view: &View, helper: Power, Support { target, to }: Support, terms: &Terms) -> Option<Region> {
+    supporters(view.map(), view.units().of(helper) - terms.busy(), target, to).first()
+}
+
+/// Whether the seat, which is already held to `terms`, has the armies for its part in a `deal` with `partner`.
+pub(in crate::house) fn is_free_for(view: &View, partner: Power, deal: Deal, terms: &Terms) -> bool {
+    let mut terms = *terms;
+    if let Some(support) = deal[partner].supports {
+        if terms.busy().contains(support.target) {
+            return false;
         }
-        Deal::Support { to, .. } => free_helper(view, view.power(), to, terms).is_some(),
+        follow(&mut terms, support);
     }
+    deal[view.power()].supports.is_none_or(|support| free_helper(view, view.power(), support, &terms).is_some())
 }
 
-/// Adds to `terms` what `deals` oblige `debtor` to do for `creditor`.
+/// Adds to `terms` what `deals`, and its formal promises of this year, oblige `debtor` to do for `creditor`.
 pub(in crate::house) fn oblige(view: &View, terms: &mut Terms, debtor: Power, creditor: Power, deals: &[Deal]) {
-    for &deal in deals {
-        terms.off_limits |= territory(view, creditor);
-        let Deal::Support { unit, to } = deal else { continue };
-        if view.units().of(debtor).contains(unit) {
-            terms.promised.set(unit, Order::Move { to });
-        } else if let Some(helper) = free_helper(view, debtor, to, terms) {
-            terms.promised.set(helper, Order::Support { target: unit, to: Some(to) });
+    deals.iter().filter_map(|deal| deal[creditor].supports).for_each(|support| follow(terms, support));
+    let pledged = pledges(view, view.year(), debtor, creditor).map(|pledge| pledge.promise);
+    for promise in deals.iter().flat_map(|deal| deal[debtor].promises()).chain(pledged) {
+        match promise {
+            Promise::Peace => terms.off_limits |= territory(view, creditor),
+            Promise::StayOut { region } => terms.off_limits.insert(region),
+            Promise::Support { target, to } => {
+                let order = Order::Support { target, to };
+                if terms.promised.iter().all(|(_, promised)| promised != order)
+                    && let Some(helper) = free_helper(view, debtor, Support { target, to }, terms)
+                {
+                    terms.promised.set(helper, order);
+                }
+            }
         }
     }
 }
 
-/// What `deals` alone oblige `debtor` to do for `creditor`.
+/// Has the army that gets `support` do what it is supported in.
+fn follow(terms: &mut Terms, Support { target, to }: Support) {
+    match to {
+        Some(to) => terms.promised.set(target, Order::Move { to }),
+        None => terms.staying.insert(target),
+    }
+}
+
+/// All that `debtor` owes `creditor` with these `deals`, whatever it owes others.
 pub(in crate::house) fn terms(view: &View, debtor: Power, creditor: Power, deals: &[Deal]) -> Terms {
     let mut terms = Terms::default();
     oblige(view, &mut terms, debtor, creditor, deals);
     terms
-}
-
-/// All that the seat has agreed to this year.
-pub(in crate::house) fn obligations(view: &View, talks: &ByPower<Talk>) -> Terms {
-    let mut terms = Terms::default();
-    for partner in view.power().others() {
-        oblige(view, &mut terms, view.power(), partner, &talks[partner].struck);
-    }
-    terms
-}
-
-/// Whether `other` has a turn left this year in which to answer.
-pub(in crate::house) fn can_answer(view: &View, other: Power) -> bool {
-    !view.in_civil_disorder(other) && (view.round() != Some(view.negotiation_rounds()) || other > view.power())
-}
-
-/// How `debtor` broke `terms`, if it did. Promised support may come from any of its armies.
-pub(in crate::house) fn breach(year: &Adjudication, debtor: Power, terms: &Terms) -> Option<Breach> {
-    let given = || year.units_before().of(debtor).iter().map(|unit| year.order(unit));
-    let promised = || terms.promised.iter().map(|(_, order)| order);
-    let unagreed = given().filter(|&order| !promised().any(|agreed| agreed == order));
-    let attack = unagreed.filter_map(|order| terms.trespass(order)).map(Breach::Attacked).next();
-    attack.or_else(|| {
-        promised().find_map(|order| match order {
-            Order::Support { to: Some(to), .. } if !given().any(|done| done == order) => {
-                Some(Breach::WithheldSupport(to))
-            }
-            _ => None,
-        })
-    })
 }
