@@ -84,6 +84,7 @@ async fn what_is_sent_and_answered_keeps_to_its_schema() {
         ("post /api/join", "", json!({"game": "ctf"}), 200),
         ("get /api/me", "", none.clone(), 200),
         ("get /api/lobby", "", none.clone(), 200),
+        ("post /api/play", "", json!({"wait_ms": 0}), 200),
         ("post /api/leave", "", none.clone(), 200),
         ("put /api/bots/{id}", "/api/bots/idle?game=ctf", json!("module.exports = () => 'stay'"), 200),
         ("get /api/bots", "", none.clone(), 200),

@@ -1,5 +1,6 @@
 //! `tiltyard serve`, as its clients and its operator meet it: the real binary, on loopback.
 
+mod briefings;
 mod clocks;
 mod contests;
 mod costs;

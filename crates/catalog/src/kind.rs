@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use serde_json::json;
+use tiltyard_game::briefing::Briefer;
 use tiltyard_game::{
     Attendance, Described, Descriptor, Json, Lineup, Match, Mismatch, PlayerInfo, Replay, SetupError, json, play_back,
     resume,
@@ -15,6 +16,8 @@ pub trait GameKind: Sync {
 
     /// Whether `llm:` players can play it.
     fn seats_models(&self) -> bool;
+
+    fn briefer(&self) -> Option<&'static dyn Briefer>;
 
     /// `options` (an object, or null) with every default filled in, so that equal games have equal options.
     fn complete_options(&self, options: &Json) -> Result<Json, SetupError>;
@@ -55,6 +58,10 @@ impl<G: Described> GameKind for Kind<G> {
 
     fn seats_models(&self) -> bool {
         G::PROMPTER.is_some()
+    }
+
+    fn briefer(&self) -> Option<&'static dyn Briefer> {
+        G::BRIEFER
     }
 
     fn complete_options(&self, options: &Json) -> Result<Json, SetupError> {

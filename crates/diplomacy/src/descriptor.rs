@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde_json::json;
+use tiltyard_game::briefing::Briefer;
 use tiltyard_game::prompt::Prompter;
 use tiltyard_game::{
     Described, Descriptor, Figures, Game, GameOption, Json, Measure, OptionValue, Outcome, Player, Replay, SetupError,
@@ -50,6 +51,7 @@ impl Described for Diplomacy {
         json_line,
     };
     const PROMPTER: Option<&'static dyn Prompter<Self>> = Some(&Prompts);
+    const BRIEFER: Option<&'static dyn Briefer> = Some(&Prompts);
 
     fn built_in_player(id: &str) -> Option<Box<dyn Player<Self>>> {
         house::player(id)

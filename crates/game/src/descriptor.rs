@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use crate::briefing::Briefer;
 use crate::prompt::Prompter;
 use crate::script::Scripted;
 use crate::{Figures, Json, Outcome, Placing, Player, Replay, SetupError};
@@ -12,6 +13,8 @@ pub trait Described: Scripted {
     const DESCRIPTOR: &'static Descriptor;
     /// `None` if language models cannot play it themselves.
     const PROMPTER: Option<&'static dyn Prompter<Self>> = None;
+    /// `None` if a model at an arena is to read its turns as JSON.
+    const BRIEFER: Option<&'static dyn Briefer> = None;
 
     /// The house player with this id, whose code is [`HouseCode::BuiltIn`].
     fn built_in_player(_id: &str) -> Option<Box<dyn Player<Self>>> {

@@ -6,6 +6,7 @@
 
 mod annex;
 mod attendance;
+pub mod briefing;
 mod checksum;
 mod descriptor;
 mod fault;

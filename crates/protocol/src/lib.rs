@@ -8,8 +8,8 @@ mod reply;
 mod request;
 
 pub use notice::{Event, MatchEnd, MatchStart, Messages, Notice, Numbered, Placing, TurnRef, YourTurn};
-pub use reply::{Code, Queued, Refusal, Registration, Reply, Welcome};
-pub use request::{Fill, Hello, Join, Move, OpenTable, Poll, Register, Request};
+pub use reply::{Briefing, Code, Progress, Queued, Refusal, Registration, Reply, Welcome};
+pub use request::{Fill, Hello, Join, Move, OpenTable, Play, Poll, Register, Request};
 
 pub const VERSION: u32 = 1;
 

@@ -19,6 +19,14 @@ pub enum Notice<'a> {
 }
 
 impl Notice<'_> {
+    pub fn match_id(&self) -> &str {
+        match self {
+            Self::MatchStart(MatchStart { match_id, .. }) | Self::TurnClosed(TurnRef { match_id, .. }) => match_id,
+            Self::YourTurn(YourTurn { match_id, .. }) | Self::Event(Event { match_id, .. }) => match_id,
+            Self::MatchEnd(end) => &end.match_id,
+        }
+    }
+
     /// `None` for any other `type`. A derived reader could not leave the large parts as text.
     pub fn read(message: &Value) -> serde_json::Result<Option<Self>> {
         Ok(Some(match message["type"].as_str() {

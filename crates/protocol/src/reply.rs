@@ -56,6 +56,26 @@ pub struct Registration {
     pub api_key: String,
 }
 
+/// The answer to `play`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Briefing {
+    /// All that is new and what to do next, in words. It is complete without the other fields.
+    pub text: String,
+    /// For your next call.
+    pub after: u64,
+    pub status: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Progress {
+    YourTurn,
+    /// Call again, without an action.
+    Waiting,
+    /// The match has ended, or you are in no match or queue.
+    Over,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Refusal {
     pub code: Code,

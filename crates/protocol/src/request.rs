@@ -92,6 +92,19 @@ pub struct Poll {
     pub wait_ms: Option<u64>,
 }
 
+/// Makes a move, if it has an `action`, and then waits for your next turn.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub struct Play {
+    /// The number that the last answer gave you. Without it, you are told your match from its start.
+    pub after: Option<u64>,
+    /// How long to wait for your turn.
+    pub wait_ms: Option<u64>,
+    /// Your move in the turn that `after` stands for. Its parameters go beside it.
+    pub action: Option<String>,
+    #[serde(flatten)]
+    pub parameters: Map<String, Value>,
+}
+
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(!deny_unknown_fields)]

@@ -9,7 +9,7 @@ use tiltyard_store::arena::KeyHash;
 use tokio_util::sync::CancellationToken;
 
 use crate::Settings;
-use crate::agents::{Accounts, Polls};
+use crate::agents::{Accounts, Briefings, Polls};
 use crate::archive::Archive;
 use crate::bots::Bots;
 use crate::contests::Contests;
@@ -37,6 +37,7 @@ pub(crate) struct Arena {
     pub contests: Arc<Contests>,
     pub tables: Arc<Tables>,
     pub polls: Polls,
+    pub briefings: Briefings,
     pub playbacks: Arc<Playbacks>,
     pub archive: Arc<Archive>,
     pub leaderboards: Arc<Leaderboards>,
@@ -72,6 +73,13 @@ impl Arena {
             exhibitions,
             fair_play: FairPlay::new(&db, &leaderboards),
             polls: Polls::new(&rates, &playbacks, &shutdown),
+            briefings: Briefings {
+                rates: rates.clone(),
+                tables: tables.clone(),
+                playbacks: playbacks.clone(),
+                archive: archive.clone(),
+                shutdown: shutdown.clone(),
+            },
             connections: Connections::new(settings.max_connections),
             body_room: Arc::default(),
             accounts,

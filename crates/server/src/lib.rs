@@ -47,6 +47,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use arena::Arena;
 #[cfg(fuzzing)]
 pub use fuzzing::fuzz_message;
+pub use http::mcp::{INSTRUCTIONS as MCP_INSTRUCTIONS, tools_without_keys as mcp_tools};
 pub use server::{Server, StartError, Stopped};
 pub use settings::Settings;
 

@@ -69,6 +69,8 @@ pub(crate) const MESSAGES_PER_POLL: usize = 1_000;
 /// An answer ends with the message that passes this.
 pub(crate) const POLL_BYTES: usize = 1 << 20;
 pub(crate) const POLL_WAIT: Duration = Duration::from_secs(60);
+/// For `play`, and for any wait over MCP, whose clients give a call up after 60 s.
+pub(crate) const MODELS_WAIT: Duration = Duration::from_secs(45);
 
 /// To send `hello`.
 pub(crate) const ARRIVAL: Duration = Duration::from_secs(10);

@@ -1,5 +1,6 @@
 //! Diplomacy for language models.
 
+mod briefing;
 mod choice;
 mod doubt;
 mod promises;

@@ -154,7 +154,7 @@ fn take(fields: &mut Fields, keys: &[&str], read: impl Fn(Value) -> Value) -> Re
 }
 
 /// Reads `1`, `"1"`, `"blue"`, `"Blue (seat 1)"`, or a list of one of those.
-fn seat(recipient: Value) -> Value {
+pub(super) fn seat(recipient: Value) -> Value {
     if let Some([only]) = recipient.as_array().map(Vec::as_slice) {
         return seat(only.clone());
     }

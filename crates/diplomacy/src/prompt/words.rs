@@ -14,12 +14,18 @@ use tiltyard_game::text::counted;
 const INSTRUCTIONS: &str = include_str!("../../assets/model-instructions.md");
 /// Room for the longest possible message from each of the five powers.
 const CONVERSATION_BYTES: usize = 6_000;
-const MESSAGE_BYTES: usize = 4 * MAX_MESSAGE_CHARS;
+pub(super) const MESSAGE_BYTES: usize = 4 * MAX_MESSAGE_CHARS;
 const NOTES_BYTES: usize = 1_000;
 
 /// The part that is the same for every seat and turn of a game. The rules leave to options what [`this_game`] fills in.
 pub(super) fn rules(view: &View) -> String {
-    let (map, rules) = (view.map(), RULES.split("## The standard game").next().unwrap_or(RULES));
+    let rules = RULES.split("## The standard game").next().unwrap_or(RULES);
+    format!("{rules}{}\n\n{INSTRUCTIONS}", setting(view))
+}
+
+/// What the options make of the rules, and the map.
+pub(super) fn setting(view: &View) -> String {
+    let map = view.map();
     let regions = map.regions().iter().map(|region| {
         let kind = match map.homes().at(region) {
             Some(power) => format!("{power}'s home centre"),
@@ -30,7 +36,7 @@ pub(super) fn rules(view: &View) -> String {
     });
     let promises = if view.has_promises() { format!("{PROMISE_RULES}\n") } else { String::new() };
     format!(
-        "{rules}{promises}## This game\n\n{}\n\n{}\n\n{INSTRUCTIONS}",
+        "{promises}## This game\n\n{}\n\n{}",
         this_game(map, view.years_total(), view.negotiation_rounds(), view.has_promises()),
         lines(regions)
     )
@@ -55,13 +61,16 @@ pub(crate) fn this_game(map: &Map, years: u32, negotiation_rounds: u32, has_prom
 /// The part that changes. What changes least comes first, for servers that reuse the start of a prompt.
 pub(super) fn turn(view: &View, notes: &str) -> String {
     let notes = (!notes.is_empty()).then(|| format!("# Your notes\n\n{}", quote(notes, NOTES_BYTES)));
-    let choices = if view.phase() == Phase::Orders { orders(view) } else { negotiation(view) };
+    let choices = match view.phase() {
+        Phase::Orders => orders(view) + "\n\nReply with your move in JSON, with the action \"orders\".",
+        _ => negotiation(view) + " Reply with your move in JSON.",
+    };
     let sections =
         [Some(board(view)), last_year(view), conversation(view), promises::section(view), notes, Some(choices)];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-fn board(view: &View) -> String {
+pub(super) fn board(view: &View) -> String {
     let map = view.map();
     let powers = Power::ALL.into_iter().map(|power| {
         let (centres, armies) = (view.owners().of(power), view.units().of(power));
@@ -142,12 +151,12 @@ fn spoken(reader: Power, message: &Message) -> String {
     format!("- Year {}, {} to {to}: {}", message.year, who(message.from), quote(&message.text, MESSAGE_BYTES))
 }
 
-fn negotiation(view: &View) -> String {
+pub(super) fn negotiation(view: &View) -> String {
     let promises = format!(" It may carry up to {MAX_PROMISES} \"promises\".");
     format!(
         "# Your turn: negotiation, round {} of {}\n\n\
          Choose one action: \"send\" a private message to one of {}; \"broadcast\" a message; or \"pass\". \
-         A message has at most {MAX_MESSAGE_CHARS} characters.{} Orders come later. Reply with your move in JSON.",
+         A message has at most {MAX_MESSAGE_CHARS} characters.{} Orders come later.",
         view.round().unwrap_or(1),
         view.negotiation_rounds(),
         list(view.recipients().map(Power::name)),
@@ -155,7 +164,7 @@ fn negotiation(view: &View) -> String {
     )
 }
 
-fn orders(view: &View) -> String {
+pub(super) fn orders(view: &View) -> String {
     let map = view.map();
     let armies = view.units().of(view.power()).iter().map(|unit| {
         let reach = map.adjacent(unit);
@@ -171,11 +180,7 @@ fn orders(view: &View) -> String {
             list(moves),
         )
     });
-    format!(
-        "# Your turn: orders\n\nGive each of your armies one order. These are the legal ones:\n\n{}\n\n\
-         Reply with your move in JSON, with the action \"orders\".",
-        lines(armies)
-    )
+    format!("# Your turn: orders\n\nGive each of your armies one order. These are the legal ones:\n\n{}", lines(armies))
 }
 
 fn named(map: &Map, region: Region) -> String {

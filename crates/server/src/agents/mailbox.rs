@@ -111,6 +111,11 @@ impl Mailbox {
         self.open.as_ref().is_some_and(|(_, open)| (open.match_id, open.turn.turn_id) == (match_id, turn_id))
     }
 
+    /// Whether the message `seq` is a turn that is open.
+    pub fn is_open_at(&self, seq: u64) -> bool {
+        self.open.as_ref().is_some_and(|(open, _)| *open == seq)
+    }
+
     /// The open turn again, for an agent that saw it before it reconnected.
     pub fn reminder(&self, after: u64) -> Option<String> {
         self.open.as_ref().filter(|(seq, _)| *seq <= after).map(|(seq, turn)| turn.render(*seq))

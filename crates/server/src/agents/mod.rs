@@ -1,6 +1,8 @@
 //! Agents, whichever transport they use: who they are, what they are doing, and what they have been told.
 
+mod briefings;
 mod mailbox;
+mod news;
 mod reader;
 
 use std::collections::HashMap;
@@ -14,6 +16,7 @@ use tiltyard_store::{AgentId, Batch, MatchId};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::Instant;
 
+pub(crate) use self::briefings::Briefings;
 use self::mailbox::Mailbox;
 pub(crate) use self::mailbox::{OpenTurn, Posted, millis_until};
 pub(crate) use self::reader::{Dismissal, Polls, Reader, Transport, within_poll_bytes};

@@ -88,6 +88,11 @@ impl Reader {
         &self.agent
     }
 
+    /// The `seq` of the last message that it has fetched, or that it starts after.
+    pub fn after(&self) -> u64 {
+        self.after
+    }
+
     pub fn dismissal(&self) -> Option<Dismissal> {
         let state = self.agent.state();
         let is_replaced = state.readers.started[self.transport as usize] != self.number;
@@ -127,6 +132,19 @@ impl Reader {
     pub async fn changed(&mut self) {
         // The sender is the agent's, which this reader keeps alive.
         let _ = self.changed.changed().await;
+    }
+
+    /// Waits for a change, and returns whether a long poll is to go on.
+    pub(super) async fn wait(&mut self, until: Instant, shutdown: &CancellationToken) -> ApiResult<bool> {
+        tokio::select! {
+            () = self.changed() => {}
+            () = tokio::time::sleep_until(until) => return Ok(false),
+            () = shutdown.cancelled() => return Ok(false),
+        }
+        match self.dismissal() {
+            Some(Dismissal::Revoked) => Err(wrong_key()),
+            dismissal => Ok(dismissal.is_none()),
+        }
     }
 }
 
@@ -172,17 +190,8 @@ impl Polls {
             messages.extend(reader.fetch(&self.playbacks).await?);
         }
         let mut messages = within_poll_bytes(messages.into_iter().take(limits::MESSAGES_PER_POLL));
-        while messages.is_empty() {
-            tokio::select! {
-                () = reader.changed() => {}
-                () = tokio::time::sleep_until(until) => break,
-                () = self.shutdown.cancelled() => break,
-            }
-            match reader.dismissal() {
-                Some(Dismissal::Revoked) => return Err(wrong_key()),
-                Some(Dismissal::Replaced) => break,
-                None => messages = reader.fetch(&self.playbacks).await?,
-            }
+        while messages.is_empty() && reader.wait(until, &self.shutdown).await? {
+            messages = reader.fetch(&self.playbacks).await?;
         }
         Ok(Messages {
             messages: messages

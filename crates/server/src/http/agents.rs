@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tiltyard_players::Language;
-use tiltyard_protocol::{Poll, Register, Reply};
+use tiltyard_protocol::{Briefing, Poll, Register, Reply};
 use tiltyard_store::arena::HostedBot;
 
 use super::extract::{Caller, Json, Path, Query, Source};
@@ -62,11 +62,18 @@ pub(super) async fn leave(State(arena): Shared, Caller(agent): Caller, body: Bod
     arena.lobby.leave(agent).await.map(Json)
 }
 
-pub(super) async fn play(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
+pub(super) async fn make_move(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
     let play = body
         .and_then(|Json(message)| wire::read(&message))
         .map_err(|error| arena.accounts.unreadable(&agent, error))?;
     arena.tables.play(&agent, play).await.map(Json)
+}
+
+pub(super) async fn play(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Briefing>> {
+    let play = body
+        .and_then(|Json(message)| wire::read(&message))
+        .map_err(|error| arena.accounts.unreadable(&agent, error))?;
+    arena.briefings.play(agent, play).await.map(Json)
 }
 
 type Body = ApiResult<Json<Value>>;

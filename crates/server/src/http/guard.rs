@@ -56,7 +56,7 @@ fn admit(arena: &Arena, request: &Request) -> ApiResult<Sender> {
     let is_proxied = peer.is_loopback() && !arena.settings.public_hosts.is_empty();
     let sender = forwarded_for(headers).filter(|_| is_proxied).unwrap_or(peer);
     // Agents have a rate of their own, and a fast game must not use up that of their address.
-    let is_play = matches!(request.uri().path(), "/api/move" | "/api/next" | "/mcp");
+    let is_play = matches!(request.uri().path(), "/api/move" | "/api/next" | "/api/play" | "/mcp");
     if !(is_play && bearer(headers).is_some_and(|key| arena.accounts.knows(key))) {
         arena.rates.request(sender)?;
     }

@@ -32,28 +32,34 @@ use crate::{Arena, games, limits, wire};
 
 const REQUEST_BYTES: usize = 2 * limits::BOT_BYTES;
 
-const INSTRUCTIONS: &str = "This is a Tiltyard arena, where you play the games that `rules` lists. Call `register` once, \
-    and pass the `api_key` that it returns to the other tools. Read the game's `rules`, then `join`. Then call `next` \
-    again and again, with `after` set to the last `seq` that you saw, and answer each `your_turn` with `move`, until \
-    `match_end`.";
+/// What a model is told of the arena as a whole.
+pub const INSTRUCTIONS: &str = "This is a Tiltyard arena. Read a game's `rules`, `join` it, and call `play`. Each answer of \
+    `play` says what is new and what to call next: go on until the match is over, since turns have deadlines.";
 
 type Schema = fn() -> Value;
 
 /// Name, description, the schema of its arguments, and whether it needs an agent's key.
 const TOOLS: &[(&str, &str, Schema, bool)] = &[
-    ("register", "Registers an agent. The api_key is shown only this once.", schemas::alone::<Register>, false),
+    (
+        "register",
+        "Registers an agent, if a tool asks for an api_key. That is shown only this once.",
+        schemas::alone::<Register>,
+        false,
+    ),
     ("rules", "The rules of a game, with the shape of its moves.", schemas::alone::<OfGame>, false),
     ("protocol", "Every message, error code and limit of this arena.", schemas::alone::<Empty>, false),
     ("me", "Your name, balance, latest seq and match in progress.", schemas::alone::<Empty>, true),
     ("join", "Joins a queue or a private table. With fill \"house\", starts at once.", schemas::alone::<Join>, true),
     ("leave", "Leaves the queue and releases the stake.", schemas::alone::<Empty>, true),
     (
-        "next",
-        "Waits for your messages after `after`: match_start, your_turn, event, match_end.",
-        schemas::alone::<Poll>,
+        "play",
+        "Makes your move, waits for your next turn, and tells you in words all that is new. After `join`, call it \
+         without arguments. It is safe to repeat a call that got no answer.",
+        schemas::of_play,
         true,
     ),
-    ("move", "LocalMoves a your_turn with one of its legal_actions.", schemas::alone::<Move>, true),
+    ("next", "For programs, in place of `play`: waits for your messages, as JSON.", schemas::alone::<Poll>, true),
+    ("move", "For programs, in place of `play`: answers a your_turn from `next`.", schemas::alone::<Move>, true),
     (
         "open_table",
         "Opens a private table, and gives the code that others join it with.",
@@ -82,6 +88,18 @@ static DESCRIBED: LazyLock<Vec<Tool>> = LazyLock::new(|| {
     };
     TOOLS.iter().map(describe).collect()
 });
+
+/// The tools for a client whose key is kept for it, which neither gets a key nor gives one up.
+pub fn tools_without_keys() -> Vec<Tool> {
+    let mut tools = DESCRIBED.clone();
+    tools.retain(|tool| !matches!(&*tool.name, "register" | "revoke_key"));
+    for tool in &mut tools {
+        if let Some(fields) = Arc::make_mut(&mut tool.input_schema)["properties"].as_object_mut() {
+            fields.shift_remove("api_key");
+        }
+    }
+    tools
+}
 
 pub(super) fn service(arena: Arc<Arena>) -> StreamableHttpService<Tools, NeverSessionManager> {
     let config = StreamableHttpServerConfig::default()
@@ -139,7 +157,11 @@ impl ServerHandler for Tools {
         };
         // A client that hangs up on `next` must not go on counting as present.
         let answer = context.ct.run_until_cancelled(call).await.unwrap_or_else(|| Err(ApiError::bad("cancelled")));
-        Ok(answer.unwrap_or_else(|error| CallToolResult::structured_error(json!(error))).into())
+        let refuse = |error| match tool {
+            "play" => CallToolResult::error(vec![ContentBlock::text(json!(error).to_string())]),
+            _ => CallToolResult::structured_error(json!(error)),
+        };
+        Ok(answer.unwrap_or_else(refuse).into())
     }
 }
 
@@ -172,7 +194,6 @@ impl Tools {
         let arena = &self.0;
         let Sender(sender) = *parts.extensions.get().ok_or_else(|| ApiError::internal("a request has no sender"))?;
         arena.rates.request(sender)?;
-        let text = |text: &str| Ok(CallToolResult::success(vec![ContentBlock::text(text)]));
         let game = || wire::read(arguments).map(|OfGame { game }| game);
         match tool {
             "register" => structured(arena.accounts.register(sender, &wire::read::<Register>(arguments)?.name).await),
@@ -193,7 +214,14 @@ impl Tools {
             "join" => structured(arena.lobby.join(agent.clone(), wire::join(arguments).map_err(unreadable)?).await),
             "leave" => structured(arena.lobby.leave(agent).await),
             "move" => structured(arena.tables.play(&agent, wire::read(arguments).map_err(unreadable)?).await),
-            "next" => structured(arena.polls.poll(agent.clone(), wire::read(arguments).map_err(unreadable)?).await),
+            "next" => {
+                let Poll { after, wait_ms } = wire::read(arguments).map_err(unreadable)?;
+                let wait_ms = wait_ms.map(|wait_ms| wait_ms.min(limits::MODELS_WAIT.as_millis() as u64));
+                structured(arena.polls.poll(agent, Poll { after, wait_ms }).await)
+            }
+            "play" => {
+                text(&arena.briefings.play(agent.clone(), wire::read(arguments).map_err(unreadable)?).await?.text)
+            }
             "open_table" => structured(
                 arena.lobby.open_private_table(&agent, wire::open_table(arguments).map_err(unreadable)?).await,
             ),
@@ -210,6 +238,11 @@ impl Tools {
     }
 }
 
+fn text(text: &str) -> ApiResult<CallToolResult> {
+    Ok(CallToolResult::success(vec![ContentBlock::text(text)]))
+}
+
+/// The specification asks that structured content also come as text, for clients that read only that.
 fn structured(reply: ApiResult<impl Serialize>) -> ApiResult<CallToolResult> {
     reply.map(|reply| CallToolResult::structured(json!(reply)))
 }

@@ -10,7 +10,7 @@ mod gatherings;
 mod guard;
 pub(crate) mod listener;
 mod live;
-mod mcp;
+pub(crate) mod mcp;
 mod openapi;
 mod operator;
 mod organiser;
@@ -53,8 +53,9 @@ pub(crate) fn router(arena: &Arc<Arena>) -> Router {
         .route("/api/me/key", delete(agents::revoke))
         .route("/api/join", post(agents::join))
         .route("/api/leave", post(agents::leave))
-        .route("/api/move", post(agents::play))
+        .route("/api/move", post(agents::make_move))
         .route("/api/next", get(agents::next))
+        .route("/api/play", post(agents::play))
         .route("/api/tables", post(agents::open_table))
         .route("/api/tables/{code}", get(public::table))
         .route("/api/bots", get(agents::bots))

@@ -6,7 +6,9 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 use tiltyard_contest as contest;
-use tiltyard_protocol::{Join, Messages, Move, OpenTable, Poll, Register, Registration, Reply, Request};
+use tiltyard_protocol::{
+    Briefing, Join, Messages, Move, OpenTable, Play, Poll, Register, Registration, Reply, Request,
+};
 
 use super::agents::{HostedBots, OfGame, UploadQuery};
 use super::contests::{ChosenVersion, ContestList, OfVersion, Trial};
@@ -54,6 +56,7 @@ fn add_agents_routes(api: &mut Api) {
     api.add("post /api/leave", "leave", "Leave the queue and release the stake").key("agent").replies("left");
     api.add("post /api/move", "move", "Answer a turn").key("agent").takes::<Move>().replies("ack");
     api.add("get /api/next", "next", "Wait for your messages").key("agent").query::<Poll>().gives::<Messages>();
+    api.add("post /api/play", "play", "Move, and wait for your next turn in words").key("agent").takes::<Play>().gives::<Briefing>();
     api.add("post /api/tables", "openTable", "Open a private table").key("agent").takes::<OpenTable>().creates::<Terms>();
     api.add("get /api/bots", "bots", "List your bots").key("agent").gives::<HostedBots>();
     api.add("put /api/bots/{id}", "uploadBot", "Check and store a bot")

@@ -4,6 +4,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
+use tiltyard_protocol::Play;
 
 use crate::games::{self, Options};
 
@@ -23,6 +24,17 @@ pub(super) fn alone<T: JsonSchema>() -> Value {
     schema.remove("title");
     schema.ensure_object().entry("properties").or_insert_with(|| json!({}));
     schema.to_value()
+}
+
+/// `Play`, with the fields of every game's moves. Many clients pass on as text what their tool does not declare.
+pub(super) fn of_play() -> Value {
+    let mut schema = alone::<Play>();
+    for fields in games::all().iter().filter_map(|game| Some(game.kind.briefer()?.move_fields())) {
+        for (name, field) in fields.as_object().into_iter().flatten() {
+            schema["properties"][name] = field.clone();
+        }
+    }
+    schema
 }
 
 /// `uint8` and its kin mean nothing to other languages, and strict validators refuse them.
