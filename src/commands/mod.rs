@@ -15,6 +15,7 @@ mod diplomacy;
 mod doctor;
 mod engine;
 mod history;
+mod mcp;
 mod play;
 mod replay;
 mod replay_export;
@@ -53,6 +54,8 @@ pub enum Command {
     Serve(serve::Args),
     /// Seat a player of this machine at a remote arena
     Connect(connect::Args),
+    /// Let a chat application, such as Claude Desktop, play at an arena
+    Mcp(mcp::Args),
     /// Run a contest: create it, invite a class, follow it and export its results
     Contest(contest::Args),
     /// Upload a bot to a contest
@@ -91,6 +94,7 @@ impl Command {
             Self::Replay(args) => replay::run(args, context),
             Self::Serve(args) => serve::run(args, context),
             Self::Connect(args) => connect::run(args, context),
+            Self::Mcp(args) => mcp::run(args, context),
             Self::Contest(args) => contest::run(args, context),
             Self::Submit(args) => submit::run(args, context),
             Self::Credits(args) => credits::run(args, context),

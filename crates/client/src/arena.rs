@@ -59,7 +59,11 @@ impl Arena {
     }
 
     pub(crate) fn request(&self, build: impl FnOnce(&Client) -> RequestBuilder) -> Result<Json, Error> {
-        let (status, body) = runtime()?.block_on(self.fetch(build)).map_err(|error| {
+        runtime()?.block_on(self.ask(build))
+    }
+
+    pub(crate) async fn ask(&self, build: impl FnOnce(&Client) -> RequestBuilder) -> Result<Json, Error> {
+        let (status, body) = self.fetch(build).await.map_err(|error| {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             self.unreachable(causes.last().unwrap_or(&error))
         })?;
@@ -92,7 +96,7 @@ impl Arena {
 impl FromStr for Arena {
     type Err = String;
 
-    /// Takes the site's address, its socket's, or a bare `HOST:PORT`.
+    /// Takes the site's address, its socket's, that of its MCP tools, or a bare `HOST:PORT`.
     fn from_str(text: &str) -> Result<Self, String> {
         let wrong = || "expected the arena's address, such as http://127.0.0.1:7878".to_owned();
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
@@ -102,7 +106,7 @@ impl FromStr for Arena {
             _ => return Err(wrong()),
         };
         let url = Url::parse(&format!("{scheme}://{rest}")).map_err(|_| wrong())?;
-        let path = url.path().trim_end_matches('/').trim_end_matches("/ws");
+        let path = url.path().trim_end_matches('/').trim_end_matches("/ws").trim_end_matches("/mcp");
         Ok(Self(url.origin().ascii_serialization() + path))
     }
 }
@@ -119,7 +123,7 @@ mod tests {
 
     #[test]
     fn every_spelling_of_an_address_is_one_arena() {
-        for text in ["box:7878", "http://BOX:7878/", "ws://box:7878/ws", " HTTP://box:7878/?x#y "] {
+        for text in ["box:7878", "http://BOX:7878/", "ws://box:7878/ws", "box:7878/mcp", " HTTP://box:7878/?x#y "] {
             assert_eq!(text.parse::<Arena>().unwrap().socket_url(), "ws://box:7878/ws");
         }
         assert_eq!("https://box/arena/".parse::<Arena>().unwrap().socket_url(), "wss://box/arena/ws");

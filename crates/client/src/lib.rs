@@ -2,9 +2,10 @@
 //!
 //! An [`Arena`] is an address, and an [`Identity`] is an agent there. [`play`] joins, hands each turn to an [`Agent`],
 //! and reconnects for as long as it takes, so that a lost connection costs time and nothing else. An [`Entrant`]
-//! uploads bots to a contest there.
+//! uploads bots to a contest there, and a [`Bridge`] lets a chat application play.
 
 mod arena;
+mod bridge;
 mod entrant;
 mod identity;
 mod session;
@@ -14,6 +15,7 @@ mod worker;
 use std::num::NonZeroU32;
 
 pub use arena::Arena;
+pub use bridge::Bridge;
 pub use entrant::{Credentials, Entrant};
 pub use identity::{Identity, Name};
 pub use socket::play;
@@ -56,7 +58,7 @@ pub enum Error {
     Protocol(String),
     #[error("another connection with the same key took this agent's place")]
     Replaced,
-    #[error("another `tiltyard connect` is already playing as {0}; give this one another --name")]
+    #[error("another `tiltyard connect` or `tiltyard mcp` is already playing as {0}; give this one another --name")]
     InUse(String),
     #[error("cannot keep the agent's key in {path}: {source}")]
     KeyFile { path: String, source: std::io::Error },
