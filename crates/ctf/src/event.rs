@@ -3,8 +3,9 @@
 use serde_json::json;
 use tiltyard_game::Json;
 
-use crate::Setup;
+use crate::result::Verdict;
 use crate::step::AgentSet;
+use crate::{ByTeam, Setup};
 
 /// Agents are indices into [`Setup::members`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,12 @@ pub enum Event {
         agent: usize,
         score: u32,
     },
+    /// Not one of the contract's: it tells a player, who has no turn to come, how the game ended.
+    End {
+        verdict: Verdict,
+        tick: u64,
+        score: ByTeam<u32>,
+    },
 }
 
 impl Event {
@@ -52,13 +59,17 @@ impl Event {
             Self::Capture { agent, score } => {
                 ("capture", json!({"id": id(agent), "team": team(agent), "score": score}))
             }
+            Self::End { verdict, tick, score } => (
+                "game_end",
+                json!({"winner": verdict.winner, "reason": verdict.reason(), "tick": tick, "score": score}),
+            ),
         }
     }
 
-    pub(crate) fn narrate(self, setup: &Setup) -> String {
+    pub(crate) fn narrate(self, setup: &Setup) -> Option<String> {
         let id = |agent| setup.id(agent);
         let team = |agent: usize| setup.members[agent].team;
-        match self {
+        Some(match self {
             Self::Release { agent, automatic: true } => format!("{} has served its time and is back", id(agent)),
             Self::Release { agent, automatic: false } => format!("{} is back in play", id(agent)),
             Self::Drop { agent } => format!("{} loses {}'s flag, which returns", id(agent), team(agent).other()),
@@ -68,6 +79,8 @@ impl Event {
             }
             Self::Pickup { agent } => format!("{} takes {}'s flag", id(agent), team(agent).other()),
             Self::Capture { agent, score } => format!("{} captures! {} now has {score}", id(agent), team(agent)),
-        }
+            // The headline tells it.
+            Self::End { .. } => return None,
+        })
     }
 }

@@ -41,19 +41,24 @@ impl Size {
         usize::from(self.width) * usize::from(self.height)
     }
 
+    #[inline]
     pub(crate) fn contains(self, cell: Cell) -> bool {
         cell.x < self.width && cell.y < self.height
     }
 
+    #[inline]
     pub(crate) fn index(self, cell: Cell) -> usize {
         usize::from(cell.y) * usize::from(self.width) + usize::from(cell.x)
     }
 
-    pub(crate) fn mirror(self, cell: Cell) -> Cell {
+    /// The same cell, seen from the other end of the field.
+    #[inline]
+    pub fn mirror(self, cell: Cell) -> Cell {
         Cell { x: self.width - 1 - cell.x, y: self.height - 1 - cell.y }
     }
 
-    pub(crate) fn is_in_half(self, team: Team, cell: Cell) -> bool {
+    #[inline]
+    pub fn is_in_half(self, team: Team, cell: Cell) -> bool {
         match team {
             Team::West => cell.x < self.border(),
             Team::East => cell.x > self.border(),
@@ -120,6 +125,7 @@ impl Field {
     }
 
     /// False for a wall, and for a cell outside the field.
+    #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
         self.size.contains(cell) && self.open[self.size.index(cell)]
     }

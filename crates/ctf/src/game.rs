@@ -12,7 +12,7 @@ use crate::config::field_seed;
 use crate::seed::{Mulberry32, to_uint32};
 use crate::step::Moves;
 use crate::view::{AgentState, FlagState, Zones};
-use crate::{ByTeam, Config, Direction, Event, Field, Options, Position, Rules, Setup, Team, View};
+use crate::{Agent, ByTeam, Config, Direction, Event, Field, Options, Position, Rules, Setup, Team, View};
 
 #[derive(Clone, Debug)]
 pub struct Ctf {
@@ -30,6 +30,33 @@ struct Frame<'a> {
 }
 
 impl Ctf {
+    /// As [`configure`](Game::configure) and then [`start`](Game::start), which would make the field again to check it.
+    pub fn open(options: &Options, lineup: &Lineup) -> Result<Self, SetupError> {
+        let setup = Setup::new(&Config::for_lineup(options, lineup)?)?;
+        Ok(Self { position: Position::opening(&setup), setup: Arc::new(setup) })
+    }
+
+    /// The game that `view` shows, to be played on from there.
+    pub fn seen_in(View { setup, position, .. }: View) -> Result<Self, SetupError> {
+        let marks = setup.grid.concat();
+        if !marks.bytes().eq(marks.bytes().rev()) {
+            return Err(SetupError("the grid does not look the same when turned half a circle".into()));
+        }
+        let is_astray = |agent: &Agent| agent.cell().is_some_and(|cell| !setup.field.is_open(cell));
+        match position.agents().iter().position(is_astray) {
+            Some(agent) => Err(SetupError(format!("{} stands in a wall or off the field", setup.id(agent)))),
+            None => Ok(Self { setup, position }),
+        }
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     /// Reads one step's letters, one for each seat.
     pub(crate) fn read_letters(&self, letters: &str) -> Result<Vec<Direction>, Illegal> {
         let (seats, found) = (self.setup.members.len(), letters.chars().count());
@@ -38,10 +65,6 @@ impl Ctf {
         }
         let unknown = |letter| Illegal(format!("{letter:?} is not a move: the letters are u, d, l, r and s"));
         letters.chars().map(|letter| Direction::from_letter(letter).ok_or_else(|| unknown(letter))).collect()
-    }
-
-    pub(crate) fn tick(&self) -> u64 {
-        self.position.tick
     }
 }
 
@@ -87,6 +110,7 @@ impl Game for Ctf {
         self.setup.agent_of_seat.iter().map(|&agent| json!(self.setup.id(agent))).collect()
     }
 
+    #[inline]
     fn side(&self, seat: Seat) -> usize {
         self.setup.members[self.setup.agent_of_seat[seat.index()]].team as usize
     }
@@ -132,7 +156,11 @@ impl Game for Ctf {
         for &(seat, direction) in actions {
             moves[self.setup.agent_of_seat[seat.index()]] = direction.unwrap_or_default();
         }
-        self.position.step(&self.setup, &moves)
+        let mut events = self.position.step(&self.setup, &moves);
+        if let Some(verdict) = self.position.verdict(&self.setup) {
+            events.push(Event::End { verdict, tick: self.position.tick, score: self.position.score });
+        }
+        events
     }
 
     fn record(&self, _: &[Turn<Self>], actions: &Step<Self>) -> Json {
@@ -167,7 +195,7 @@ impl Game for Ctf {
     }
 
     fn narrate(&self, event: &Event) -> Option<String> {
-        Some(event.narrate(&self.setup))
+        event.narrate(&self.setup)
     }
 
     fn headline(&self) -> String {

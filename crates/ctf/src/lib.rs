@@ -33,6 +33,7 @@ pub use rules::Rules;
 pub use seed::seed_from_text;
 pub use setup::{Member, Setup};
 pub use simulate::{Script, simulate};
+pub use step::JAIL_STEPS;
 pub use team::{ByTeam, Team};
 pub use view::View;
 

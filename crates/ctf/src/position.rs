@@ -43,6 +43,7 @@ impl Agent {
         Self { team, whereabouts: Whereabouts::Active(cell), tags: 0, captures: 0, times_jailed: 0, flag_pickups: 0 }
     }
 
+    #[inline]
     pub fn cell(&self) -> Option<Cell> {
         match self.whereabouts {
             Whereabouts::Active(cell) | Whereabouts::Jailed { cell, .. } => Some(cell),
@@ -50,6 +51,7 @@ impl Agent {
         }
     }
 
+    #[inline]
     pub fn is_active(&self) -> bool {
         matches!(self.whereabouts, Whereabouts::Active(_))
     }
@@ -80,6 +82,7 @@ impl Position {
     }
 
     /// In id order.
+    #[inline]
     pub fn agents(&self) -> &[Agent] {
         &self.slots[..self.agent_count]
     }
@@ -88,6 +91,7 @@ impl Position {
         &mut self.slots[..self.agent_count]
     }
 
+    #[inline]
     pub fn is_carrying(&self, agent: usize) -> bool {
         self.carrier[self.slots[agent].team.other()] == Some(agent as u8)
     }

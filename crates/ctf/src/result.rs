@@ -6,8 +6,8 @@ use tiltyard_game::{Outcome, Placing};
 use crate::{ByTeam, Position, Setup, Team};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Verdict {
-    winner: Option<Team>,
+pub struct Verdict {
+    pub(crate) winner: Option<Team>,
     reached_target: bool,
 }
 
@@ -36,12 +36,16 @@ impl Position {
 }
 
 impl Verdict {
-    pub fn outcome(self, position: &Position, setup: &Setup) -> Outcome {
-        let reason = match self.winner {
+    pub(crate) fn reason(self) -> &'static str {
+        match self.winner {
             None => "draw",
             Some(_) if self.reached_target => "captures",
             Some(_) => "time",
-        };
+        }
+    }
+
+    pub(crate) fn outcome(self, position: &Position, setup: &Setup) -> Outcome {
+        let reason = self.reason();
         let agents = setup.members.iter().zip(position.agents()).map(|(member, agent)| {
             json!({
                 "id": member.id, "team": member.team, "name": member.name, "tags": agent.tags,
@@ -60,7 +64,7 @@ impl Verdict {
         Outcome { reason: reason.into(), placings: placings.collect(), result }
     }
 
-    pub fn headline(self, position: &Position, setup: &Setup) -> String {
+    pub(crate) fn headline(self, position: &Position, setup: &Setup) -> String {
         let (tick, (decider, counts)) = (position.tick, position.tie_break(setup));
         let first = self.winner.unwrap_or(Team::West);
         let (side, rivals) = (side_name(setup, first), side_name(setup, first.other()));

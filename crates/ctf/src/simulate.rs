@@ -9,7 +9,7 @@ use tiltyard_game::{Game, Json, Seat, SetupError, Status, text};
 
 use crate::id::safe_integer;
 use crate::seed::seed_from_json;
-use crate::{Config, Ctf, Options, Rules, SeatSpec};
+use crate::{Config, Ctf, Event, Options, Rules, SeatSpec};
 
 /// The input of `ctf simulate`.
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ impl<'de> Deserialize<'de> for Count {
     }
 }
 
-/// Every event, the first seat's state at the end, and the result if the game is over.
+/// Every event of the contract's, the first seat's state at the end, and the result if the game is over.
 pub fn simulate(script: Script) -> Result<Json, SetupError> {
     script.check_others()?;
     let (given, defaults) = (script.options.unwrap_or_default(), Options::default());
@@ -83,9 +83,9 @@ pub fn simulate(script: Script) -> Result<Json, SetupError> {
         let directions =
             game.read_letters(letters).map_err(|illegal| SetupError(format!("moves[{index}]: {illegal}")))?;
         let actions: Vec<_> = Seat::all(directions.len()).zip(directions.into_iter().map(Some)).collect();
-        for event in game.step(&actions) {
+        for event in game.step(&actions).into_iter().filter(|event| !matches!(event, Event::End { .. })) {
             let (name, fields) = game.announce(&event);
-            let mut event = json!({"tick": game.tick(), "type": name});
+            let mut event = json!({"tick": game.position().tick, "type": name});
             fields.as_object().into_iter().flatten().for_each(|(key, value)| event[key] = value.clone());
             events.push(event);
         }

@@ -3,7 +3,8 @@
 use crate::position::MAX_AGENTS;
 use crate::{Cell, Direction, Event, Position, Setup, Team, Whereabouts};
 
-const JAIL_STEPS: u8 = 40;
+/// How long a prisoner serves, unless it is rescued.
+pub const JAIL_STEPS: u8 = 40;
 const RETURN_STEPS: u8 = 3;
 
 /// A direction for each agent, in id order.

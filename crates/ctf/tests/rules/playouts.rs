@@ -105,3 +105,12 @@ fn edit_steps(replay: &mut Replay, edit: impl FnOnce(&mut Vec<tiltyard_game::Jso
     edit(&mut steps);
     replay.steps = steps.into_iter().collect();
 }
+
+#[test]
+fn the_last_event_gives_the_result() {
+    let replay = long_replay();
+    let last = play_back::<Ctf>(&replay, |_| ()).unwrap().into_events().pop().unwrap();
+    let mut result = replay.outcome().unwrap().result.clone();
+    result.as_object_mut().unwrap().shift_remove("agents");
+    assert_eq!((last.event.as_str(), last.step, last.payload), ("game_end", 1200, result));
+}
