@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context as _, bail};
-use serde::Deserialize;
 use serde_json::json;
-use tiltyard_diplomacy::{Diplomacy, ENGINE_JS, Holdings, Map, Orders, Power, Region, adjudicate};
-use tiltyard_game::{Described, Json, text};
+use tiltyard_diplomacy::{Board, Diplomacy, ENGINE_JS, Map};
+use tiltyard_game::{Described, Json};
 
 use super::engine;
 use crate::context::Context;
@@ -57,49 +55,15 @@ enum Tool {
     Rules,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with \"units\" and \"orders\"")]
-struct Board {
-    units: serde_json::Map<String, Json>,
-    orders: Json,
-}
-
 pub fn run(args: Args, _context: &Context) -> anyhow::Result<()> {
     match args.tool {
         Tool::Adjudicate { file, map } => {
             let map = map.load()?;
-            Input::open(file.as_deref())?.filter_lines(|board| resolve(&map, &board))?;
+            Input::open(file.as_deref())?.filter_lines(|board: Board| Ok(board.resolve(&map)?))?;
         }
         Tool::Engine(args) => engine::run(args, ENGINE_JS)?,
         Tool::Map { map } => say!("{:#}", json!(map.load()?)),
         Tool::Rules => say!("{}", Diplomacy::DESCRIPTOR.rules.trim_end()),
     }
     Ok(())
-}
-
-fn resolve(map: &Map, board: &Board) -> anyhow::Result<Json> {
-    let units = read_units(map, board).context("units")?;
-    let year = adjudicate(&units, &Orders::read(map, &units, None, &board.orders)?);
-    let reasons = || units.all().iter().map(|unit| (map.id(unit), year.reason(unit)));
-    Ok(json!({
-        "results": reasons().map(|(id, reason)| (id, json!(reason.label()))).collect::<Json>(),
-        "units": year.units_after().iter().map(|(region, power)| (map.id(region), power.seat())).collect::<Json>(),
-        "reasons": reasons().map(|(id, why)| (id, format!("{}: {}", why.label(), why.describe(map)))).collect::<Json>(),
-    }))
-}
-
-fn read_units(map: &Map, board: &Board) -> anyhow::Result<Holdings> {
-    let mut armies: Vec<(Region, Power)> = Vec::new();
-    for (spelling, seat) in &board.units {
-        let region = map.find(spelling)?;
-        let Some(power) = Power::ALL.into_iter().find(|power| *seat == power.seat()) else {
-            let seat = seat.to_string();
-            bail!("the unit in {} must belong to a seat from 0 to 4, not {}", map.id(region), text::shorten(&seat, 40));
-        };
-        if armies.iter().any(|&(taken, _)| taken == region) {
-            bail!("{} is listed twice; a region holds one unit", map.id(region));
-        }
-        armies.push((region, power));
-    }
-    Ok(armies.into_iter().collect())
 }

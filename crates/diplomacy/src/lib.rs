@@ -5,6 +5,7 @@
 
 mod action;
 mod adjudicate;
+mod board;
 mod data;
 mod deeds;
 mod descriptor;
@@ -29,10 +30,11 @@ mod wire;
 
 pub use action::{Action, MAX_MESSAGE_CHARS, Message};
 pub use adjudicate::{Adjudication, Label, Reason, adjudicate};
+pub use board::Board;
 pub use event::Event;
 pub use game::Diplomacy;
 pub use map::{Map, MapError, UnknownRegion};
-pub use order::{Order, OrderError, Orders};
+pub use order::{Order, OrderError, Orders, PossibleOrder};
 pub use pot::split_pot;
 pub use power::Power;
 pub use promise::{MAX_PROMISES, Parties, Pledge, Promise, Verdict};

@@ -17,9 +17,10 @@ impl Region {
         Region(index as u8)
     }
 
-    /// The remainder changes nothing, but lets the compiler drop bounds checks.
+    /// Its place in map order, from 0.
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
+        // The remainder changes nothing, but lets the compiler drop bounds checks.
         usize::from(self.0) % MAX_REGIONS
     }
 }

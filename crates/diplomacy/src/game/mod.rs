@@ -1,5 +1,6 @@
 //! The game, as the runner and the server know it.
 
+mod seen;
 #[cfg(test)]
 mod tests;
 mod verdicts;

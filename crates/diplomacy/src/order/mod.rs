@@ -1,9 +1,11 @@
 //! Orders, which exist only against a position: one that breaks a rule is never made.
 
+mod every;
 mod read;
 
 use serde::Serialize;
 
+pub use every::PossibleOrder;
 pub use read::OrderError;
 
 use crate::map::Map;
