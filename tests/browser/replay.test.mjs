@@ -232,6 +232,15 @@ test('an exported file opens with no server', async (t) => {
     assert.equal(await copiedBy(page, button(page, 'Copy state of seat 2')), await stateAt('model.json', 28, 2));
   });
 
+  await t.test('in a frame, as a notebook shows it', async (t) => {
+    const source = readFileSync(file('ctf.json.html'), 'utf8').replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+    const notebook = `<iframe sandbox="allow-scripts" width="1000" height="800" srcdoc="${source}"></iframe>`;
+    const page = await visit(t, arena, String(pathToFileURL(arena.write('notebook.html', notebook))));
+    const viewer = page.frames()[1];
+    await viewer.getByRole('slider').fill('12');
+    await viewer.waitForFunction(() => location.hash === '#t=12');
+  });
+
   await t.test('a damaged one says so', async (t) => {
     const html = readFileSync(file('ctf.json.html'), 'utf8').replace(/(id="timeline">.{200}).{40}/, '$1');
     const page = await visit(t, arena, String(pathToFileURL(arena.write('damaged.html', html))));

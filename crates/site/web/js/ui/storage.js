@@ -79,5 +79,6 @@ export function rememberHere(key, value) {
 
 /** @param {string} address Takes the place of this page's, which keeps its notes. */
 export function readdress(address) {
-  history.replaceState(history.state, '', address);
+  // In a notebook's frame, a relative address would start from the notebook's own.
+  history.replaceState(history.state, '', new URL(address, location.href));
 }
