@@ -15,6 +15,7 @@ mod diplomacy;
 mod doctor;
 mod engine;
 mod history;
+mod lend;
 mod mcp;
 mod play;
 mod replay;
@@ -76,6 +77,9 @@ pub enum Command {
     Doctor(doctor::Args),
     /// Print the completion script for a shell
     Completions(completions::Args),
+    /// Run players for the Python package's games
+    #[command(hide = true)]
+    Lend(lend::Args),
 }
 
 impl Command {
@@ -105,6 +109,7 @@ impl Command {
             Self::Diplomacy(args) => diplomacy::run(args, context),
             Self::Doctor(args) => doctor::run(args, context),
             Self::Completions(args) => completions::run(args),
+            Self::Lend(args) => lend::run(args, context),
         }
     }
 }

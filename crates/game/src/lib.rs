@@ -14,6 +14,7 @@ mod figures;
 pub mod files;
 mod game;
 pub mod json;
+pub mod lending;
 mod log;
 mod model_call;
 mod model_settings;
