@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tiltyard_game::{Json, ModelSettings, PlayerInfo};
+use tiltyard_game::{Json, PlayerInfo};
 use tiltyard_players::Credit;
 
 /// A new field needs a default, so that stored tournaments still load.
@@ -58,9 +58,6 @@ impl fmt::Display for Format {
 pub(crate) struct Entry {
     #[serde(flatten)]
     pub(crate) player: PlayerInfo,
-    /// The player's, which cannot be read back through `flatten`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) settings: Option<Box<ModelSettings>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) credit: Option<Credit>,
     /// A house player that only fills short tables or is the baseline. It is rated, but not ranked.

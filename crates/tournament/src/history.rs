@@ -278,8 +278,8 @@ pub(crate) fn figures_of(game: &str) -> &'static Figures {
     tiltyard_catalog::game(game).map_or(&Figures::NONE, |game| &game.about().figures)
 }
 
-fn model_entrant(Entry { player, settings, .. }: &Entry) -> Option<ModelEntrant> {
-    Some(ModelEntrant::new(player.name.clone(), player.runtime.clone()?, *settings.clone()?))
+fn model_entrant(Entry { player, .. }: &Entry) -> Option<ModelEntrant> {
+    Some(ModelEntrant::new(player.name.clone(), player.runtime.clone()?, *player.settings.clone()?))
 }
 
 /// By all the seats of one side.

@@ -150,9 +150,9 @@ impl TournamentSpec {
         let rules_version = about.rules_version(&terms.options);
         let Field { entrants, ranked, invalid } = field;
         let entry = |(index, entrant): (usize, &Entrant)| {
-            let mut player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
-            let (settings, credit) = (player.settings.take(), entrant.credit.as_deref().cloned());
-            Ok(Entry { settings, credit, player, filler: index >= ranked, price: price(host, entrant) })
+            let player = host.describe(entrant).map_err(|error| Error::Host(error.to_string()))?;
+            let credit = entrant.credit.as_deref().cloned();
+            Ok(Entry { credit, player, filler: index >= ranked, price: price(host, entrant) })
         };
         let entries: Vec<Entry> = entrants.iter().enumerate().map(entry).collect::<Result<_, Error>>()?;
 
