@@ -24,7 +24,10 @@ use crate::output;
 const AUTHORED: &str = "authored";
 
 #[derive(clap::Args)]
-#[command(subcommand_negates_reqs = true)]
+#[command(
+    subcommand_negates_reqs = true,
+    override_usage = "tiltyard study [OPTIONS] <FILE>\n       tiltyard study new [FILE]"
+)]
 pub struct Args {
     #[command(subcommand)]
     action: Option<Action>,
@@ -77,7 +80,8 @@ enum Kind {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let file = match (&args.action, &args.file) {
-        (Some(Action::New { file, kind }), _) => return new(file, *kind),
+        (Some(_), Some(_)) => return Err(wrong_call("the file goes after `new`, as in `tiltyard study new FILE`")),
+        (Some(Action::New { file, kind }), None) => return new(file, *kind),
         (None, file) => file.as_deref().context("name a study's file")?,
     };
     let shown = args.out.clone().unwrap_or_else(|| default_folder(file));

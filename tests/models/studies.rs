@@ -138,5 +138,6 @@ fn each_start_is_a_valid_study_and_replaces_no_file() {
         assert_says(&yard.read(&format!("{kind}.toml")), &[words]);
         assert_eq!(yard.run(&format!("study {kind}.toml --dry-run --json")).json()["games"], games);
     }
+    yard.run("study other.toml new").fails(2, &["goes after `new`"]);
     yard.run("study new play.toml").fails(1, &["already exists"]);
 }

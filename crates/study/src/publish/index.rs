@@ -26,7 +26,7 @@ pub(super) struct Index<'a> {
 
 /// A game whose replay is in the folder.
 pub(super) struct ShownGame {
-    id: i64,
+    pub id: i64,
     void: bool,
     sides: Vec<ShownSide>,
 }

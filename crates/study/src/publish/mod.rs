@@ -122,6 +122,7 @@ impl<'a> Publisher<'a> {
                 tables.add_authors_call(&bot.entrant.name, &call)?;
             }
         }
+        shown.sort_by_key(|game| game.id);
         tables.finish(&mut self.folder).map(|()| shown)
     }
 
