@@ -2,6 +2,7 @@
 //!
 //!     cargo bench -p tiltyard-diplomacy --bench diplomat [-- [GAMES] [MAP/words|promises|silence]...]
 //!
+//! In `silence` there is no negotiation, so a diplomat is a tactician and the two should take their even share.
 //! Nothing was tuned on these seeds, which count from 0. Tune on those from 1,000,000, with `FIRST_SEED`.
 
 #[path = "common/share.rs"]
