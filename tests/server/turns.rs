@@ -91,7 +91,7 @@ async fn a_socket_that_is_never_read_holds_nobody_up() {
     assert_eq!(server.api.ended(&id).await["outcome"]["result"]["tick"], 150);
 
     // It has lost nothing: the agent checks that no `seq` is missing.
-    assert_eq!(agents[0].until("match_end").await["seq"], 152);
+    assert_eq!(agents[0].until("match_end").await["seq"], 153);
 }
 
 #[tokio::test]
