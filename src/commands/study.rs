@@ -20,9 +20,6 @@ use crate::model_flags::ModelFlags;
 use crate::option_flags::read_document;
 use crate::output;
 
-/// In the data folder: what models have written for studies.
-const AUTHORED: &str = "authored";
-
 #[derive(clap::Args)]
 #[command(
     subcommand_negates_reqs = true,
@@ -106,8 +103,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let publisher = Publisher::new(&study, &out, args.data.format(), args.data.force()).map_err(explain)?;
     warn_of_commands(&study, args.resume);
     let setting = Setting::here(study.terms.clone(), host.clone(), args.jobs, args.resume);
-    let outcome =
-        setting.play(&context, |run| Ok(study.run(run, &context.data_dir().join(AUTHORED))))?.map_err(explain)?;
+    let outcome = setting.play(&context, |run| Ok(study.run(run)))?.map_err(explain)?;
     let is_written = !host.is_stopped() && publisher.publish(&outcome, &host, &store).map_err(explain)?;
     drop(store);
     if args.json {

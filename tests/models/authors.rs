@@ -137,7 +137,8 @@ fn a_bot_that_never_loads_counts_against_its_author() {
 fn an_outage_stops_the_study_and_is_not_held_against_the_author() {
     let (yard, provider) = (yard_with(STUDY), StandIn::saying([Reply::Error(503, "Down")]));
     run(&yard, &provider, "study bots.toml --llm-retries 0").fails(1, &["no bot for ", "unavailable", "resumes"]);
-    assert_eq!(yard.path("data/authored").read_dir().unwrap().count(), 0);
+    let store = rusqlite::Connection::open(yard.path("data/tiltyard.db")).unwrap();
+    assert!(!store.prepare("SELECT 1 FROM manuscripts").unwrap().exists([]).unwrap());
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod error;
 mod games;
 mod ids;
 mod locks;
+mod manuscripts;
 mod open;
 mod players;
 mod replays;

@@ -19,7 +19,7 @@ pub(crate) fn migrations() -> Migrations<'static> {
         M::up(include_str!("../migrations/0002_arena.sql")),
         M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3),
         M::up(include_str!("../migrations/0004_contests.sql")),
-        M::up_with_hook(include_str!("../migrations/0005_deeds.sql"), to_schema_5),
+        M::up_with_hook(include_str!("../migrations/0005_studies.sql"), to_schema_5),
     ])
 }
 

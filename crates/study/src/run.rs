@@ -1,7 +1,5 @@
 //! The pipeline: write, practise, rewrite, and at the end one tournament that rates everybody.
 
-use std::path::Path;
-
 use tiltyard_game::text::counted;
 use tiltyard_players::Entrant;
 use tiltyard_tournament::history::Report;
@@ -27,26 +25,20 @@ pub struct Outcome {
 }
 
 impl Study {
-    /// Does whatever earlier runs have left undone. What models write is kept in the folder `authored`.
-    pub fn run(&self, mut context: RunContext, authored: &Path) -> Result<Outcome> {
+    /// Does whatever earlier runs have left undone.
+    pub fn run(&self, mut context: RunContext) -> Result<Outcome> {
         let others: Vec<Entrant> = self.players.iter().filter(|player| player.profile().is_none()).cloned().collect();
         require_loading(&context.host, &self.terms, &others)?;
         let mut outcome = Outcome::default();
         match &self.authoring {
-            Some(authoring) => self.run_authors(authoring, &mut context, authored, &mut outcome)?,
+            Some(authoring) => self.run_authors(authoring, &mut context, &mut outcome)?,
             None => outcome.report = Some(outcome.play(self.tournament([]), &mut context)?),
         }
         Ok(outcome)
     }
 
-    fn run_authors(
-        &self,
-        authoring: &Authoring,
-        context: &mut RunContext,
-        authored: &Path,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let workshop = Workshop::open(self, authoring, context.host.clone(), authored)?;
+    fn run_authors(&self, authoring: &Authoring, context: &mut RunContext, outcome: &mut Outcome) -> Result<()> {
+        let workshop = Workshop::open(self, authoring, context.host.clone(), context.writer)?;
         // The settings for models are the authors', and a tournament refuses any that none of its players takes.
         context.host = context.host.without_models();
         let each_revision = authoring.lines().count();

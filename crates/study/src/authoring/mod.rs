@@ -61,10 +61,9 @@ pub(crate) enum Status {
     Failed,
 }
 
-/// What came of asking a model for one bot. It is kept as a file, so that nobody pays for it again.
+/// What came of asking a model for one bot. The store keeps it, so that nobody pays for it again.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manuscript {
-    pub version: u32,
     pub code: Option<String>,
     pub loads: bool,
     pub problem: Option<String>,
@@ -103,5 +102,18 @@ impl AuthoredBot {
     /// What plays under its name.
     pub fn code(&self) -> &str {
         self.entrant.bot().map_or("", |bot| &bot.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// As schema 5 of the store holds one.
+    const STORED: &str = r#"{"code":"module.exports = () => 'up';\n","loads":true,"problem":null,"repairs":0,
+        "calls":[{"model":"openai/a","prompt":"Write.","reply":"Here.","input_tokens":100,"output_tokens":20,"millis":3}]}"#;
+
+    #[test]
+    fn a_stored_manuscript_is_read() {
+        let manuscript: super::Manuscript = tiltyard_game::json::parse(STORED).unwrap();
+        assert_eq!((manuscript.loads, manuscript.calls[0].input_tokens), (true, 100));
     }
 }

@@ -1,26 +1,22 @@
 //! Has the models write, and keeps what they wrote.
 
-use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
 use serde_json::json;
-use tiltyard_game::files::{self, FileError};
 use tiltyard_game::text::{self, counted, printable};
 use tiltyard_game::{Json, json};
 use tiltyard_llm::{Commission, Work};
 use tiltyard_players::{Bot, Entrant, Host, Written};
-use tiltyard_store::Store;
+use tiltyard_store::{Store, Writer};
 use tiltyard_tournament::history::Report;
 
 use super::{AuthoredBot, Authoring, Line, Manuscript, Status, feedback};
 use crate::error::failed;
 use crate::{Result, Study};
 
-const MANUSCRIPT_VERSION: u32 = 1;
-const MAX_MANUSCRIPT_BYTES: u64 = 256 << 20;
 /// What faults call an author's file.
 const FILE_NAME: &str = "bot.js";
 /// Plays for an author that wrote no code at all, and forfeits as any bot does that fails to load.
@@ -33,7 +29,7 @@ pub(crate) struct Workshop<'a> {
     study: &'a Study,
     authoring: &'a Authoring,
     host: Host,
-    folder: &'a Path,
+    writer: &'a Writer,
     brief: String,
     /// Each author's model with its settings, as a hash.
     versions: Vec<Option<String>>,
@@ -44,16 +40,15 @@ struct Task {
     line: Line,
     name: String,
     prompt: String,
-    file: PathBuf,
+    key: String,
 }
 
 impl<'a> Workshop<'a> {
     /// Finds a wrong key or an unknown model before any author has begun.
-    pub fn open(study: &'a Study, authoring: &'a Authoring, host: Host, folder: &'a Path) -> Result<Self> {
+    pub fn open(study: &'a Study, authoring: &'a Authoring, host: Host, writer: &'a Writer) -> Result<Self> {
         let described = authoring.authors.iter().map(|author| host.models().describe(&author.name, &author.profile));
         let versions = described.map(|player| Ok(player.map_err(failed)?.source_hash)).collect::<Result<_>>()?;
-        files::create_private_folder(folder).map_err(|cause| FileError::Write { path: folder.into(), cause })?;
-        Ok(Self { study, authoring, host, folder, brief: study.brief()?, versions })
+        Ok(Self { study, authoring, host, writer, brief: study.brief()?, versions })
     }
 
     /// A bot for each line, or `None` if the run has to stop first. `earlier` are those that played in `practice`.
@@ -66,12 +61,15 @@ impl<'a> Workshop<'a> {
     ) -> Result<Option<Vec<AuthoredBot>>> {
         let lines: Vec<Line> = self.authoring.lines().collect();
         let practised = self.practice_key(earlier);
-        let files: Vec<PathBuf> = lines.iter().map(|&line| self.file_for(line, revision, &practised)).collect();
+        let keys: Vec<String> = lines.iter().map(|&line| self.key_for(line, revision, &practised)).collect();
         let mut tasks = Vec::new();
-        for (index, (&line, file)) in lines.iter().zip(&files).enumerate().filter(|(_, (_, file))| !file.exists()) {
+        for (index, (&line, key)) in lines.iter().zip(&keys).enumerate() {
+            if store.manuscript::<Manuscript>(key)?.is_some() {
+                continue;
+            }
             let feedback = earlier.get(index).zip(practice).map(|(bot, report)| feedback::on(bot, report, store));
             let prompt = format!("{}{}", self.brief, feedback.transpose()?.unwrap_or_default());
-            tasks.push(Task { line, name: self.authoring.bot_name(line, revision), prompt, file: file.clone() });
+            tasks.push(Task { line, name: self.authoring.bot_name(line, revision), prompt, key: key.clone() });
         }
         if !tasks.is_empty() {
             tracing::info!("Revision {revision}: asking for {}.", counted(tasks.len(), "bot"));
@@ -81,10 +79,11 @@ impl<'a> Workshop<'a> {
             Err(error) if !self.host.is_stopped() && !self.host.models().budget_spent() => return Err(error),
             _ => return Ok(None),
         }
-        let bot = |(index, (line, file)): (usize, (Line, PathBuf))| {
-            Ok(self.bot(line, revision, read(&file)?, earlier.get(index)))
+        let bot = |(index, (line, key)): (usize, (Line, String))| {
+            let manuscript = store.manuscript(&key)?.ok_or_else(|| failed("a bot is gone from the store"))?;
+            Ok(self.bot(line, revision, manuscript, earlier.get(index)))
         };
-        lines.into_iter().zip(files).enumerate().map(bot).collect::<Result<_>>().map(Some)
+        lines.into_iter().zip(keys).enumerate().map(bot).collect::<Result<_>>().map(Some)
     }
 
     pub fn why_stopped(&self) -> String {
@@ -108,12 +107,12 @@ impl<'a> Workshop<'a> {
         )))
     }
 
-    /// Named after all that the bot's author is asked, so a change to any of that has it written anew.
-    fn file_for(&self, line: Line, revision: u32, practised: &Json) -> PathBuf {
+    /// A hash of all that the bot's author is asked, so a change to any of that has it written anew.
+    fn key_for(&self, line: Line, revision: u32, practised: &Json) -> String {
         let Authoring { repairs, time, .. } = self.authoring;
         let (name, version) = (self.authoring.bot_name(line, revision), &self.versions[line.author]);
         let asked = (name, version, &self.brief, self.study.terms.seed, repairs, time.as_millis(), practised);
-        self.folder.join(text::sha256(json::to_string(&asked))).with_extension("json")
+        text::sha256(json::to_string(&asked))
     }
 
     /// After a failure no further task begins, but those under way end, since their replies are paid for.
@@ -140,9 +139,9 @@ impl<'a> Workshop<'a> {
         failure.into_inner().ok().flatten().map_or(Ok(()), Err)
     }
 
-    fn write(&self, Task { line, name, prompt, file }: &Task) -> Result<()> {
+    fn write(&self, Task { line, name, prompt, key }: &Task) -> Result<()> {
         let (terms, profile) = (&self.study.terms, &self.authoring.authors[line.author].profile);
-        let host = self.host.keeping_replies(&file.file_name().unwrap_or_default().to_string_lossy());
+        let host = self.host.keeping_replies(key);
         let commission = Commission { brief: prompt, repairs: self.authoring.repairs, time: self.authoring.time };
         let written = host.commission(terms.game, &terms.options, FILE_NAME, profile, commission);
         let Written { work: Work { draft, repairs, calls }, loads } = written
@@ -153,9 +152,9 @@ impl<'a> Workshop<'a> {
                 format!("{}: {}", if loads { "has faults" } else { "does not load" }, text::shorten(problem, 120))
             }
         };
-        let manuscript =
-            Manuscript { version: MANUSCRIPT_VERSION, code: draft.code, loads, problem: draft.problem, repairs, calls };
-        files::write(file, json::to_string(&manuscript))?;
+        let manuscript = Manuscript { code: draft.code, loads, problem: draft.problem, repairs, calls };
+        let key = key.clone();
+        self.writer.write(move |batch| batch.add_manuscript(&key, &manuscript)).map_err(failed)?;
         host.models().game_over();
         tracing::info!("After {}, {name} {verdict}", counted(repairs, "repair"));
         Ok(())
@@ -171,31 +170,5 @@ impl<'a> Workshop<'a> {
         };
         let entrant = Entrant::from_bot(Bot::new(FILE_NAME, code)).named(self.authoring.bot_name(line, revision));
         AuthoredBot { line, revision, entrant, status, manuscript }
-    }
-}
-
-fn read(file: &Path) -> Result<Manuscript> {
-    let wrong =
-        |problem: String| failed(format!("{} {problem}; remove it to have that bot written again", file.display()));
-    let manuscript: Manuscript = json::parse(&files::read_text(file, MAX_MANUSCRIPT_BYTES)?)
-        .map_err(|error| wrong(format!("is damaged ({error})")))?;
-    match manuscript.version {
-        MANUSCRIPT_VERSION => Ok(manuscript),
-        other => Err(wrong(format!("has version {other}, which this Tiltyard does not read"))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    const VERSION_1: &str = r#"{"version":1,"code":"module.exports = () => 'up';\n","loads":true,"problem":null,"repairs":0,
-        "calls":[{"model":"openai/a","prompt":"Write.","reply":"Here.","input_tokens":100,"output_tokens":20,"millis":3}]}"#;
-
-    #[test]
-    fn version_1_is_read_and_a_damaged_file_is_named() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let read = |text: &str| std::fs::write(&file, text).map(|()| super::read(file.path())).unwrap();
-        assert_eq!(read(VERSION_1).unwrap().calls[0].input_tokens, 100);
-        assert!(read(&VERSION_1[..50]).unwrap_err().to_string().contains("is damaged"));
-        assert!(read(&VERSION_1.replace(":1,", ":2,")).unwrap_err().to_string().contains("has version 2"));
     }
 }
