@@ -43,6 +43,7 @@ ALL_BUT_RED = diplomacy.POWERS[1:]
         (lambda: ctf.State.from_view({"tick": 1}), ValueError, "not a state of ctf"),
         (lambda: ctf.State.from_view(changed(ctf, "you", x=99)), ValueError, "off the field"),
         (lambda: ctf.State.from_view(changed(ctf, "you")).replay(), ValueError, "no replay"),
+        (lambda: diplomacy.env().last(), ValueError, "reset"),
         (lambda: diplomacy.env(map="weel"), ValueError, "ring, wheel"),
         (lambda: diplomacy.env(map=Path("lost.json")), FileNotFoundError, "lost.json"),
         (lambda: diplomacy.env(map={"id": "x"}), ValueError, "missing field"),

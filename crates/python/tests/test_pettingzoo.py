@@ -35,6 +35,13 @@ def test_the_turn_by_turn_api(make):
     seed_test(make)
 
 
+def test_the_state_is_every_observation():
+    env = ctf.parallel_env()
+    observations, _ = env.reset()
+    assert env.state() in env.state_space
+    assert env.state().tolist() == [number for seen in observations.values() for number in seen]
+
+
 def test_agents_have_the_names_of_their_seats():
     assert ctf.parallel_env(size=(2, 1)).possible_agents == ["west_0", "west_1", "east_0"]
     assert diplomacy.env(house={"blue": "still"}).possible_agents == ["red", "green", "yellow", "violet"]

@@ -72,9 +72,12 @@ class Games(Generic[StateT]):
     def take_turn(self, move: Mapping[str, object] | None) -> None:
         self._open_batch().take_turn(None if move is None else to_json(move), self._arrays)
 
-    def snapshot(self, game: int = 0) -> StateT:
+    def require_reset(self) -> None:
         if not self._is_seeded:
             raise ValueError("call reset() first")
+
+    def snapshot(self, game: int = 0) -> StateT:
+        self.require_reset()
         return self._kind._of(self._open_batch().state(game))
 
     def close(self) -> None:

@@ -74,7 +74,8 @@ class BaseVectorEnv(vector.VectorEnv[Any, Any, Any], Generic[StateT]):
     def _seeds(self, seed: object) -> Sequence[int | None]:
         if seed is None:
             return [None] * self.num_envs
-        if not isinstance(seed, list | tuple | range | np.ndarray):
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+        if not isinstance(seed, list | tuple | range):
             first = whole("seed", seed, 0, LAST_SEED - self.num_envs + 1)
             return range(first, first + self.num_envs)
         if len(seed) != self.num_envs:

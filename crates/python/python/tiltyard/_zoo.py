@@ -6,6 +6,7 @@ from typing import Any, Generic
 import numpy as np
 import pettingzoo
 from gymnasium import Space
+from gymnasium.spaces import Box
 
 from ._checks import LAST_SEED, Json, Mask, Observation, integers, mapping, one_of, whole
 from ._games import RENDER_MODES, Games, StateT, check_render_mode, render
@@ -26,6 +27,7 @@ class OneGame(Generic[StateT]):
         self.render_mode = check_render_mode(render_mode)
         self._games, self.features = games, games.features
         self.possible_agents, self.agents = list(games.learners), []
+        self.state_space: Space[Any] = Box(-1, 1, (games.observations.size,), np.float32)
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[one_of("agent", agent, self.possible_agents)]
@@ -61,6 +63,11 @@ class OneGame(Generic[StateT]):
 
     def _ending(self) -> Json:
         return {"result": self.snapshot().result} if self._games.terminated[0] else {}
+
+    def state(self) -> Observation:
+        """Every learner's observation, end to end, for a critic that they share."""
+        self._games.require_reset()
+        return self._games.observations.flatten()
 
     def snapshot(self) -> StateT:
         """A copy of the game, secrets and all."""

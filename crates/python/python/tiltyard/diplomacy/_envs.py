@@ -89,6 +89,10 @@ class env(OneGame[State], pettingzoo.AECEnv[str, Json, Any], EzPickle):
         board = self._observation(agent)
         return self._talks[agent].observe(self.snapshot().view(agent), board)
 
+    def last(self, observe: bool = True) -> tuple[Json | None, float, bool, bool, Json]:
+        self._require_agents()
+        return super().last(observe)
+
     def step(self, action: Any) -> None:
         self._require_agents()
         agent = self.agent_selection
