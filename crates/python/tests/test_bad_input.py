@@ -140,12 +140,14 @@ def test_arrays_that_cannot_be_written_to_are_refused():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: diplomacy.VectorEnv(20_000, threads=2, house=dict.fromkeys(ALL_BUT_RED, "strategist")),
+        lambda: diplomacy.VectorEnv(5000, threads=2, house=dict.fromkeys(ALL_BUT_RED, "strategist")),
         lambda: diplomacy.VectorEnv(1, house=dict.fromkeys(ALL_BUT_RED, "exec:sleep 100")),
     ],
 )
 def test_ctrl_c_stops_a_step_of_many_minutes(make):
     """The timer is a thread, so it also shows that a step gives up the GIL."""
+    # A shell has its background jobs ignore the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     games = make()
     games.reset(seed=1)
     actions = np.zeros(games.action_space.shape, int)
