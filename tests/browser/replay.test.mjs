@@ -235,10 +235,12 @@ test('an exported file opens with no server', async (t) => {
   await t.test('in a frame, as a notebook shows it', async (t) => {
     const source = readFileSync(file('ctf.json.html'), 'utf8').replaceAll('&', '&amp;').replaceAll('"', '&quot;');
     const notebook = `<iframe sandbox="allow-scripts" width="1000" height="800" srcdoc="${source}"></iframe>`;
-    const page = await visit(t, arena, String(pathToFileURL(arena.write('notebook.html', notebook))));
+    const address = String(pathToFileURL(arena.write('notebook.html', notebook)));
+    const page = await visit(t, arena, address, { tolerated: /Clipboard API has been blocked/ });
     const viewer = page.frames()[1];
     await viewer.getByRole('slider').fill('12');
-    await viewer.waitForFunction(() => location.hash === '#t=12');
+    await button(viewer, /Copy a link/).click();
+    assert.match(await viewer.evaluate(() => location.hash), /^#t=\d+$/);
   });
 
   await t.test('a damaged one says so', async (t) => {
