@@ -57,10 +57,11 @@ impl Sense {
 }
 
 /// The rule for each sense. Of two that fit the same words, the earlier is meant.
-const SENSES: [(&str, Sense); 18] = [
+const SENSES: [(&str, Sense); 19] = [
     ("hedge", Sense::Unknown),
     ("no", Sense::No),
     ("threat", Sense::Threat),
+    ("interjection", Sense::Yes),
     ("yes", Sense::Yes),
     ("greeting", Sense::Greeting),
     ("chat", Sense::Chat),
@@ -118,10 +119,11 @@ pub(in crate::house) fn accused(view: &View, message: &Message) -> Option<Power>
 fn clauses(text: &Text) -> Vec<(Sense, Found)> {
     let is_break = |place| text.has("link", place) || text.has("opener", place);
     let (mut clauses, mut place) = (Vec::<(Sense, Found)>::new(), 0);
+    let mut follows_but = false;
     while place < text.len() {
         let fits = SENSES.iter().rev().filter_map(|&(rule, sense)| {
             // "Hi Blue let's talk" and "ok deal" need no comma.
-            let runs_on = matches!(sense, Sense::Yes | Sense::Greeting | Sense::Unknown);
+            let runs_on = matches!(rule, "interjection" | "greeting" | "hedge");
             Some((sense, text.longest(rule, place, |end| runs_on || is_break(end))?))
         });
         place = if let Some((sense, found)) = fits.max_by_key(|(_, found)| found.end) {
@@ -129,12 +131,15 @@ fn clauses(text: &Text) -> Vec<(Sense, Found)> {
             let sense = match sense {
                 // "Deal?" asks for a yes, and gives none.
                 Sense::Yes if text.has("question", found.end) => Sense::Chat,
+                Sense::Greeting | Sense::Chat | Sense::MyMove | Sense::YourMove if follows_but => Sense::Unknown,
                 _ if follows_own_part && text.has("comma", place - 1) && is_subjectless(text, place) => Sense::Unknown,
                 _ => sense,
             };
             clauses.push((sense, found));
+            follows_but = false;
             found.end
         } else if let Some(link) = text.longest("link", place, |_| true) {
+            follows_but |= text.has("contrast", place);
             link.end
         } else {
             clauses.push((Sense::Unknown, Found::default()));
