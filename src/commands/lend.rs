@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::io;
 
-use anyhow::{Context as _, anyhow};
+use anyhow::{Context as _, anyhow, ensure};
 use tiltyard_catalog::{GameKind, LiveMatch};
 use tiltyard_game::lending::{Answer, Moves, Request};
-use tiltyard_game::{Json, Lineup, Notes, PlayerInfo, Seat, json};
+use tiltyard_game::{FaultKind, Json, Lineup, Notes, PlayerInfo, Seat, json};
 use tiltyard_players::{Entrant, Host, LocalPlayers};
+use tiltyard_tournament::{Terms, require_loading};
 
 use crate::context::Context;
 use crate::game_flags::{SandboxFlags, game_name};
@@ -56,11 +57,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
 impl Lender {
     fn seat(&mut self, spellings: &[Option<String>], context: &Context) -> anyhow::Result<Answer> {
         let mut players = vec![None; spellings.len()];
+        let terms =
+            Terms { game: self.game, options: Json::Null, team_size: 1, deadline_ms: None, seed: 0, masked: false };
         for (seat, spelling) in Seat::all(spellings.len()).zip(spellings) {
             let Some(spelling) = spelling else { continue };
             let entrant = context.entrant(self.game, spelling)?;
             self.host.check_settings(std::slice::from_ref(&entrant)).map_err(|problem| anyhow!(problem))?;
-            self.host.preflight(std::slice::from_ref(&entrant))?;
+            require_loading(&self.host, &terms, std::slice::from_ref(&entrant))?;
             players[seat.index()] = Some(self.host.describe(&entrant)?);
             self.entrants.push((seat, entrant));
         }
@@ -90,6 +93,8 @@ impl Lender {
         game.advance();
         for (seat, kind, message) in notes.faults() {
             let warning = format!("{}: {kind}: {message}", game.seats()[seat.index()].player.name);
+            // Learners would otherwise be trained against a seat that never moves.
+            ensure!(kind != FaultKind::Load, warning);
             if self.warned.len() < WARNINGS && self.warned.insert(warning.clone()) {
                 tracing::warn!("{warning}");
             }

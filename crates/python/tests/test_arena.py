@@ -104,6 +104,14 @@ def test_a_house_player_s_fault_is_kept_and_shown(capfd):
     assert capfd.readouterr().err.count("oops") == 1
 
 
+def test_nobody_is_trained_against_a_player_that_does_not_load():
+    Path("broken.js").write_text("module.exports = (")
+    with pytest.raises(ValueError, match="SyntaxError"):
+        ctf.parallel_env(house={"east": "broken.js"})
+    with pytest.raises((ValueError, RuntimeError), match="false"):
+        play_out(ctf.parallel_env(house={"east": "exec:false"}), seed=1)
+
+
 def test_a_file_that_is_no_replay_is_kept():
     replay, notes = ctf.State(seed=1).replay(), Path("notes.json")
     notes.write_text("{}")

@@ -48,7 +48,7 @@ class BaseVectorEnv(vector.VectorEnv[Any, Any, Any], Generic[StateT]):
         self._games = games = Games(kind, table, house, rewards, self.num_envs, threads)
         self.agents, self.features = list(games.learners), games.features
         self.single_observation_space = batch_space(games.observation_space(), len(self.agents))
-        self.single_action_space = _stack(games, len(self.agents))
+        self.single_action_space = self.stacked_actions(len(self.agents))
         self._truncated = np.zeros(self.num_envs, np.bool_)
         self._everywhere = np.ones(self.num_envs, np.bool_)
 
@@ -59,7 +59,16 @@ class BaseVectorEnv(vector.VectorEnv[Any, Any, Any], Generic[StateT]):
 
     @cached_property
     def action_space(self) -> Space[Any]:  # type: ignore[override]
-        return _stack(self._games, self.num_envs, len(self.agents))
+        return self.stacked_actions(self.num_envs, len(self.agents))
+
+    def spaces_of_an_agent(self) -> tuple[Space[Any], Space[Any]]:
+        """One learner's observation space and action space."""
+        return self._games.observation_space(), self._games.action_space()
+
+    def stacked_actions(self, *counts: int) -> Space[Any]:
+        """The space of an array of actions with this shape. `batch_space` would turn a `MultiDiscrete` into a `Box`."""
+        choices, shape = self._games.choices, self._games.action_shape
+        return MultiDiscrete(np.broadcast_to(choices if shape else choices[0], counts + shape))
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -108,13 +117,6 @@ class BaseVectorEnv(vector.VectorEnv[Any, Any, Any], Generic[StateT]):
 
     def close_extras(self, **_: Any) -> None:
         self._games.close()
-
-
-def _stack(games: Games[Any], *counts: int) -> Space[Any]:
-    """`batch_space` would turn a `MultiDiscrete` into a `Box`."""
-    return MultiDiscrete(
-        np.broadcast_to(games.choices if games.action_shape else games.choices[0], counts + games.action_shape)
-    )
 
 
 def _cores() -> int:
