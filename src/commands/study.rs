@@ -7,7 +7,7 @@ use clap::value_parser;
 use serde_json::json;
 use tiltyard_game::text::{counted, printable};
 use tiltyard_game::{GameOption, Json, OptionValue, files};
-use tiltyard_store::Store;
+use tiltyard_store::{Sitting, Store};
 use tiltyard_study::{Estimate, ModelEstimate, Outcome, Publisher, Study, Surroundings, author_table};
 
 use super::tournament::setting::{MOST_JOBS, Setting};
@@ -43,7 +43,7 @@ pub struct Args {
     /// How many games to play at once [default: one a core, and more when they wait for models]
     #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
     jobs: Option<u16>,
-    /// Go on with the last unfinished run, although it has exec: players. Without this they play every game afresh
+    /// Use the games of the last run, although it has exec: players. Without this they play every game afresh
     #[arg(long)]
     resume: bool,
     #[command(flatten)]
@@ -91,6 +91,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     let host = context.host(&args.sandbox, Some(&models));
     host.models().check_settings(&study.profiles()).map_err(wrong_call)?;
     if args.dry_run {
+        study.require_loading(&host).map_err(explain)?;
         print_estimate(&study.estimate(&host)?, models.settings().max_tokens_total, args.json);
         return Ok(());
     }
@@ -102,7 +103,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
     }
     let publisher = Publisher::new(&study, &out, args.data.format(), args.data.force()).map_err(explain)?;
     warn_of_commands(&study, args.resume);
-    let setting = Setting::here(study.terms.clone(), host.clone(), args.jobs, args.resume);
+    // A study has several stages, so one that is finished may still be what is resumed.
+    let with_programs = if args.resume { Sitting::Last } else { Sitting::Fresh };
+    let setting = Setting::here(study.terms.clone(), host.clone(), args.jobs, with_programs);
     let outcome = setting.play(&context, |run| Ok(study.run(run)))?.map_err(explain)?;
     let is_written = !host.is_stopped() && publisher.publish(&outcome, &host, &store).map_err(explain)?;
     drop(store);
@@ -155,10 +158,10 @@ fn enter_and_read(file: &Path, context: &Context) -> anyhow::Result<Study> {
 
 fn warn_of_commands(study: &Study, resume: bool) {
     let names = study.bare_commands().join(" and ");
-    if !names.is_empty() && !resume && !study.has_authors() && !study.profiles().is_empty() {
+    if !names.is_empty() && !resume && !study.profiles().is_empty() {
         tracing::warn!(
-            "nothing shows when {names} has changed, so each run plays its games afresh and pays for them, unless it has \
-             --resume. A program with a player file needs no such flag"
+            "nothing shows when {names} has changed, so each run plays its games afresh and pays for any model in them, \
+             unless it has --resume and the same rounds. A program with a player file needs no such flag"
         );
     }
 }

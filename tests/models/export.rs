@@ -107,6 +107,6 @@ fn a_replay_is_told_as_json() {
     assert_eq!(told["logs"], json!([{"seat": "e1", "tick": 3, "text": "three"}]));
     assert_eq!([&told["faults"][0]["tick"], &told["seats"][1]["name"]], [&json!(3), &json!("a")]);
     let (last, end) = (told["events"].as_array().unwrap().last().unwrap(), &told["ending"]["outcome"]["result"]);
-    assert_eq!([&last["event"], &last["tick"]], [&json!("capture"), &end["tick"]]);
+    assert_eq!([&last["event"], &last["tick"]], [&json!("game_end"), &end["tick"]]);
     assert_eq!(yard.run("replay show game.json --json --no-logs").json()["logs"], json!([]));
 }

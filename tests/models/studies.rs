@@ -69,6 +69,22 @@ fn a_budget_leaves_the_results_so_far_and_more_rounds_play_only_the_new_games() 
     assert_eq!(run(&yard, &provider, "study trust.toml --json").json()["played"], 5);
     assert_eq!((provider.requests().len(), table(&yard, "trust/data/games.csv").len()), (40, 10));
     assert_eq!((yard.path("trust/replays").read_dir().unwrap().count(), &*yard.read("trust/figure.png")), (6, "mine"));
+
+    let finished = yard.read("trust/index.html");
+    yard.write("trust.toml", format!("seed = 2\nmax_tokens_total = 700{STUDY}"));
+    assert_says(&run(&yard, &provider, "study trust.toml --jobs 1").stderr, &["keeps the finished study"]);
+    assert_eq!((yard.read("trust/index.html"), table(&yard, "trust/data/games.csv").len()), (finished, 10));
+}
+
+#[test]
+fn a_finished_study_with_a_program_is_not_paid_for_again_when_it_is_resumed() {
+    let agent = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/exec/agent.py");
+    let yard = yard_with(&format!("{STUDY}[[players]]\nplayer = 'exec:python3 {agent}'"));
+    let provider = StandIn::start(talker);
+    assert_says(&run(&yard, &provider, "study trust.toml").stderr, &["--resume"]);
+    let paid = provider.requests().len();
+    assert_eq!(run(&yard, &provider, "study trust.toml --resume --json").json()["played"], 0);
+    assert_eq!(provider.requests().len(), paid);
 }
 
 #[test]
@@ -124,7 +140,9 @@ fn what_is_wrong_is_found_before_any_call() {
     };
     fails(&STUDY.replace("temperature", "temprature"), "", 2, &["trust.toml: line 10", "did you mean `temperature`?"]);
     fails(&STUDY.replace("wheel", "weel"), "", 2, &["line 5", "there is no map weel"]);
-    fails(&format!("{STUDY}[[players]]\nplayer = 'broken.js'"), "", 1, &["broken: ", "SyntaxError"]);
+    for flags in ["", "--dry-run"] {
+        fails(&format!("{STUDY}[[players]]\nplayer = 'broken.js'"), flags, 1, &["broken: ", "SyntaxError"]);
+    }
     fails(STUDY, "--out site", 2, &["index.html exists", "--force"]);
     fails(STUDY, "--out . --force", 2, &["holds the data folder"]);
 }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tiltyard_players::{Entrant, Host, Language};
 use tiltyard_store::contests::StoredEntry;
-use tiltyard_store::{Store, Writer};
+use tiltyard_store::{Sitting, Store, Writer};
 use tiltyard_tournament::{
     self as tournament, Backlog, Climber, Entries, Ladder, News, Pairing, Played, Progress, RunContext, Tournament,
 };
@@ -111,7 +111,7 @@ impl Runner<'_> {
             store: self.store,
             writer: self.writer,
             played,
-            resume: false,
+            with_programs: Sitting::Fresh,
             on_progress,
         }
     }

@@ -102,6 +102,12 @@ impl Host {
         self.stop.cancel();
     }
 
+    /// Gives [`stop`](Self::stop) alone, for a caller that outlives the host and must not keep its processes alive.
+    pub fn stopper(&self) -> impl Fn() + Send + use<> {
+        let stop = self.stop.clone();
+        move || stop.cancel()
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.stop.is_cancelled()
     }

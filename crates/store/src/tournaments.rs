@@ -39,6 +39,8 @@ pub enum Sitting {
     Fresh,
     /// The last fresh one that is unfinished, or else a new one.
     Resumed,
+    /// The last fresh one, finished or not, or else a new one.
+    Last,
 }
 
 /// Who is reading.
@@ -82,6 +84,9 @@ impl Batch<'_> {
             Sitting::Resumed => {
                 "ifnull((SELECT key FROM tournaments WHERE schedule_key = ?1 AND NOT finished ORDER BY id DESC LIMIT 1),
                         randomblob(32)), ?1"
+            }
+            Sitting::Last => {
+                "ifnull((SELECT key FROM tournaments WHERE schedule_key = ?1 ORDER BY id DESC LIMIT 1), randomblob(32)), ?1"
             }
         };
         Ok(self.connection.query_one(

@@ -42,6 +42,11 @@ impl Folder {
         Ok(Self { root: root.into(), list, force, earlier, written: BTreeSet::new() })
     }
 
+    /// What an earlier run wrote as `name`.
+    pub fn read_earlier(&self, name: &str) -> Option<String> {
+        self.earlier.contains(name).then(|| fs::read_to_string(self.root.join(name)).ok())?
+    }
+
     pub fn write(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         let mut draft = self.draft(name)?;
         draft.write_all(contents.as_ref()).map_err(|cause| self.error(name, cause))?;

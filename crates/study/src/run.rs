@@ -1,7 +1,7 @@
 //! The pipeline: write, practise, rewrite, and at the end one tournament that rates everybody.
 
 use tiltyard_game::text::counted;
-use tiltyard_players::Entrant;
+use tiltyard_players::{Entrant, Host};
 use tiltyard_tournament::history::Report;
 use tiltyard_tournament::{Run, RunContext, Tournament, require_loading};
 
@@ -25,10 +25,15 @@ pub struct Outcome {
 }
 
 impl Study {
+    /// Fails unless each player that is not a model can play.
+    pub fn require_loading(&self, host: &Host) -> Result<()> {
+        let others: Vec<Entrant> = self.players.iter().filter(|player| player.profile().is_none()).cloned().collect();
+        Ok(require_loading(host, &self.terms, &others)?)
+    }
+
     /// Does whatever earlier runs have left undone.
     pub fn run(&self, mut context: RunContext) -> Result<Outcome> {
-        let others: Vec<Entrant> = self.players.iter().filter(|player| player.profile().is_none()).cloned().collect();
-        require_loading(&context.host, &self.terms, &others)?;
+        self.require_loading(&context.host)?;
         let mut outcome = Outcome::default();
         match &self.authoring {
             Some(authoring) => self.run_authors(authoring, &mut context, &mut outcome)?,

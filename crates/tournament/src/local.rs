@@ -74,10 +74,6 @@ impl<T> Threads<T> {
     pub(crate) fn stop_and_wait(mut self) {
         self.host.stop();
         self.deliveries.iter().take(std::mem::take(&mut self.under_way)).for_each(drop);
-        let threads = std::mem::take(&mut self.threads);
-        drop(self);
-        // Until they have let go of the host, its bots' processes cannot be ended and waited for.
-        threads.into_iter().for_each(|thread| _ = thread.join());
     }
 }
 
@@ -101,6 +97,11 @@ impl<T> Drop for Threads<T> {
         self.host.stop();
         while self.under_way > 0 && self.deliveries.recv_timeout(WIND_DOWN).is_ok() {
             self.under_way -= 1;
+        }
+        // Until the threads have let go of the host, its bots' processes cannot be ended and waited for.
+        if self.under_way == 0 {
+            self.games = mpsc::channel().0;
+            self.threads.drain(..).for_each(|thread| _ = thread.join());
         }
     }
 }

@@ -30,21 +30,21 @@ pub struct RunContext<'a> {
     pub store: &'a Store,
     pub writer: &'a Writer,
     pub played: Played,
-    /// Whether programs go on with their last unfinished run, and do not start afresh.
-    pub resume: bool,
+    /// For a run with `exec:` programs. Any other is [`Sitting::Shared`].
+    pub with_programs: Sitting,
     pub on_progress: &'a mut dyn FnMut(Progress),
 }
 
 impl RunContext<'_> {
     /// The same context, for one of several runs in a row.
     pub fn reborrow(&mut self) -> RunContext<'_> {
-        let Self { store, writer, resume, .. } = *self;
+        let Self { store, writer, with_programs, .. } = *self;
         RunContext {
             host: self.host.clone(),
             store,
             writer,
             played: self.played.clone(),
-            resume,
+            with_programs,
             on_progress: self.on_progress,
         }
     }
@@ -98,11 +98,7 @@ pub(crate) fn run(
     context: &mut RunContext,
 ) -> Result<(i64, Run), Error> {
     let has_programs = spec.has_programs();
-    let sitting = match (has_programs, context.resume) {
-        (false, _) => Sitting::Shared,
-        (true, false) => Sitting::Fresh,
-        (true, true) => Sitting::Resumed,
-    };
+    let sitting = if has_programs { context.with_programs } else { Sitting::Shared };
     let begun = spec.clone();
     let (tournament, token) = context
         .writer

@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::json;
 use tiltyard_players::{Entrant, Host};
-use tiltyard_store::{Store, Writer};
+use tiltyard_store::{Sitting, Store, Writer};
 use tiltyard_tournament::{Played, Progress, Run, RunContext, Terms, Tournament};
 
 /// Returns how many of its games are stored.
@@ -26,8 +26,14 @@ fn run(host: &Host, store: &Store, writer: &Writer, rounds: u32, stop_after: u32
     let host = host.for_run();
     let mut on_progress = |progress: Progress| _ = (progress.played >= stop_after).then(|| host.stop());
     let played = Played::Here { jobs: Some(2) };
-    let context =
-        RunContext { host: host.clone(), store, writer, played, resume: false, on_progress: &mut on_progress };
+    let context = RunContext {
+        host: host.clone(),
+        store,
+        writer,
+        played,
+        with_programs: Sitting::Fresh,
+        on_progress: &mut on_progress,
+    };
     tournament.run(context).map(|(report, run)| (report.games, run)).unwrap()
 }
 

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tiltyard_game::Descriptor;
 use tiltyard_game::text::counted;
 use tiltyard_players::Host;
-use tiltyard_store::{Store, Writer};
+use tiltyard_store::{Sitting, Store, Writer};
 use tiltyard_tournament::history::Report;
 use tiltyard_tournament::{Error, Played, Progress, Run, RunContext, Terms, nats};
 
@@ -63,7 +63,7 @@ pub struct Setting {
     pub terms: Terms,
     host: Host,
     played: Played,
-    resume: bool,
+    with_programs: Sitting,
 }
 
 impl<Own: clap::Args> Game<Own> {
@@ -80,14 +80,15 @@ impl<Own: clap::Args> Game<Own> {
             }
             None => run.access.refuse_unused().map(|()| Played::Here { jobs: run.jobs.map(usize::from) })?,
         };
-        Ok((own, Setting { terms, host, played, resume: run.resume }))
+        let with_programs = if run.resume { Sitting::Resumed } else { Sitting::Fresh };
+        Ok((own, Setting { terms, host, played, with_programs }))
     }
 }
 
 impl Setting {
     /// For games on this machine.
-    pub fn here(terms: Terms, host: Host, jobs: Option<u16>, resume: bool) -> Self {
-        Self { terms, host, played: Played::Here { jobs: jobs.map(usize::from) }, resume }
+    pub fn here(terms: Terms, host: Host, jobs: Option<u16>, with_programs: Sitting) -> Self {
+        Self { terms, host, played: Played::Here { jobs: jobs.map(usize::from) }, with_programs }
     }
 
     /// Calls `run` with the store open, a progress bar on a terminal, and Ctrl-C caught.
@@ -115,7 +116,7 @@ impl Setting {
             store: &store,
             writer: &writer,
             played,
-            resume: self.resume,
+            with_programs: self.with_programs,
             on_progress: &mut on_progress,
         });
         // Closed first, since an interruption ends the program at once.
@@ -161,12 +162,12 @@ pub fn explain(error: Error) -> anyhow::Error {
 
 /// The first Ctrl-C or SIGTERM stops the games in good order. A second ends the program at once.
 pub fn stop_on_signal(host: &Host) -> anyhow::Result<()> {
-    let host = host.clone();
+    let stop = host.stopper();
     Ok(ctrlc::set_handler(move || {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             process::exit(INTERRUPTED_CODE);
         }
-        host.stop();
+        stop();
     })?)
 }
 

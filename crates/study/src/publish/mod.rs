@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use serde_json::json;
-use tiltyard_game::Replay;
+use tiltyard_game::{Json, Replay};
 use tiltyard_players::Host;
 use tiltyard_store::Store;
 use tiltyard_tournament::even_selection;
@@ -51,6 +51,10 @@ impl<'a> Publisher<'a> {
     pub fn publish(mut self, outcome: &Outcome, host: &Host, store: &Store) -> Result<bool> {
         let is_ready = |report: &&Report| report.games > 0 && self.study.has_authors() != outcome.authors.is_empty();
         let Some(report) = outcome.report.as_ref().filter(is_ready) else { return Ok(false) };
+        if !report.tournament.finished && self.holds_finished_study() {
+            tracing::info!("The folder keeps the finished study that it holds, until this one is finished too.");
+            return Ok(false);
+        }
         let practices =
             (0..).zip(&outcome.practices).map(|(revision, report)| (format!("practice-{revision}"), report));
         let stage = |(name, report)| Stage { name, report: self.privacy.censored_report(report) };
@@ -84,6 +88,11 @@ impl<'a> Publisher<'a> {
         let index = Index { study: self.study, players, stages: &stages, authors: &outcome.authors, games, tables };
         self.folder.write("index.html", index.to_html())?;
         self.folder.close().map(|()| true)
+    }
+
+    fn holds_finished_study(&self) -> bool {
+        let summary = self.folder.read_earlier("study.json").and_then(|text| text.parse::<Json>().ok());
+        summary.is_some_and(|summary| summary["finished"] == true)
     }
 
     fn chosen_games(&self, store: &Store, report: &Report) -> Result<HashSet<i64>> {
