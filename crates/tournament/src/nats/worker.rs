@@ -110,13 +110,10 @@ impl Worker {
         // A game that has lost a worker may end this one, and the game that waits here would lose a try too.
         let mut is_wary = false;
         while !self.host.is_stopped() {
-            let next = async {
-                if is_wary || !self.last_was_quick.load(Ordering::Relaxed) {
-                    drop(acquire(1).await);
-                }
-                Self::fetch(queue, &mut consumer).await
-            };
-            let Some(message) = self.host.unless_stopped(next).await else { break };
+            if is_wary || !self.last_was_quick.load(Ordering::Relaxed) {
+                self.host.unless_stopped(acquire(1)).await;
+            }
+            let Some(message) = self.fetch_unless_stopped(queue, &mut consumer).await else { break };
             is_wary = tries(&message) > 1;
             let is_alone = (ALONE_FROM_TRY..=MOST_TRIES).contains(&tries(&message));
             let room = acquire(if is_alone { jobs.into() } else { 1 });
@@ -128,6 +125,18 @@ impl Worker {
         }
         timeout(POLL, games.join_all()).await.ok();
         timeout(POLL, self.queue.client.flush()).await.ok();
+    }
+
+    /// A game that is on its way when the worker is stopped is still taken, or it would wait for its lease to run out.
+    async fn fetch_unless_stopped(&self, queue: &Queue, consumer: &mut Option<PullConsumer>) -> Option<Message> {
+        if self.host.is_stopped() {
+            return None;
+        }
+        let mut fetching = std::pin::pin!(Self::fetch(queue, consumer));
+        match self.host.unless_stopped(&mut fetching).await {
+            None => timeout(2 * STOP_POLL, fetching).await.ok(),
+            fetched => fetched,
+        }
     }
 
     async fn fetch(queue: &Queue, consumer: &mut Option<PullConsumer>) -> Message {
