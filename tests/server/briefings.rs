@@ -114,6 +114,11 @@ async fn a_mistake_is_named_and_costs_no_turn() {
     let after = turn["after"].as_u64().unwrap();
     for (call, code, cause) in [
         (json!({"after": after, "action": "orders", "orders": []}), "illegal_move", "negotiation"),
+        (
+            json!({"after": after, "action": "broadcast", "message": "Hi", "promise": []}),
+            "illegal_move",
+            "\"promises\"?",
+        ),
         (json!({"after": after, "action": "broadcast", "recipient": "Red", "message": "Psst"}), "illegal_move", "send"),
         (json!({"action": "pass"}), "bad_message", "`after`"),
         (json!({"after": 1, "action": "pass"}), "bad_message", "`after`"),

@@ -1,12 +1,12 @@
 //! Diplomacy for a model at an arena. The events tell it of messages, promises, results and verdicts as they happen.
 
 use serde_json::json;
-use tiltyard_game::Json;
 use tiltyard_game::briefing::{Briefer, Shown};
 use tiltyard_game::prompt::quote;
+use tiltyard_game::{Json, text};
 
 use super::{Prompts, promises, spelling, words};
-use crate::{MAX_MESSAGE_CHARS, MAX_PROMISES, Phase, Power, View};
+use crate::{MAX_MESSAGE_CHARS, MAX_PROMISES, Phase, Power, View, wire};
 
 const MOVES: &str = r#"## Your moves
 
@@ -62,6 +62,18 @@ impl Briefer for Prompts {
     fn wire(&self, mut fields: Json) -> Result<Json, String> {
         if fields["action"] == "broadcast" && !fields["recipient"].is_null() {
             return Err("a broadcast goes to everyone and has no recipient; to write to one power, use \"send\"".into());
+        }
+        let known = self.move_fields();
+        let known = || known.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+        let mut given = fields.as_object().into_iter().flatten().map(|(name, _)| name);
+        if let Some(unknown) = given.find(|name| *name != "action" && known().all(|known| known != *name)) {
+            let hint = text::nearest(unknown, known()).map(|near| format!("; did you mean \"{near}\"?"));
+            return Err(format!("a move has no field {}{}", wire::quote(unknown), hint.unwrap_or_default()));
+        }
+        for list in ["promises", "orders"] {
+            for item in fields.get_mut(list).and_then(Json::as_array_mut).into_iter().flatten() {
+                *item = spelling::tidy(item).map_or_else(|| item.take(), Json::from);
+            }
         }
         if let Some(recipient) = fields.get_mut("recipient") {
             *recipient = spelling::seat(recipient.take());

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use tiltyard_protocol::Play;
 
 use crate::games::{self, Options};
+use crate::limits;
 
 pub(super) fn of_responses() -> SchemaSettings {
     SchemaSettings::draft2020_12().for_serialize().with_transform(RecursiveTransform(drop_rust_formats))
@@ -88,6 +89,12 @@ fn options_of_all_games() -> Options {
             all.insert(name, schema);
         }
     }
+    let (least, most) = limits::DEADLINE_MS.into_inner();
+    let help = "The time for a turn, in milliseconds.";
+    all.insert(
+        "deadline_ms".into(),
+        json!({"type": "integer", "description": help, "minimum": least, "maximum": most}),
+    );
     all
 }
 
