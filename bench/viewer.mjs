@@ -1,18 +1,19 @@
 // How fast the replay viewer opens and scrubs a 1,200-tick 4v4 game, in Chromium against the real server.
 //
-//     TILTYARD_BIN=target/release/tiltyard node bench/viewer.mjs
+//     TILTYARD_BIN=target/release/tiltyard node bench/viewer.mjs [OTHER_BINARY]
+//
+// With another binary, such as an earlier release, the two take turns to be opened.
 
 /// <reference lib="dom" />
 
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Arena } from '../tests/browser/arena.mjs';
 
 const TICKS = 1200;
-const OPENINGS = 9;
+const OPENINGS = 15;
 const SCRUBBED_FRAMES = 600;
 
 /** @typedef {import('playwright-core').Page} Page */
@@ -34,9 +35,10 @@ async function playGame(arena) {
   const options = { max_ticks: TICKS, captures_to_win: 1000 };
   const [id] = (await arena.api('/api/exhibitions', { game: 'ctf', seats, options, seed: 7, pace_ms: 0 })).matches;
   while ((await arena.api(`/api/matches/${id}`)).status !== 'finished') await sleep(200);
-  const { frames, events } = await arena.api(`/api/site/replays/${id}/timeline`);
-  assert.equal(frames.length, TICKS + 1);
-  console.log(`${TICKS} ticks, 4 v 4, ${events.length} events`);
+  const timeline = await arena.api(`/api/site/replays/${id}/timeline`);
+  assert.equal(timeline.frames.length, TICKS + 1);
+  const size = Math.round(JSON.stringify(timeline).length / 1000);
+  console.log(`${TICKS} ticks, 4 v 4, ${timeline.events.length} events, ${size} KB of JSON`);
   return id;
 }
 
@@ -58,23 +60,45 @@ function noteOpening() {
 
 /**
  * @param {Arena} arena
- * @param {string} label
  * @param {string} address
+ * @returns {Promise<number>}
  */
-async function timeOpening(arena, label, address) {
-  /** @type {number[]} */
-  const times = [];
+async function timeOpening(arena, address) {
+  // A new context has an empty cache. The pause lets its process finish starting.
+  const page = await arena.newPage();
+  await page.addInitScript(noteOpening);
+  await sleep(500);
+  await page.goto(`${address}#t=0`, { waitUntil: 'commit' });
+  const time = await page.evaluate(() => Reflect.get(window, 'opened'));
+  await page.context().close();
+  return time;
+}
+
+/**
+ * @param {string} label
+ * @param {Arena[]} arenas
+ * @param {string[]} addresses One for each arena.
+ */
+async function compareOpenings(label, arenas, addresses) {
+  const times = arenas.map(() => /** @type {number[]} */ ([]));
   for (let run = 0; run < OPENINGS; run++) {
-    // A new context has an empty cache. The pause lets its process finish starting.
-    const page = await arena.newPage();
-    await page.addInitScript(noteOpening);
-    await sleep(500);
-    await page.goto(`${address}#t=0`, { waitUntil: 'commit' });
-    times.push(await page.evaluate(() => Reflect.get(window, 'opened')));
-    await page.context().close();
+    for (const [index, arena] of arenas.entries()) times[index].push(await timeOpening(arena, addresses[index]));
   }
-  const [median, worst] = [0.5, 1].map((share) => quantile(times, share).toFixed(0));
-  console.log(`opens ${label}: median ${median} ms, worst ${worst} ms of ${OPENINGS}`);
+  const [own, other] = times.map((each) => quantile(each, 0.5));
+  const beside = other ? `, which is ${((100 * own) / other).toFixed(0)}% of the other's ${other.toFixed(0)} ms` : '';
+  console.log(`opens ${label}: median ${own.toFixed(0)} ms of ${OPENINGS}${beside}`);
+}
+
+/**
+ * Plays a game, and gives the addresses of its page and of its export.
+ * @param {Arena} arena
+ */
+async function prepare(arena) {
+  await arena.open();
+  const id = await playGame(arena);
+  arena.write('game.json', JSON.stringify(await arena.api(`/api/matches/${id}/replay`)));
+  await arena.cli('replay', 'export', 'game.json', 'game.html');
+  return { served: `/matches/${id}`, exported: pathToFileURL(join(arena.folder, 'game.html')).href };
 }
 
 /**
@@ -106,23 +130,15 @@ async function timeScrubbing(page, label, stride) {
   console.log(`scrubs ${label}: ${rate.toFixed(1)} frames a second, ${late} of ${lengths.length} late`);
 }
 
-const arena = new Arena();
+const arenas = [new Arena(), ...process.argv.slice(2, 3).map((binary) => new Arena(binary))];
 try {
-  await arena.open();
-  const id = await playGame(arena);
-  arena.write('game.json', JSON.stringify(await arena.api(`/api/matches/${id}/replay`)));
-  await arena.cli('replay', 'export', 'game.json', 'game.html');
-  const exported = join(arena.folder, 'game.html');
+  const games = await Promise.all(arenas.map(prepare));
+  const [served, exported] = [games.map((game) => game.served), games.map((game) => game.exported)];
+  await compareOpenings('from the server', arenas, served);
+  await compareOpenings('from an export', arenas, exported);
 
-  await timeOpening(arena, 'from the server', `/matches/${id}`);
-  await timeOpening(
-    arena,
-    `from an export of ${Math.round(statSync(exported).size / 1000)} KB`,
-    pathToFileURL(exported).href,
-  );
-
-  const page = await arena.newPage();
-  await page.goto(`/matches/${id}#t=0`);
+  const page = await arenas[0].newPage();
+  await page.goto(`${served[0]}#t=0`);
   await page.locator('canvas').waitFor();
   await sleep(500);
   await timeScrubbing(page, '4 ticks a frame', 4);
@@ -130,5 +146,5 @@ try {
   await page.getByRole('tab', { name: /Inspect/ }).click();
   await timeScrubbing(page, '4 ticks a frame, with the inspector open', 4);
 } finally {
-  await arena.close();
+  await Promise.all(arenas.map((arena) => arena.close()));
 }

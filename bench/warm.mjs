@@ -1,13 +1,13 @@
 // The floor for bench/bots.mjs: the CPU seconds that two bots spend in their own code once V8 has compiled it.
 //
-//   node warm.mjs ENGINE.js WEST.js EAST.js SIZE GAMES
+//   node warm.mjs ENGINE.js FIRST.js SECOND.js SIZE SEED...
 //
-// Every seat runs in this one realm, with no sandbox and no log. The games are played twice, and only the bots' calls in
-// the second pass are timed.
+// Each seed is played from both sides, with every seat in this one realm, and with no sandbox and no log. The games are
+// played twice, and only the bots' calls in the second pass are timed. It prints the seconds and each game's captures.
 import { readFileSync } from 'node:fs';
 import { compileFunction } from 'node:vm';
 
-const [engineFile, west, east, size, games] = process.argv.slice(2);
+const [engineFile, first, second, size, ...seeds] = process.argv.slice(2);
 
 /**
  * A file as a function of the globals that differ between seats.
@@ -25,7 +25,7 @@ function compile(file) {
 }
 
 const FlagEngine = compile(engineFile)(undefined).module.exports;
-const loaders = { west: compile(west), east: compile(east) };
+const rivals = [first, second].map(compile);
 const teams = /** @type {const} */ (['west', 'east']);
 const seats = teams.flatMap((team) => Array.from({ length: +size }, (_, i) => ({ id: `${team[0]}${i + 1}`, team })));
 
@@ -47,8 +47,12 @@ function timed(generator, work) {
   return value;
 }
 
-/** @param {number} seed */
-function play(seed) {
+/**
+ * @param {number} seed
+ * @param {typeof rivals} sides West's first.
+ */
+function play(seed, [west, east]) {
+  const loaders = { west, east };
   const game = FlagEngine.create(seats, { seed });
   const bots = seats.map(({ id, team }, index) => {
     const generator = FlagEngine.rng((seed + Math.imul(index + 1, 0x9e3779b9)) ^ 0x9e3779b9);
@@ -65,10 +69,12 @@ function play(seed) {
     }
     game.step(moves);
   }
+  const { score } = game.botState('w1');
+  return [score.west, score.east];
 }
 
-for (let pass = 0; pass < 2; pass++) {
-  micros = 0;
-  for (let seed = 1; seed <= +games; seed++) play(seed);
-}
-console.log(micros / 1e6);
+const playAll = () => seeds.flatMap((seed) => [play(+seed, rivals), play(+seed, rivals.toReversed())]);
+playAll();
+micros = 0;
+const scores = playAll();
+console.log(JSON.stringify({ seconds: micros / 1e6, scores }));

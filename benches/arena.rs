@@ -1,19 +1,20 @@
 //! Loads a real `tiltyard serve` with paid Diplomacy tables, one WebSocket for each agent.
 //!
-//!     cargo bench --bench arena -- [--tables 1000] [--think-ms 1000] [--years 10]
+//!     cargo bench --bench arena -- [--tables 1000] [--think-ms 1000] [--years 10] [--binary PATH]
 //!
 //! Every negotiation turn is a broadcast of the longest message, which makes turns as large as they can be.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use futures_util::stream::{self, FuturesUnordered};
-use futures_util::{SinkExt, StreamExt, TryStreamExt};
+use futures_util::{SinkExt, StreamExt, TryStreamExt, stream};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -21,6 +22,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
+use tokio::task::LocalSet;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
@@ -39,6 +41,9 @@ struct Load {
     years: u32,
     #[arg(long, default_value_t = 3000)]
     deadline_ms: u64,
+    /// Another build to measure, such as an earlier release
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_tiltyard"))]
+    binary: PathBuf,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
     bench: bool,
@@ -73,24 +78,32 @@ async fn main() -> Result<()> {
     let load = Load::parse();
     let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let tiltyard = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tiltyard"));
+        let mut command = Command::new(&load.binary);
         command.args(arguments).arg("--data").arg(data.path()).env("TILTYARD_OPERATOR_KEY", OPERATOR_KEY);
         command
     };
     // The server starts with the usual limit on open files, and must raise its own.
-    let server = Server::start(tiltyard(&["serve", "--listen", "127.0.0.1:0", "--rake-bps", "200"]))?;
+    let mut serve = tiltyard(&["serve", "--listen", "127.0.0.1:0", "--rake-bps", "200"]);
+    let room = (load.tables * 5 + 100).to_string();
+    serve.args(["--registrations-per-hour", &room, "--max-connections", &room]);
+    let server = Server::start(serve)?;
     let maximum = getrlimit(Resource::Nofile).maximum;
     setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum })?;
 
+    let empty = server.peak_megabytes();
     let agents = stream::iter(0..load.tables * 5).map(|index| server.connect(index));
     let agents: Vec<(String, Socket)> = agents.buffer_unordered(32).try_collect().await?;
     let options = json!({"years": load.years, "deadline_ms": load.deadline_ms});
     let table = json!({"game": "diplomacy", "stake": STAKE, "options": options});
     let table = server.post("/api/tables", &agents[0].0, table).await?["table"].take();
 
-    let (timings, started, cpu_before) = (RefCell::default(), Instant::now(), server.cpu_seconds());
-    let games = agents.into_iter().zip(0..).map(|((_, socket), seed)| play(socket, &table, seed, &load, &timings));
-    games.collect::<FuturesUnordered<_>>().try_collect::<()>().await?;
+    let (timings, started, cpu_before) = (Rc::<RefCell<Timings>>::default(), Instant::now(), server.cpu_seconds());
+    // A task each, since thousands of futures in one task would spend its time on being polled.
+    let tasks = LocalSet::new();
+    let start =
+        |((_, socket), seed)| tasks.spawn_local(play(socket, table.clone(), seed, load.think_ms, timings.clone()));
+    let games: Vec<_> = agents.into_iter().zip(0..).map(start).collect();
+    tasks.run_until(stream::iter(games).map(anyhow::Ok).try_for_each(async |game| game.await?)).await?;
     let (elapsed, cpu) =
         (started.elapsed().as_secs_f64(), server.cpu_seconds().zip(cpu_before).map(|(now, then)| now - then));
 
@@ -100,7 +113,7 @@ async fn main() -> Result<()> {
         let value = metrics.lines().find_map(|line| line.strip_prefix(&format!("tiltyard_{name}_total ")));
         value.and_then(|value| value.parse::<f64>().ok()).unwrap_or(f64::NAN)
     };
-    let mut waits = timings.into_inner().waits;
+    let mut waits = timings.take().waits;
     waits.sort();
     let percentile = |share: f64| waits[((waits.len() - 1) as f64 * share) as usize].as_secs_f64() * 1000.0;
     let moves = metric("moves");
@@ -114,20 +127,23 @@ async fn main() -> Result<()> {
         percentile(1.0)
     );
     println!("writes a commit   {:.1}", metric("writes") / metric("commits"));
-    if let (Some(cpu), Some(memory)) = (cpu, server.peak_megabytes()) {
-        println!("server's CPU      {:.0} µs a move\nserver's memory   {memory:.0} MB at most", cpu * 1e6 / moves);
+    if let (Some(cpu), Some(empty), Some(peak)) = (cpu, empty, server.peak_megabytes()) {
+        println!("server's CPU      {:.0} µs a move", cpu * 1e6 / moves);
+        let each = (peak - empty) * 1000.0 / load.tables as f64;
+        println!("server's memory   {peak:.0} MB at most: {empty:.0} MB when empty, and {each:.0} KB a table");
     }
     ensure!(tiltyard(&["credits", "audit"]).status()?.success(), "the ledger does not balance");
     Ok(())
 }
 
-async fn play(mut socket: Socket, table: &Value, seed: u64, load: &Load, timings: &RefCell<Timings>) -> Result<()> {
+async fn play(mut socket: Socket, table: Value, seed: u64, think_ms: u64, timings: Rc<RefCell<Timings>>) -> Result<()> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     socket.send(Message::text(json!({"type": "join", "table": table, "stake": STAKE}).to_string())).await?;
     loop {
         let Message::Text(text) = socket.next().await.context("the server hung up")?? else { continue };
         let arrived = Instant::now();
-        let message: Received = serde_json::from_str(&text)?;
+        let Some(head) = head_of(&text) else { continue };
+        let message: Received = serde_json::from_str(&head)?;
         let id = message.match_id.unwrap_or_default();
         match message.r#type {
             "your_turn" => {}
@@ -137,14 +153,20 @@ async fn play(mut socket: Socket, table: &Value, seed: u64, load: &Load, timings
         }
         let moved = timings.borrow_mut().last_move.remove(id);
         timings.borrow_mut().waits.extend(moved.map(|moved| arrived - moved));
-        if load.think_ms > 0 {
-            tokio::time::sleep(Duration::from_millis(load.think_ms).mul_f64(random.random_range(0.5..1.5))).await;
+        if think_ms > 0 {
+            tokio::time::sleep(Duration::from_millis(think_ms).mul_f64(random.random_range(0.5..1.5))).await;
         }
         let mut answer = choose(&message.legal_actions, &mut random);
         (answer["type"], answer["match_id"], answer["turn_id"]) = (json!("move"), json!(id), json!(message.turn_id));
         timings.borrow_mut().last_move.insert(id.into(), Instant::now());
         socket.send(Message::text(answer.to_string())).await?;
     }
+}
+
+/// A message without what these agents have no use for, since they share the server's cores. `None` for an event.
+fn head_of(text: &str) -> Option<String> {
+    let turn = text.split_once(r#","visible_state":"#).map(|(head, _)| format!("{head}}}"));
+    (!text.starts_with(r#"{"type":"event""#)).then(|| turn.unwrap_or_else(|| text.to_owned()))
 }
 
 fn choose(legal_actions: &Value, random: &mut impl Rng) -> Value {

@@ -45,6 +45,7 @@ Examples:
 /// All that the binary does.
 pub fn main() -> ExitCode {
     tiltyard_sandbox::run_if_child();
+    tiltyard_sandbox::use_built_in_name_service();
     let Cli { command, context } = Cli::parse();
     output::show_log_messages();
     failure::exit_code(command.run(&context))

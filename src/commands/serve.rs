@@ -64,7 +64,7 @@ struct Access {
     open_exhibitions: bool,
 
     /// The most connections at once
-    #[arg(long, value_name = "N", default_value = "10000")]
+    #[arg(long, value_name = "N", default_value = "16000")]
     max_connections: NonZeroU32,
 
     /// The most registrations an hour from one address [default: 10000 on loopback, else 120]
@@ -110,7 +110,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<()> {
                 _ = interrupt.recv() => {}
             }
         };
-        anyhow::Ok(server.run(told_to_stop).await)
+        anyhow::Ok(server.run(Box::pin(told_to_stop)).await)
     });
     // A bot that is still thinking is not worth waiting for: it is asked again after the restart.
     runtime.shutdown_timeout(Duration::from_millis(500));

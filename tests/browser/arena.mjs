@@ -23,7 +23,7 @@ export const findChromium = () => findProgram('chromium', 'chromium-browser', 'g
 
 export class Arena {
   folder = mkdtempSync(join(tmpdir(), 'tiltyard-browser-'));
-  #binary = resolve(process.env.TILTYARD_BIN ?? 'target/debug/tiltyard');
+  #binary;
   #options = { cwd: this.folder, env: { ...process.env, TILTYARD_DATA: 'data', TILTYARD_ROSTER: 'bots.json' } };
   /** @type {import('node:child_process').ChildProcess | undefined} */
   #server;
@@ -32,6 +32,10 @@ export class Arena {
   url = '';
   /** The link that opens the site as its operator. */
   operatorLink = '';
+
+  constructor(binary = process.env.TILTYARD_BIN ?? 'target/debug/tiltyard') {
+    this.#binary = resolve(binary);
+  }
 
   async open() {
     [this.#browser] = await Promise.all([chromium.launch({ executablePath: findChromium() }), this.serve()]);

@@ -164,7 +164,7 @@ test('anyone enters an open contest of Diplomacy, whose sources are published at
   await organiser.getByText('Someone else in this contest has the name').waitFor();
   await button(organiser, 'Close').click();
   await confirm(organiser, 'Remove: Flo', 'Remove');
-  await page.getByRole('rowheader', { name: /^Flo/ }).waitFor({ state: 'detached' });
+  await page.getByRole('rowheader', { name: /^Flo/ }).first().waitFor({ state: 'detached' });
   await button(organiser, 'Put back: Flo').click();
   await button(organiser, 'Set the deadline').click();
   await organiser.getByLabel('It closes at').fill('2999-01-31T17:00');

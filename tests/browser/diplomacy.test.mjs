@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { revisedTexts } from '../../crates/site/web/js/viewer/revisions.js';
 import { Arena } from './arena.mjs';
 import { audit, button, MARKUP, newTab, spotOf, start, visit } from './support.mjs';
 
@@ -76,7 +77,9 @@ test('a person plays a game to its end against house players', async (t) => {
     await page.locator('.payouts').waitFor();
     const match = await arena.api(`/api${new URL(page.url()).pathname}`);
     assert.equal(match.status, 'finished');
-    ({ frames } = await arena.api(`/api/site/replays/${match.match_id}/timeline`));
+    const { frames: revisions } = await arena.api(`/api/site/replays/${match.match_id}/timeline`);
+    const textAt = revisedTexts(revisions);
+    frames = revisions.map((_, step) => JSON.parse(textAt(step)));
     assert.deepEqual(
       await page.locator('.power-counts > :first-child b').allTextContents(),
       match.seats.map(({ score }) => String(score)),

@@ -49,7 +49,7 @@ export async function layCable(url) {
 }
 
 /**
- * nginx in front of an arena, set up as docs/server.md shows.
+ * nginx in front of an arena, set up as deploy/nginx.conf shows.
  * @param {import('./arena.mjs').Arena} arena
  * @param {number} port
  * @returns {Promise<() => Promise<unknown>>} Stops it.

@@ -15,7 +15,7 @@ async fn connect() -> (Socket, TempDir) {
     let settings = Settings { listen: "127.0.0.1:0".parse().unwrap(), ..Settings::new(folder.path()) };
     let server = tiltyard_server::Server::start(settings, tiltyard_players::Host::default()).await.unwrap();
     let address = server.address();
-    tokio::spawn(server.run(std::future::pending()));
+    tokio::spawn(server.run(Box::pin(std::future::pending())));
     #[allow(deprecated, reason = "ring is the provider that the binary uses")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();

@@ -168,6 +168,22 @@ async fn a_match_that_cannot_be_restored_is_void_and_refunded() {
 }
 
 #[tokio::test]
+async fn a_match_whose_log_is_damaged_while_it_is_played_is_void_and_refunded() {
+    let server = Server::start(&["--turn-deadline-ms", "600000"]);
+    let table = json!({"game": "diplomacy", "stake": 60, "options": {"years": 1}});
+    let (mut agents, _) = seat(server.agents(5, 100).await, table).await;
+    let turn = agents[0].until("your_turn").await;
+    server.database().execute("UPDATE match_log SET lines = 'nonsense' WHERE part = 0", []).unwrap();
+    agents[0].answer(&turn, passive(&turn)).await;
+
+    for (end, agent) in finish(&mut agents, passive).await.iter().zip(&agents) {
+        assert!(text(&end["void"]).contains("entry 1 of its log is damaged"), "{end}");
+        assert_eq!(agent.balance().await, 100);
+    }
+    assert_eq!(server.audit()["reserved"], 0);
+}
+
+#[tokio::test]
 async fn nothing_is_acknowledged_or_shown_until_it_can_be_written() {
     let server = Server::start(&[]);
     let (mut agents, _) =

@@ -4,12 +4,14 @@
 
 mod kind;
 mod live;
+mod revision;
 mod timeline;
 
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 pub use kind::GameKind;
-pub use live::{LiveMatch, WireTurn};
+pub use live::{KeptTurn, LiveMatch, WireTurn};
+pub use revision::Revision;
 use tiltyard_game::{Described, text};
 pub use timeline::{Frames, Timeline, attendance, each_turn, recount, timeline, turn_at, verify};
 

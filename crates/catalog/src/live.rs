@@ -6,8 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tiltyard_game::json::{self, RawJson};
 use tiltyard_game::{
-    Fault, Game, Json, Log, Match, Notes, Outcome, Refusal, Replay, Seat, SeatRecord, SeatSet, SeenEvent, Submitted,
-    Viewer,
+    Audience, Fault, Game, Json, Log, Match, Notes, Outcome, Refusal, Replay, Seat, SeatRecord, SeatSet, SeenEvent,
+    Submitted, Turn, Viewer,
 };
 
 /// A turn as it travels.
@@ -17,6 +17,27 @@ pub struct WireTurn {
     pub turn_id: u64,
     pub legal_actions: RawJson,
     pub visible_state: RawJson,
+}
+
+/// A turn that is written only when it is wanted, since a view takes far less memory than its JSON.
+pub trait KeptTurn: Send {
+    fn id(&self) -> u64;
+    fn write_legal_actions(&self, out: &mut Vec<u8>);
+    fn write_visible_state(&self, out: &mut Vec<u8>);
+}
+
+impl<G: Game> KeptTurn for Turn<G> {
+    fn id(&self) -> u64 {
+        self.id
+    }
+
+    fn write_legal_actions(&self, out: &mut Vec<u8>) {
+        json::write(out, &G::legal_actions(&self.view));
+    }
+
+    fn write_visible_state(&self, out: &mut Vec<u8>) {
+        json::write(out, &self.view);
+    }
 }
 
 /// The methods without a comment are those of [`Match`] and [`Game`].
@@ -32,12 +53,16 @@ pub trait LiveMatch: Any + Send {
     fn turn_ids(&self) -> Vec<(Seat, u64)>;
     /// `seat`'s turn in the open step, answered or not.
     fn turn(&self, seat: Seat) -> Option<WireTurn>;
+    /// The same, for later.
+    fn keep_turn(&self, seat: Seat) -> Option<Box<dyn KeptTurn>>;
     fn waiting(&self) -> SeatSet;
     fn is_ready(&self) -> bool;
     fn submit(&mut self, seat: Seat, turn_id: u64, wire: &Json) -> Result<Submitted, Refusal>;
     fn file(&mut self, notes: &mut Notes);
     fn advance(&mut self);
+    fn forget_steps(&mut self);
     fn event_cursor(&self) -> usize;
+    fn audience_at(&self, cursor: usize) -> Audience;
     fn events_in(&self, cursors: Range<usize>, viewer: Viewer) -> Vec<SeenEvent>;
     fn into_events(self: Box<Self>) -> Vec<SeenEvent>;
     fn scene(&self) -> RawJson;
@@ -78,9 +103,12 @@ impl<G: Game> LiveMatch for Match<G> {
 
     fn turn(&self, seat: Seat) -> Option<WireTurn> {
         let turn = self.turns().iter().find(|turn| turn.seat == seat)?;
-        let legal_actions = json::to_raw_to_keep(&G::legal_actions(&turn.view));
-        let visible_state = json::to_raw_to_keep(&turn.view);
+        let (legal_actions, visible_state) = (json::to_raw(&G::legal_actions(&turn.view)), json::to_raw(&turn.view));
         Some(WireTurn { seat, turn_id: turn.id, legal_actions, visible_state })
+    }
+
+    fn keep_turn(&self, seat: Seat) -> Option<Box<dyn KeptTurn>> {
+        Some(Box::new(self.turns().iter().find(|turn| turn.seat == seat)?.clone()))
     }
 
     fn waiting(&self) -> SeatSet {
@@ -103,8 +131,16 @@ impl<G: Game> LiveMatch for Match<G> {
         self.advance();
     }
 
+    fn forget_steps(&mut self) {
+        self.forget_steps();
+    }
+
     fn event_cursor(&self) -> usize {
         self.event_cursor()
+    }
+
+    fn audience_at(&self, cursor: usize) -> Audience {
+        self.audience_at(cursor)
     }
 
     fn events_in(&self, cursors: Range<usize>, viewer: Viewer) -> Vec<SeenEvent> {

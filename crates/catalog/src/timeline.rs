@@ -9,9 +9,9 @@ use serde::{Serialize, Serializer};
 use tiltyard_game::json::RawJson;
 use tiltyard_game::{Annex, Attendance, Clock, Ending, Fault, FaultKind, Replay, Seat, SeatRecord, SeenEvent};
 
-use crate::{Error, LiveMatch, WireTurn, game};
+use crate::{Error, LiveMatch, Revision, WireTurn, game};
 
-/// All that a viewer draws, so that it needs no rules.
+/// All that a viewer draws, so that it plays no move itself.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct Timeline<'a> {
@@ -31,7 +31,8 @@ pub struct Timeline<'a> {
     pub headline: String,
 }
 
-/// One before the first step, and one after each. They are made as they are wanted, since a long game's are large.
+/// One before the first step, and one after each. They are made as they are wanted, since a long game's are large,
+/// and are written as [`Revision`]s.
 #[derive(Debug)]
 pub struct Frames<'a>(Cow<'a, Replay>);
 
@@ -54,9 +55,12 @@ impl Frames<'_> {
 impl Serialize for Frames<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (mut list, mut written) = (serializer.serialize_seq(None)?, Ok(()));
+        let mut before = None::<RawJson>;
         let write = |game: &dyn LiveMatch| {
             if written.is_ok() {
-                written = list.serialize_element(&game.frame());
+                let (before, frame) = (before.take(), before.insert(game.frame()));
+                let before = before.as_ref().map_or("", |before| before.get());
+                written = list.serialize_element(&Revision { before, text: frame.get() });
             }
         };
         play_back(&self.0, write).map_err(S::Error::custom)?;

@@ -12,6 +12,7 @@ use crate::promise::{MAX_PROMISES, Pledge, Promise};
 use crate::table::Phase;
 use crate::view::View;
 use crate::wire::brief;
+use crate::written::{MessageText, Written};
 
 /// The longest message, in Unicode scalar values.
 pub const MAX_MESSAGE_CHARS: usize = 280;
@@ -31,7 +32,7 @@ pub struct Message {
     pub from: Power,
     /// `None` for a broadcast.
     pub to: Option<Power>,
-    pub text: Arc<str>,
+    pub text: MessageText,
     pub promises: Vec<Pledge>,
 }
 
@@ -46,12 +47,12 @@ impl Message {
             year: u32,
             from: usize,
             to: Option<usize>,
-            text: &'a str,
+            text: &'a Written,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             promises: Vec<Pledge>,
         }
         let promises = self.promises.iter().map(|pledge| pledge.wire(map)).collect();
-        Wire { year: self.year, from: self.from.seat(), to: self.to.map(Power::seat), text: &self.text, promises }
+        Wire { year: self.year, from: self.from.seat(), to: self.to.map(Power::seat), text: &self.text.json, promises }
     }
 }
 

@@ -27,6 +27,7 @@ mod setup;
 mod table;
 mod view;
 mod wire;
+mod written;
 
 pub use action::{Action, MAX_MESSAGE_CHARS, Message};
 pub use adjudicate::{Adjudication, Label, Reason, adjudicate};
@@ -43,6 +44,7 @@ pub use rules::Rules;
 pub use setup::{Options, Setup};
 pub use table::{Phase, YearReport};
 pub use view::View;
+pub use written::MessageText;
 
 /// The rules and rulings in Markdown, complete enough to play from.
 pub const RULES: &str = include_str!("../assets/rules.md");

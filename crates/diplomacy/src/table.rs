@@ -1,6 +1,6 @@
 //! The state of a game that everyone may see.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,7 @@ use crate::power::{ByPower, Power};
 use crate::region::Holdings;
 use crate::setup::Setup;
 use crate::wire::{self, Reasons};
+use crate::written::Written;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -76,7 +77,7 @@ impl YearReport {
 }
 
 /// Holds no secret, so views and frames can copy it whole.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub(crate) setup: Arc<Setup>,
     pub(crate) year: u32,
@@ -85,6 +86,8 @@ pub(crate) struct Table {
     pub(crate) position: Position,
     pub(crate) civil_disorder: ByPower<bool>,
     pub(crate) last_year: Option<Arc<YearReport>>,
+    /// `last_year` as every view has it, once the first has been written.
+    pub(crate) last_year_as_seen: Arc<OnceLock<Written>>,
 }
 
 impl Table {

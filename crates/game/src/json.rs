@@ -181,14 +181,14 @@ pub fn to_string(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our types have only string keys")
 }
 
-/// As [`to_string`], for embedding in a larger message.
-pub fn to_raw(value: &impl Serialize) -> RawJson {
-    serde_json::value::to_raw_value(value).expect("our types have only string keys")
+/// As [`to_string`], at the end of `out`.
+pub fn write(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("our types have only string keys");
 }
 
-/// For JSON that stays in memory. It is copied, since a buffer that is shrunk in place leaves a gap in the heap.
-pub fn to_raw_to_keep(value: &impl Serialize) -> RawJson {
-    to_raw(value).clone()
+/// As [`to_string`], for embedding in a larger message. It reads the text through once more.
+pub fn to_raw(value: &impl Serialize) -> RawJson {
+    serde_json::value::to_raw_value(value).expect("our types have only string keys")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -21,7 +22,8 @@ use crate::{
 pub struct Match<G: Game> {
     game: G,
     seed: u64,
-    config: Json,
+    /// As text, which takes a tenth of the memory of a tree.
+    config: Arc<str>,
     seats: Vec<SeatRecord>,
     outcome: Option<Outcome>,
     turns: Vec<Turn<G>>,
@@ -32,6 +34,7 @@ pub struct Match<G: Game> {
     receipts: HashMap<u64, Receipt>,
     /// Each event, with the number of steps played when it happened.
     events: Vec<(usize, G::Event)>,
+    /// Without the first of them, if those have been forgotten.
     steps: Steps,
     checksum: Checksum,
     checksums: Vec<u32>,
@@ -105,7 +108,7 @@ impl<G: Game> Match<G> {
         let mut started = Self {
             game,
             seed,
-            config: serde_json::to_value(config).map_err(|error| SetupError(error.to_string()))?,
+            config: serde_json::to_string(config).map_err(|error| SetupError(error.to_string()))?.into(),
             attendance: vec![Attendance::default(); ids.len()],
             logs: vec![Log::default(); ids.len()],
             annex: Annex { seats: vec![SeatAnnex::default(); ids.len()], past_steps: None },
@@ -141,7 +144,7 @@ impl<G: Game> Match<G> {
     }
 
     pub fn steps_played(&self) -> usize {
-        self.steps.len()
+        self.checksums.len()
     }
 
     pub fn outcome(&self) -> Option<&Outcome> {
@@ -203,7 +206,7 @@ impl<G: Game> Match<G> {
 
     /// Files players' reports under the open step, and empties `notes`.
     pub fn file(&mut self, notes: &mut Notes) {
-        let step = self.steps.len();
+        let step = self.steps_played();
         for (seat, note) in notes.0.drain(..) {
             let Some(annex) = self.annex.seats.get_mut(seat.index()) else { continue };
             match note {
@@ -241,8 +244,14 @@ impl<G: Game> Match<G> {
         self.checksum.add_bytes(recorded.as_str().unwrap_or(text).as_bytes());
         self.game.digest(&mut self.checksum);
         self.checksums.push(self.checksum.short());
-        self.events.extend(events.into_iter().map(|event| (self.steps.len(), event)));
+        let played = self.steps_played();
+        self.events.extend(events.into_iter().map(|event| (played, event)));
         self.open_turns();
+    }
+
+    /// Frees the steps so far, for an owner that keeps the moves elsewhere. This match can then give no replay.
+    pub fn forget_steps(&mut self) {
+        self.steps = Steps::default();
     }
 
     /// Plays a step as a replay stores it.
@@ -255,7 +264,7 @@ impl<G: Game> Match<G> {
         self.answer_as_recorded(step)?;
         self.turns.iter().for_each(|turn| self.attendance[turn.seat.index()].count(missed.contains(turn.seat)));
         self.play_step();
-        self.annex.past_steps = Some(self.steps.len());
+        self.annex.past_steps = Some(self.steps_played());
         Ok(())
     }
 
@@ -288,6 +297,11 @@ impl<G: Game> Match<G> {
     /// A cursor for [`events_since`](Self::events_since). It counts private events too, so never send it to a viewer.
     pub fn event_cursor(&self) -> usize {
         self.events.len()
+    }
+
+    /// Who may see the event at `cursor`, which is below [`event_cursor`](Self::event_cursor).
+    pub fn audience_at(&self, cursor: usize) -> Audience {
+        G::audience(&self.events[cursor].1)
     }
 
     /// The events from `cursor` on that `viewer` may see while the game goes on.
@@ -335,6 +349,7 @@ impl<G: Game> Match<G> {
     }
 
     fn replay_with(&self, ending: Ending) -> Replay {
+        assert_eq!(self.steps.len(), self.steps_played(), "a match that has forgotten steps has no replay");
         // In seat order within a step, whichever player happened to answer first.
         let mut order: Vec<usize> = (0..self.faults.len()).collect();
         order.sort_by_key(|&index| (self.faults[index].step, self.faults[index].seat));
@@ -354,7 +369,7 @@ impl<G: Game> Match<G> {
             seed: self.seed,
             seats: self.seats.clone(),
             masked: false,
-            config: self.config.clone(),
+            config: serde_json::from_str(&self.config).expect("it was written as JSON"),
             ending,
             faults: order.iter().map(|&index| self.faults[index].clone()).collect(),
             attendance: Attendance::close(self.attendance.clone(), &self.game),

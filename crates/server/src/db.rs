@@ -15,6 +15,9 @@ use crate::{limits, lock};
 const READERS: usize = 6;
 /// With less room than this, the disk is as good as full.
 const LEAST_FREE_BYTES: u64 = 1 << 20;
+/// A commit costs as much as several moves, so on a busy server a move waits this long for others to share one.
+const GATHERING_FOR_EACH_TABLE: Duration = Duration::from_micros(10);
+const LONGEST_GATHERING: Duration = Duration::from_millis(10);
 pub(crate) const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Db {
@@ -31,7 +34,7 @@ pub(crate) struct Db {
 impl Db {
     pub fn start(store: Store, metrics: Arc<Metrics>) -> Result<Self> {
         // The writer adds to every live match's log.
-        store.set_cache_kib(24 << 10)?;
+        store.set_cache_kib(8 << 10)?;
         let readers = (0..READERS).map(|_| store.try_clone()).collect::<Result<_>>()?;
         Ok(Self {
             writer: Writer::start(store, move |writes| metrics.committed(writes))?.into(),
@@ -41,6 +44,11 @@ impl Db {
             trouble: watch::Sender::new(None),
             paused: AtomicUsize::new(0),
         })
+    }
+
+    pub fn expect_moves_from(&self, tables: usize) {
+        let gathering = GATHERING_FOR_EACH_TABLE.saturating_mul(tables.try_into().unwrap_or(u32::MAX));
+        self.writer.gather_for(gathering.min(LONGEST_GATHERING));
     }
 
     /// For code that blocks.

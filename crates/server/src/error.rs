@@ -4,10 +4,12 @@ use std::fmt::Display;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
 use serde::Serialize;
 use tiltyard_game::{Refusal, text};
 pub(crate) use tiltyard_protocol::Code;
 use tiltyard_protocol::Reply;
+use tokio::sync::oneshot;
 
 /// A message may quote what a client sent, but never at any length.
 const MESSAGE_CHARS: usize = 1_000;
@@ -96,12 +98,18 @@ impl IntoResponse for ApiError {
 
 /// Runs `work` where it may block.
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
-    tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
+    let (done, result) = oneshot::channel();
+    // Boxed, or tokio's whole task would be compiled again for each caller. So is the one below.
+    let work: Box<dyn FnOnce() + Send> = Box::new(move || drop(done.send(work())));
+    tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)?;
+    result.await.map_err(ApiError::internal)
 }
 
 /// Runs `work` to its end, even if the client hangs up and the caller is dropped.
 pub(crate) async fn to_completion<T: Send + 'static>(
     work: impl Future<Output = ApiResult<T>> + Send + 'static,
 ) -> ApiResult<T> {
-    tokio::spawn(work).await.map_err(ApiError::internal)?
+    let (done, result) = oneshot::channel();
+    tokio::spawn(async move { drop(done.send(work.await)) }.boxed()).await.map_err(ApiError::internal)?;
+    result.await.map_err(ApiError::internal)?
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::BoxFuture;
 use tiltyard_game::text::counted;
 use tiltyard_players::Host;
 use tiltyard_store::{Claim, Store};
@@ -59,7 +60,12 @@ impl Stopped {
 }
 
 impl Server {
-    pub async fn start(mut settings: Settings, host: Host) -> Result<Self, StartError> {
+    /// A future that is not boxed is compiled into its caller, with the caller's level of optimisation.
+    pub fn start(settings: Settings, host: Host) -> BoxFuture<'static, Result<Self, StartError>> {
+        Box::pin(Self::open(settings, host))
+    }
+
+    async fn open(mut settings: Settings, host: Host) -> Result<Self, StartError> {
         let claim = claim(&settings.data).await?;
         let cannot_listen = |cause| StartError::Listen { address: settings.listen, cause };
         let listener = listener::bind(settings.listen).map_err(cannot_listen)?;
@@ -94,7 +100,11 @@ impl Server {
     }
 
     /// Serves until `shutdown` returns. Matches in progress stay in the store, for the next run.
-    pub async fn run(self, shutdown: impl Future<Output = ()>) -> Stopped {
+    pub fn run(self, shutdown: BoxFuture<'_, ()>) -> BoxFuture<'_, Stopped> {
+        Box::pin(self.serve(shutdown))
+    }
+
+    async fn serve(self, shutdown: BoxFuture<'_, ()>) -> Stopped {
         let arena = &self.arena;
         tokio::select! {
             () = listener::accept(self.listener, arena, http::router(arena)) => {}

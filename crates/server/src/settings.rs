@@ -47,7 +47,7 @@ impl Settings {
             rake_bps: 0,
             operator_key: None,
             open_exhibitions: false,
-            max_connections: 10_000,
+            max_connections: 16_000,
             registrations_per_hour: None,
             queue_timeout: Duration::from_secs(60),
             contest_workers: None,

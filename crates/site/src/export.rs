@@ -3,7 +3,6 @@
 //! All that came from the replay is gzipped and in Base64, so none of its text is ever part of the markup.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
@@ -11,6 +10,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use tiltyard_catalog::Revision;
 use tiltyard_game::Replay;
 
 use crate::{assets, gzip};
@@ -83,28 +83,19 @@ pub fn is_exported_html(start: &[u8]) -> bool {
     start.starts_with("<!doctype html>") && start.contains(" replay · Tiltyard</title>")
 }
 
-/// What a seat was given at a step. The JSON text is cut at every comma, and only the pieces that differ from the
-/// seat's last state are kept, so that the page can put it together again byte for byte.
+/// What a seat was given at a step, as a revision of its last state.
 #[derive(Serialize)]
 struct State<'a> {
     step: usize,
     seat: usize,
-    pieces: usize,
-    changes: BTreeMap<usize, &'a str>,
+    revision: Revision<'a>,
 }
 
 fn write_states(replay: &Replay, out: &mut dyn Write) -> io::Result<()> {
     let (mut latest, mut bytes, mut written) = (vec![String::new(); replay.seats.len()], 0, out.write_all(b"["));
     let write_turn = |step, turn: tiltyard_catalog::WireTurn| {
         let (seat, text) = (turn.seat.index(), turn.visible_state.get());
-        let (mut before, mut state) =
-            (latest[seat].split(','), State { step, seat, pieces: 0, changes: BTreeMap::new() });
-        for piece in text.split(',') {
-            if before.next() != Some(piece) {
-                state.changes.insert(state.pieces, piece);
-            }
-            state.pieces += 1;
-        }
+        let state = State { step, seat, revision: Revision { before: &latest[seat], text } };
         let comma: &[u8] = if bytes == 0 { b"" } else { b"," };
         written = out.write_all(comma).and_then(|()| Ok(serde_json::to_writer(&mut *out, &state)?));
         text.clone_into(&mut latest[seat]);

@@ -1,4 +1,4 @@
-//! The site's pages. They draw frames that Rust computes and hold no rules, so they work served or exported.
+//! The site's pages. They draw frames that Rust computes, so they work served or exported.
 
 mod assets;
 mod export;

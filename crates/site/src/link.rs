@@ -1,9 +1,13 @@
 //! Joins the site's ES modules into one script, so that a page makes one request and an export is one file.
 //!
 //! It knows the forms that `web/js` keeps to: `import { a, b } from './x.js';` and `export` before a declaration,
-//! each at the start of a line. A test links every module, so any other form fails there.
+//! each at the start of a line, and `await import('./x.js')`. A test links every module, so any other form fails there.
+//! A module runs when it is first imported, so a page pays only for those that it uses.
 
 use std::fmt::Write;
+
+const PREAMBLE: &str =
+    "const [modules, $loaded] = [{}, {}];\nconst $load = (path) => ($loaded[path] ??= modules[path]());\n";
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum LinkError {
@@ -17,9 +21,9 @@ pub(crate) enum LinkError {
 
 /// The script that runs `entry` after all that it imports. `read` gives a module's source by its path.
 pub(crate) fn link(entry: &str, read: impl Fn(&str) -> Option<String>) -> Result<String, LinkError> {
-    let mut linker = Linker { read, open: Vec::new(), done: Vec::new(), script: "const modules = {};\n".into() };
+    let mut linker = Linker { read, open: Vec::new(), done: Vec::new(), script: PREAMBLE.into() };
     linker.add(entry)?;
-    Ok(linker.script)
+    Ok(format!("{}$load('{entry}');\n", linker.script))
 }
 
 struct Linker<R> {
@@ -41,8 +45,7 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
         self.open.push(path.into());
         let (body, exports) = self.rewrite(path, &source)?;
         self.done.extend(self.open.pop());
-        let _ =
-            writeln!(self.script, "modules['{path}'] = (() => {{\n{body}return {{ {} }};\n}})();", exports.join(", "));
+        let _ = writeln!(self.script, "modules['{path}'] = () => {{\n{body}return {{ {} }};\n}};", exports.join(", "));
         Ok(())
     }
 
@@ -60,7 +63,12 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
                 let (names, from) = parse_import(&statement).ok_or_else(unsupported)?;
                 let from = resolve(path, from);
                 self.add(&from)?;
-                let _ = writeln!(body, "const {{{names}}} = modules['{from}'];");
+                let _ = writeln!(body, "const {{{names}}} = $load('{from}');");
+            } else if let Some((before, rest)) = line.split_once("await import('") {
+                let (from, after) = rest.split_once("')").ok_or_else(unsupported)?;
+                let from = resolve(path, from);
+                self.add(&from)?;
+                let _ = writeln!(body, "{before}$load('{from}'){after}");
             } else if let Some(declaration) = line.strip_prefix("export ") {
                 exports.push(declared_name(declaration).ok_or_else(unsupported)?);
                 let _ = writeln!(body, "{declaration}");
@@ -105,18 +113,17 @@ mod tests {
     }
 
     #[test]
-    fn a_module_comes_once_and_before_those_that_import_it() {
+    fn a_module_comes_once_and_runs_when_it_is_imported() {
         let script = link_files(&[
-            ("main.js", "import { b } from './ui/b.js';\r\nimport {\n  A,\n} from './a.js';\nb(A);"),
+            ("main.js", "import {\r\n  A,\n} from './a.js';\nlater(async () => (await import('./ui/b.js')).b(A));"),
             ("ui/b.js", "import { A } from '../a.js';\nexport async function b() {}"),
             ("a.js", "export const A = 1;"),
         ]);
-        let expected = "const modules = {};\n\
-            modules['a.js'] = (() => {\nconst A = 1;\nreturn { A };\n})();\n\
-            modules['ui/b.js'] = (() => {\nconst { A } = modules['a.js'];\nasync function b() {}\nreturn { b };\n})();\n\
-            modules['main.js'] = (() => {\nconst { b } = modules['ui/b.js'];\nconst {  A,} = modules['a.js'];\nb(A);\n\
-            return {  };\n})();\n";
-        assert_eq!(script.unwrap(), expected);
+        let expected = "modules['a.js'] = () => {\nconst A = 1;\nreturn { A };\n};\n\
+            modules['ui/b.js'] = () => {\nconst { A } = $load('a.js');\nasync function b() {}\nreturn { b };\n};\n\
+            modules['main.js'] = () => {\nconst {  A,} = $load('a.js');\nlater(async () => ($load('ui/b.js')).b(A));\n\
+            return {  };\n};\nload('main.js');\n";
+        assert_eq!(script.unwrap(), format!("{PREAMBLE}{expected}"));
     }
 
     #[test]

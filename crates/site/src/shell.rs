@@ -31,14 +31,14 @@ pub const PAGE_PATHS: [&str; 18] = [
     "/replay",
 ];
 
-/// The page for each of [`PAGE_PATHS`].
-pub fn app_page() -> String {
-    shell("Tiltyard", &html! { noscript { "This page needs JavaScript." } })
+/// The page for each of [`PAGE_PATHS`]. A browser asks for `preloads` while it still waits for the script.
+pub fn app_page(preloads: &[String]) -> String {
+    shell("Tiltyard", preloads, &html! { noscript { "This page needs JavaScript." } })
 }
 
 /// A page of prose in the site's dress. `body_html` must be ours, and never a user's text.
 pub fn document_page(title: &str, body_html: &str) -> String {
-    shell(&format!("{title} · Tiltyard"), &html! { article.prose { (PreEscaped(body_html)) } })
+    shell(&format!("{title} · Tiltyard"), &[], &html! { article.prose { (PreEscaped(body_html)) } })
 }
 
 /// `message` is a phrase, as the server words its refusals.
@@ -52,9 +52,16 @@ pub fn problem_page(title: &str, message: &str) -> String {
             a.button.primary href="/" { "Back to the arena" }
         }
     };
-    shell(&format!("{title} · Tiltyard"), &main)
+    shell(&format!("{title} · Tiltyard"), &[], &main)
 }
 
-fn shell(title: &str, main: &Markup) -> String {
-    assets::text_of("shell.html").replace("{{title}}", &html! { (title) }.0).replace("{{main}}", &main.0)
+fn shell(title: &str, preloads: &[String], main: &Markup) -> String {
+    let preloads = html! { @for path in preloads { link rel="preload" href=(path) as="fetch" crossorigin; } };
+    let icon =
+        assets::text_of("icon.svg").replace("<title>Tiltyard</title>", "").replace("<svg", "<svg aria-hidden=\"true\"");
+    assets::text_of("shell.html")
+        .replace("{{icon}}", icon.trim())
+        .replace("{{preloads}}", &preloads.0)
+        .replace("{{title}}", &html! { (title) }.0)
+        .replace("{{main}}", &main.0)
 }

@@ -1,7 +1,9 @@
 //! Transactions, and the thread that lets many writes share one wait for the disk.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, Params};
 
@@ -42,6 +44,7 @@ pub struct Writer {
     /// `None` tells the thread to end.
     jobs: mpsc::Sender<Option<Box<dyn Job>>>,
     thread: Mutex<Option<thread::JoinHandle<()>>>,
+    gathering_micros: Arc<AtomicU64>,
 }
 
 impl Writer {
@@ -50,20 +53,33 @@ impl Writer {
         // Each write has a savepoint, whose journal would otherwise be a file.
         store.connection.pragma_update(None, "temp_store", "MEMORY")?;
         let (jobs, queue) = mpsc::channel::<Option<Box<dyn Job>>>();
+        let gathering_micros = Arc::<AtomicU64>::default();
+        let gathering = gathering_micros.clone();
         let thread = thread::Builder::new().name("store-writer".into()).spawn(move || {
             let mut is_open = true;
             while is_open && let Ok(Some(first)) = queue.recv() {
                 let waiting = queue.try_iter().inspect(|job| is_open = job.is_some()).map_while(|job| job);
                 let mut group: Vec<_> = std::iter::once(first).chain(waiting).take(LARGEST_GROUP).collect();
+                let (began, size) = (Instant::now(), group.len());
                 let outcome = store.write(|batch| group.iter_mut().try_for_each(|job| job.run(batch)));
                 if outcome.is_ok() {
-                    on_commit(group.len());
+                    on_commit(size);
                 }
                 let failure = outcome.err().map(Arc::new);
                 group.into_iter().for_each(|job| job.finish(failure.clone()));
+                // A write that came alone may be from a caller that has its next one ready, and a full group has a queue.
+                if (2..LARGEST_GROUP).contains(&size) {
+                    let gathering = Duration::from_micros(gathering.load(Ordering::Relaxed));
+                    thread::sleep(gathering.saturating_sub(began.elapsed()));
+                }
             }
         })?;
-        Ok(Self { jobs, thread: Mutex::new(Some(thread)) })
+        Ok(Self { jobs, thread: Mutex::new(Some(thread)), gathering_micros })
+    }
+
+    /// While writes come several at a time, begins their commits at least this far apart, so that each holds more.
+    pub fn gather_for(&self, time: Duration) {
+        self.gathering_micros.store(time.as_micros().try_into().unwrap_or(u64::MAX), Ordering::Relaxed);
     }
 
     /// Returns once all that was submitted is done, and the connection is closed. Later writes fail.

@@ -26,11 +26,12 @@ pub struct Event {
     pub(crate) kind: Kind,
 }
 
+/// A game keeps hundreds, most of them small, so whatever is large is boxed.
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
     Board,
-    YearStart(Position),
-    Message(Message),
+    YearStart(Box<Position>),
+    Message(Box<Message>),
     Broadcast(Power),
     Pass(Power),
     MissedNegotiation(Power),
@@ -41,23 +42,22 @@ pub(crate) enum Kind {
     CivilDisorder(Power),
     OrdersRevealed(Arc<YearReport>),
     Adjudication(Arc<YearReport>),
-    Verdict { message: Message, breaches: Vec<Breach> },
+    Verdict { message: Box<Message>, breaches: Box<[Breach]> },
     Eliminated(Power),
-    CentresUpdate { report: Arc<YearReport>, before: Holdings, owners: Holdings },
-    GameEnd(Ranking),
+    CentresUpdate { report: Arc<YearReport>, before: Box<Holdings>, owners: Box<Holdings> },
+    GameEnd(Box<Ranking>),
 }
 
 impl Event {
     pub(crate) fn audience(&self) -> Audience {
         match self.kind {
-            Kind::Message(Message { from, to: Some(to), .. })
-            | Kind::Verdict { message: Message { from, to: Some(to), .. }, .. } => {
-                Audience::Only(SeatSet::only(from.into()).with(to.into()))
-            }
+            Kind::Message(ref message) | Kind::Verdict { ref message, .. } => match message.to {
+                Some(to) => Audience::Only(SeatSet::only(message.from.into()).with(to.into())),
+                None => Audience::Everyone,
+            },
             Kind::OwnOrders(power, _) | Kind::MissedOrders { power, .. } => Audience::Only(SeatSet::only(power.into())),
             Kind::Board
             | Kind::YearStart(_)
-            | Kind::Message(Message { to: None, .. })
             | Kind::Broadcast(_)
             | Kind::Pass(_)
             | Kind::MissedNegotiation(_)
@@ -66,7 +66,6 @@ impl Event {
             | Kind::CivilDisorder(_)
             | Kind::OrdersRevealed(_)
             | Kind::Adjudication(_)
-            | Kind::Verdict { message: Message { to: None, .. }, .. }
             | Kind::Eliminated(_)
             | Kind::CentresUpdate { .. }
             | Kind::GameEnd(_) => Audience::Everyone,
@@ -77,10 +76,10 @@ impl Event {
         let (year, map) = (self.year, &*setup.map);
         match &self.kind {
             Kind::Board => ("board", board(setup)),
-            Kind::YearStart(Position { units, owners }) => (
-                "year_start",
-                json!({"year": year, "owners": wire::owners(map, owners), "units": wire::units(map, units)}),
-            ),
+            Kind::YearStart(position) => {
+                let (owners, units) = (wire::owners(map, &position.owners), wire::units(map, &position.units));
+                ("year_start", json!({"year": year, "owners": owners, "units": units}))
+            }
             Kind::Message(message) if message.to.is_some() => ("message_private", json!(message.wire(map))),
             Kind::Message(message) => ("message", json!(message.wire(map))),
             Kind::Broadcast(power) => ("action", json!({"year": year, "seat": power.seat(), "action": "broadcast"})),

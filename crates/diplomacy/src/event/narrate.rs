@@ -22,7 +22,8 @@ impl Event {
                 format!("{} meet on {title}, where {centres} win.", Power::ALL.map(|p| setup.title(p)).join(", "))
             }
             Kind::YearStart(_) => format!("Year {} of {} begins.", self.year, setup.years),
-            Kind::Message(Message { from, to, text: words, promises, .. }) => {
+            Kind::Message(message) => {
+                let Message { from, to, text: words, promises, .. } = &**message;
                 let said = format!("{from} to {}: \"{}\"", to.map_or("everyone", Power::name), text::printable(words));
                 let promised =
                     promises.iter().map(|pledge| format!("\n{from} promises {}.", pledge.promise.describe(map)));

@@ -196,6 +196,7 @@ impl Diplomacy {
             position,
             civil_disorder: ByPower::default(),
             last_year: None,
+            last_year_as_seen: Arc::default(),
         };
         let (withheld, sealed, missed_orders, messages) = Default::default();
         let mut game = Diplomacy { table, slot: 0, ranking: None, withheld, sealed, missed_orders, messages };

@@ -17,7 +17,7 @@ impl Diplomacy {
         }
         let (mut game, mut events) = Diplomacy::from_position(setup, view.table.position);
         game.slot = setup.negotiation_rounds as usize * Power::COUNT;
-        (game.table, game.messages, game.ranking) = (view.table, view.messages, None);
+        (game.table, game.messages, game.ranking) = (view.table, view.messages.to_vec(), None);
         game.table.turn = None;
         game.open_next_turn(&mut events);
         Ok(game)

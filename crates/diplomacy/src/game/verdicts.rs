@@ -25,7 +25,8 @@ impl Diplomacy {
                     }
                 }
             }
-            events.push(Event { year, kind: Kind::Verdict { message: message.clone(), breaches } });
+            let kind = Kind::Verdict { message: message.clone().into(), breaches: breaches.into() };
+            events.push(Event { year, kind });
         }
         events
     }

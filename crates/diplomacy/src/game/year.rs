@@ -16,7 +16,7 @@ impl Diplomacy {
     pub(super) fn begin_year(&mut self, events: &mut Vec<Event>) {
         self.table.year += 1;
         self.slot = 0;
-        events.push(self.event(Kind::YearStart(self.table.position)));
+        events.push(self.event(Kind::YearStart(self.table.position.into())));
     }
 
     /// Goes on to the next power with a turn to take, through as many whole years as have none.
@@ -47,11 +47,11 @@ impl Diplomacy {
     }
 
     pub(super) fn speak(&mut self, from: Power, action: Option<&Action>, events: &mut Vec<Event>) {
-        let mut say = |game: &mut Diplomacy, to, text: &Arc<str>, promises: &[Promise]| {
+        let mut say = |game: &mut Diplomacy, to, text: &str, promises: &[Promise]| {
             let promises = promises.iter().map(|&promise| promise.into()).collect();
-            let message = Message { year: game.table.year, from, to, text: Arc::clone(text), promises };
+            let message = Message { year: game.table.year, from, to, text: text.into(), promises };
             game.messages.push(message.clone());
-            events.push(game.event(Kind::Message(message)));
+            events.push(game.event(Kind::Message(message.into())));
         };
         let public = match action {
             Some(Action::Send { recipient, message, promises }) => {
@@ -87,7 +87,7 @@ impl Diplomacy {
         self.carry_out(&orders, events);
         self.ranking = Ranking::after(self.table.year, &self.table.position, &self.table.setup);
         match self.ranking {
-            Some(ranking) => events.push(self.event(Kind::GameEnd(ranking))),
+            Some(ranking) => events.push(self.event(Kind::GameEnd(ranking.into()))),
             None => self.begin_year(events),
         }
     }
@@ -115,12 +115,12 @@ impl Diplomacy {
         let adjudication = adjudicate(&before.units, orders);
         let adjustments = self.table.position.settle(&self.table.setup.map, adjudication.units_after());
         let report = Arc::new(YearReport { year: self.table.year, adjudication, adjustments });
-        self.table.last_year = Some(Arc::clone(&report));
+        (self.table.last_year, self.table.last_year_as_seen) = (Some(Arc::clone(&report)), Arc::default());
 
         let after = self.table.position;
         let revealed = [Kind::OrdersRevealed(Arc::clone(&report)), Kind::Adjudication(Arc::clone(&report))];
         let eliminated = before.living().filter(|&power| !after.is_alive(power)).map(Kind::Eliminated);
-        let update = Kind::CentresUpdate { report, before: before.owners, owners: after.owners };
+        let update = Kind::CentresUpdate { report, before: before.owners.into(), owners: after.owners.into() };
         events.extend(revealed.map(|kind| self.event(kind)));
         events.extend(self.judge_promises(&before, orders));
         events.extend(eliminated.chain([update]).map(|kind| self.event(kind)));

@@ -14,6 +14,7 @@ pub(crate) use layout::layout;
 use crate::power::Power;
 use crate::region::{ByRegion, Holdings, Region, RegionSet};
 use crate::wire::quote;
+use crate::written::Written;
 
 /// The distance between regions that no chain of borders joins.
 const UNREACHABLE: u8 = u8::MAX;
@@ -44,6 +45,7 @@ pub struct Map {
     centres: RegionSet,
     homes: Holdings,
     distances: Vec<ByRegion<u8>>,
+    written: Written,
 }
 
 /// Text that names no region of the map.
@@ -57,6 +59,10 @@ pub struct UnknownRegion {
 impl Map {
     /// The names of the maps that are built in. `old-ring` is an earlier, lopsided wiring of The Ring.
     pub const BUILT_IN: &[&str] = &["ring", "wheel", "old-ring"];
+
+    pub(crate) fn written(&self) -> &Written {
+        &self.written
+    }
 
     /// The Ring, which is played unless another map is given.
     pub fn ring() -> Arc<Map> {
@@ -206,7 +212,7 @@ impl TryFrom<MapFile> for Map {
     fn try_from(file: MapFile) -> Result<Map, MapError> {
         let (borders, homes) = check::check(&file)?;
         let centres = file.entries().filter(|(_, entry)| entry.centre).map(|(region, _)| region).collect();
-        let mut map = Map { file, borders, centres, homes, distances: Vec::new() };
+        let mut map = Map { written: Written::of(&file), file, borders, centres, homes, distances: Vec::new() };
         map.distances = map.regions().iter().map(|region| map.distances_from(region)).collect();
         Ok(map)
     }

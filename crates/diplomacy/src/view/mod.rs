@@ -3,6 +3,8 @@
 mod read;
 mod write;
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -21,7 +23,8 @@ pub struct View {
     pub(crate) table: Table,
     pub(crate) power: Power,
     pub(crate) sealed: Option<Orders>,
-    pub(crate) messages: Vec<Message>,
+    /// Shared, so that a server can keep a turn for its agent without a copy.
+    pub(crate) messages: Arc<[Message]>,
 }
 
 impl View {

@@ -62,7 +62,7 @@ struct WireMessage {
     year: u32,
     from: BySeat,
     to: Option<BySeat>,
-    text: Arc<str>,
+    text: String,
     #[serde(default)]
     promises: Vec<WirePledge>,
 }
@@ -117,6 +117,7 @@ impl TryFrom<WireView> for View {
             position,
             civil_disorder: ByPower::from_fn(|power| wire.powers[power.seat()].civil_disorder),
             last_year: wire.last_year.map(|year| year.into_report(map)).transpose()?.map(Arc::new),
+            last_year_as_seen: Arc::default(),
             setup: Arc::new(Setup {
                 rules: wire.rules_version,
                 names: wire.powers.map(|power| power.name),
@@ -139,7 +140,13 @@ impl WireMessage {
             Ok(Pledge { promise: Promise::read(map, &wire.promise)?, verdicts })
         };
         let promises = self.promises.iter().map(pledge).collect::<Result<_, Error>>()?;
-        Ok(Message { year: self.year, from: self.from.0, to: self.to.map(|to| to.0), text: self.text, promises })
+        Ok(Message {
+            year: self.year,
+            from: self.from.0,
+            to: self.to.map(|to| to.0),
+            text: self.text.as_str().into(),
+            promises,
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use crate::action::MAX_MESSAGE_CHARS;
 use crate::game::{Diplomacy, MAX_MISSED_ORDERS};
 use crate::promise::MAX_PROMISES;
 use crate::wire::{self, Reasons};
+use crate::written::Written;
 
 impl Serialize for View {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -29,7 +30,7 @@ impl Serialize for View {
         let mut state = serializer.serialize_map(None)?;
         state.serialize_entry("game", Diplomacy::NAME)?;
         state.serialize_entry("rules_version", &table.setup.rules)?;
-        state.serialize_entry("map", map)?;
+        state.serialize_entry("map", map.written())?;
         state.serialize_entry("year", &self.year())?;
         state.serialize_entry("years_total", &self.years_total())?;
         state.serialize_entry("phase", &self.phase())?;
@@ -43,7 +44,8 @@ impl Serialize for View {
         state.serialize_entry("powers", &table.powers(true))?;
         state
             .serialize_entry("messages", &self.messages.iter().map(|message| message.wire(map)).collect::<Vec<_>>())?;
-        state.serialize_entry("last_year", &self.last_year().map(|report| report.wire(map, Reasons::Omitted)))?;
+        let last_year = || Written::of(&self.last_year().map(|report| report.wire(map, Reasons::Omitted)));
+        state.serialize_entry("last_year", table.last_year_as_seen.get_or_init(last_year))?;
         state.serialize_entry("limits", &limits)?;
         state.serialize_entry("turn", &turn)?;
         state.end()

@@ -2,12 +2,20 @@
 //!
 //! QuickJS would throw on any failed allocation, which leaves a bot running in a heap too full to report from. Here only
 //! the zeroed block behind a typed array can fail and throw. Anything else ends the process.
+//!
+//! Blocks come from the C library. The binary's own allocator reserves a gigabyte at its start, inside which the meter
+//! would see no growth.
 #![allow(unsafe_code)]
 
+use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{process, ptr};
 
-use rquickjs::allocator::{Allocator, RustAllocator};
+#[cfg(target_os = "macos")]
+use libc::malloc_size as malloc_usable_size;
+#[cfg(not(target_os = "macos"))]
+use libc::malloc_usable_size;
+use rquickjs::allocator::Allocator;
 
 use crate::MEMORY_CAP;
 
@@ -28,35 +36,37 @@ fn out_of_memory() -> ! {
     process::exit(1)
 }
 
-/// Counts a block that `RustAllocator` has just given.
-fn hold(block: *mut u8) -> *mut u8 {
+/// # Safety
+/// `block` must be what the C library has just given.
+unsafe fn hold(block: *mut c_void) -> *mut u8 {
     if block.is_null() {
         out_of_memory();
     }
-    // SAFETY: the block is `RustAllocator`'s, and is not null.
-    HELD.store(HELD.load(Relaxed) + unsafe { RustAllocator::usable_size(block) }, Relaxed);
-    block
+    // SAFETY: the caller's promise.
+    HELD.store(HELD.load(Relaxed) + unsafe { malloc_usable_size(block) }, Relaxed);
+    block.cast()
 }
 
 /// # Safety
-/// `block` must be null, or a live block of `RustAllocator`'s.
-unsafe fn release(block: *mut u8) {
-    if !block.is_null() {
-        // SAFETY: the caller's promise.
-        HELD.store(HELD.load(Relaxed) - unsafe { RustAllocator::usable_size(block) }, Relaxed);
-    }
+/// `block` must be null, or a live block of the C library's.
+unsafe fn release(block: *mut u8) -> *mut c_void {
+    // SAFETY: the caller's promise. The size of null is 0.
+    HELD.store(HELD.load(Relaxed) - unsafe { malloc_usable_size(block.cast()) }, Relaxed);
+    block.cast()
 }
 
-// SAFETY: every block comes from `RustAllocator` and goes back to it unchanged.
+// SAFETY: every block comes from the C library and goes back to it unchanged.
 unsafe impl Allocator for Capped {
     fn alloc(&mut self, size: usize) -> *mut u8 {
-        if fits(size) { hold(RustAllocator.alloc(size)) } else { out_of_memory() }
+        // SAFETY: `malloc` takes any size.
+        if fits(size) { unsafe { hold(libc::malloc(size.max(1))) } } else { out_of_memory() }
     }
 
     fn calloc(&mut self, count: usize, size: usize) -> *mut u8 {
         match count.saturating_mul(size) {
             0 => ptr::null_mut(),
-            bytes if fits(bytes) => hold(RustAllocator.calloc(count, size)),
+            // SAFETY: `calloc` takes any sizes.
+            bytes if fits(bytes) => unsafe { hold(libc::calloc(count, size)) },
             BUFFER_BYTES.. => ptr::null_mut(),
             _ => out_of_memory(),
         }
@@ -64,22 +74,19 @@ unsafe impl Allocator for Capped {
 
     unsafe fn dealloc(&mut self, block: *mut u8) {
         // SAFETY: QuickJS frees only what this allocator gave it.
-        unsafe {
-            release(block);
-            RustAllocator.dealloc(block);
-        }
+        unsafe { libc::free(release(block)) }
     }
 
     unsafe fn realloc(&mut self, block: *mut u8, size: usize) -> *mut u8 {
         // SAFETY: QuickJS resizes only what this allocator gave it.
         unsafe {
-            release(block);
-            if fits(size) { hold(RustAllocator.realloc(block, size)) } else { out_of_memory() }
+            let block = release(block);
+            if fits(size) { hold(libc::realloc(block, size.max(1))) } else { out_of_memory() }
         }
     }
 
     unsafe fn usable_size(block: *mut u8) -> usize {
         // SAFETY: QuickJS asks only about what this allocator gave it.
-        unsafe { RustAllocator::usable_size(block) }
+        unsafe { malloc_usable_size(block.cast()) }
     }
 }

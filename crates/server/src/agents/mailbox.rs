@@ -1,70 +1,80 @@
 //! An agent's numbered messages. Only the latest few are in memory: older ones are derived again from match logs.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::fmt::Write;
 use std::sync::Arc;
 
-use tiltyard_protocol::{Notice, Numbered, TurnRef, YourTurn};
+use tiltyard_catalog::KeptTurn;
+use tiltyard_game::json;
+use tiltyard_protocol::{Notice, TurnRef};
 use tiltyard_store::MatchId;
 use tokio::time::Instant;
 
 /// An agent that falls further behind than this costs disk reads, and no memory.
 const KEPT: usize = 32;
-const USUAL_EVENT_BYTES: usize = 768;
+const SEQ_BYTES: usize = 32;
+/// Room for most turns from the start, so that one is not copied as it grows.
+const USUAL_TURN_BYTES: usize = 40 << 10;
 
 /// A message without its `seq`, so that seats can share it.
 #[derive(Clone)]
 pub(crate) enum Posted {
-    Notice(Arc<Notice<'static>>),
+    /// As JSON.
+    Notice(Arc<str>),
     /// Read as `your_turn` while the turn is open, and as `turn_closed` afterwards.
-    Turn {
-        match_id: MatchId,
-        turn_id: u64,
-    },
+    Turn { match_id: MatchId, turn_id: u64 },
 }
 
-impl From<Notice<'static>> for Posted {
-    fn from(notice: Notice<'static>) -> Self {
-        Self::Notice(notice.into())
+impl From<Notice<'_>> for Posted {
+    fn from(notice: Notice) -> Self {
+        Self::Notice(json::to_string(&notice).into())
     }
 }
 
 impl Posted {
     pub fn render(&self, seq: u64) -> String {
-        match *self {
-            Self::Notice(ref notice) => numbered(notice, seq, USUAL_EVENT_BYTES),
-            Self::Turn { match_id, turn_id } => {
-                numbered(&Notice::TurnClosed(TurnRef { match_id: match_id.to_string(), turn_id }), seq, 0)
+        let notice = match *self {
+            Self::Notice(ref notice) => {
+                let mut text = String::with_capacity(notice.len() + SEQ_BYTES);
+                text.push_str(notice);
+                text
             }
-        }
+            Self::Turn { match_id, turn_id } => {
+                json::to_string(&Notice::TurnClosed(TurnRef { match_id: match_id.to_string(), turn_id }))
+            }
+        };
+        numbered(notice, seq)
     }
 }
 
 pub(crate) struct OpenTurn {
     pub match_id: MatchId,
     pub deadline: Instant,
-    pub turn: tiltyard_catalog::WireTurn,
+    pub turn: Box<dyn KeptTurn>,
 }
 
 impl OpenTurn {
+    /// By hand, since a [`YourTurn`](tiltyard_protocol::YourTurn) would have its large parts copied and read again.
     fn render(&self, seq: u64) -> String {
-        let turn = YourTurn {
-            match_id: self.match_id.to_string().into(),
-            turn_id: self.turn.turn_id,
-            deadline_ms: millis_until(self.deadline),
-            legal_actions: Cow::Borrowed(&self.turn.legal_actions),
-            visible_state: Cow::Borrowed(&self.turn.visible_state),
-        };
-        let bytes = turn.legal_actions.get().len() + turn.visible_state.get().len();
-        numbered(&Notice::YourTurn(turn), seq, bytes)
+        let (match_id, turn_id, deadline_ms) = (self.match_id, self.turn.id(), millis_until(self.deadline));
+        let mut text = Vec::with_capacity(USUAL_TURN_BYTES);
+        let head =
+            format!(r#"{{"type":"your_turn","match_id":"{match_id}","turn_id":{turn_id},"deadline_ms":{deadline_ms}"#);
+        text.extend(head.as_bytes());
+        text.extend(br#","legal_actions":"#);
+        self.turn.write_legal_actions(&mut text);
+        text.extend(br#","visible_state":"#);
+        self.turn.write_visible_state(&mut text);
+        text.push(b'}');
+        numbered(String::from_utf8(text).expect("JSON is UTF-8"), seq)
     }
 }
 
-/// With room for `bytes` from the start, so that a large turn is not copied as it grows.
-fn numbered(notice: &Notice, seq: u64, bytes: usize) -> String {
-    let mut text = Vec::with_capacity(bytes + 160);
-    serde_json::to_writer(&mut text, &Numbered { notice, seq }).expect("a notice is JSON");
-    String::from_utf8(text).expect("JSON is UTF-8")
+/// Makes the JSON of a notice that of a [`Numbered`](tiltyard_protocol::Numbered).
+fn numbered(mut notice: String, seq: u64) -> String {
+    notice.pop();
+    write!(notice, r#","seq":{seq}}}"#).expect("writing to memory cannot fail");
+    notice
 }
 
 pub(crate) fn millis_until(moment: Instant) -> u64 {
@@ -108,7 +118,7 @@ impl Mailbox {
     }
 
     pub fn is_open(&self, match_id: MatchId, turn_id: u64) -> bool {
-        self.open.as_ref().is_some_and(|(_, open)| (open.match_id, open.turn.turn_id) == (match_id, turn_id))
+        self.open.as_ref().is_some_and(|(_, open)| (open.match_id, open.turn.id()) == (match_id, turn_id))
     }
 
     /// Whether the message `seq` is a turn that is open.
@@ -139,10 +149,40 @@ impl Mailbox {
 
 #[cfg(test)]
 mod tests {
+    use std::borrow::Cow;
+
     use serde_json::{Value, json};
-    use tiltyard_game::json;
+    use tiltyard_protocol::{Numbered, YourTurn};
 
     use super::*;
+
+    struct ThirdTurn;
+
+    impl KeptTurn for ThirdTurn {
+        fn id(&self) -> u64 {
+            3
+        }
+
+        fn write_legal_actions(&self, out: &mut Vec<u8>) {
+            out.extend(b"[0]");
+        }
+
+        fn write_visible_state(&self, out: &mut Vec<u8>) {
+            out.push(b'1');
+        }
+    }
+
+    #[test]
+    fn messages_read_as_the_protocol_writes_them() {
+        let written = |notice: &Notice| json::to_string(&Numbered { notice, seq: 9 });
+        let closed = Notice::TurnClosed(TurnRef { match_id: "m1".into(), turn_id: 2 });
+        assert_eq!(Posted::from(closed.clone()).render(9), written(&closed));
+
+        let open = OpenTurn { match_id: MatchId(1), deadline: Instant::now(), turn: Box::new(ThirdTurn) };
+        let [legal_actions, visible_state] = [json::to_raw(&[0]), json::to_raw(&1)].map(Cow::Owned);
+        let turn = YourTurn { match_id: "m1".into(), turn_id: 3, deadline_ms: 0, legal_actions, visible_state };
+        assert_eq!(open.render(9), written(&Notice::YourTurn(turn)));
+    }
 
     fn read(mailbox: &Mailbox, after: u64) -> Vec<Value> {
         mailbox.after(after).unwrap().iter().map(|text| serde_json::from_str(text).unwrap()).collect()
@@ -153,9 +193,7 @@ mod tests {
         let (match_id, turn_id) = (MatchId(7), 3);
         let mut mailbox = Mailbox::new(10);
         mailbox.push(Posted::Turn { match_id, turn_id });
-        let (legal_actions, visible_state) = (json::to_raw(&[0]), json::to_raw(&1));
-        let turn = tiltyard_catalog::WireTurn { seat: tiltyard_game::Seat(0), turn_id, legal_actions, visible_state };
-        mailbox.set_turn(Some(OpenTurn { match_id, deadline: Instant::now(), turn }));
+        mailbox.set_turn(Some(OpenTurn { match_id, deadline: Instant::now(), turn: Box::new(ThirdTurn) }));
         let open = json!({
             "type": "your_turn", "seq": 11, "match_id": "m7", "turn_id": 3, "deadline_ms": 0, "legal_actions": [0], "visible_state": 1,
         });

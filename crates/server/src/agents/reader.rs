@@ -118,14 +118,14 @@ impl Reader {
             Some(messages) => messages,
             None => {
                 let last = forgotten.min(self.after + limits::MESSAGES_PER_POLL as u64);
-                playbacks.past_messages(self.agent.id, self.after + 1..=last).await?
+                Box::pin(playbacks.past_messages(self.agent.id, self.after + 1..=last)).await?
             }
         };
         self.after += messages.len() as u64;
         Ok(messages)
     }
 
-    fn is_behind(&self) -> bool {
+    pub fn is_behind(&self) -> bool {
         self.after < self.agent.state().mailbox.last_seq()
     }
 

@@ -38,15 +38,16 @@ pub(super) async fn upgrade(State(arena): State<Arc<Arena>>, mut request: Reques
     Ok(response)
 }
 
+/// What is awaited only once is boxed, since a task keeps room for the largest of its parts.
 async fn serve(arena: Arc<Arena>, upgrade: OnUpgrade) {
-    let Some(socket) = open(upgrade).await else { return };
+    let Some(socket) = Box::pin(open(upgrade)).await else { return };
     let mut session = Session { arena: &arena, socket, outgoing: Vec::new(), refusals: 0 };
     let closing = tokio::select! {
         biased;
         Err(closing) = session.run() => closing,
         () = arena.shutdown.cancelled() => Closing::Quietly(CloseCode::Away, "the server is shutting down"),
     };
-    session.close(closing).await;
+    Box::pin(session.close(closing)).await;
 }
 
 /// Takes the connection out of hyper's wrapper, which frees its buffer.
@@ -102,13 +103,14 @@ struct Session<'a> {
 impl Session<'_> {
     async fn run(&mut self) -> Result<(), Closing> {
         let late = |_| ApiError::new(Code::Unauthorized, "no `hello` came in time");
-        let mut reader = timeout(limits::ARRIVAL, self.greet()).await.map_err(late)??;
+        let mut reader = Box::pin(timeout(limits::ARRIVAL, self.greet())).await.map_err(late)??;
         let mut heartbeat = interval_at(Instant::now() + limits::HEARTBEAT, limits::HEARTBEAT);
         heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let mut silent_beats = 0;
         loop {
             self.deliver(&mut reader).await?;
             tokio::select! {
+                biased;
                 () = reader.changed() => {}
                 frame = self.socket.next() => {
                     silent_beats = 0;
@@ -153,10 +155,9 @@ impl Session<'_> {
             still_welcome(reader)?;
             let turned_away = reader.agent().state().turned_away.take();
             turned_away.iter().for_each(|why| self.queue(why));
-            let is_caught_up = messages.is_empty();
             messages.into_iter().for_each(|message| self.queue_text(message));
             self.flush().await?;
-            if is_caught_up {
+            if !reader.is_behind() {
                 return Ok(());
             }
         }

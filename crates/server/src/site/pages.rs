@@ -1,14 +1,36 @@
 //! The site's pages, over HTTP.
 
+use std::sync::Arc;
+
 use axum::Router;
+use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use tiltyard_site as site;
+use tiltyard_store::MatchId;
 
-pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let app = || async { page(site::app_page()) };
-    site::PAGE_PATHS.into_iter().fold(Router::new(), |router, path| router.route(path, get(app))).fallback(elsewhere)
+use super::Shared;
+use crate::Arena;
+
+pub(super) fn routes() -> Router<Arc<Arena>> {
+    let page_at =
+        |path| if path == "/matches/{id}" { get(match_page) } else { get(async || page(site::app_page(&[]))) };
+    site::PAGE_PATHS
+        .into_iter()
+        .fold(Router::new(), |router, path| router.route(path, page_at(path)))
+        .fallback(elsewhere)
+}
+
+/// Names what the viewer will ask for, if the match has a replay.
+async fn match_page(State(arena): Shared, uri: Uri) -> Response {
+    let mut preloads = Vec::new();
+    if let Some(id) = uri.path().rsplit('/').next().and_then(MatchId::parse)
+        && arena.archive.match_summary(id).await.is_ok_and(|summary| summary.replay.is_some())
+    {
+        preloads = vec![format!("/api/matches/{id}"), format!("/api/site/replays/{id}/timeline")];
+    }
+    page(site::app_page(&preloads))
 }
 
 /// An address that only has a slash too many leads to its page.

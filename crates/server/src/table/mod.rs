@@ -119,8 +119,10 @@ pub(crate) struct Tables {
     open: Mutex<HashMap<MatchId, Arc<Table>>>,
     pub room: Room,
     pub returning: Returning,
-    /// One for each core, so that built-in players and endings cannot crowd out the threads that take agents' moves.
+    /// One for each core, so that built-in players cannot crowd out the threads that take agents' moves.
     cores: Semaphore,
+    /// Matches that end together would otherwise each hold a log, a replay, a thread and a compressor.
+    endings: Semaphore,
     host: Host,
     db: Arc<Db>,
     archive: Arc<Archive>,
@@ -140,11 +142,13 @@ impl Tables {
         host: Host,
         shutdown: &CancellationToken,
     ) -> Arc<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Arc::new(Self {
             open: Mutex::default(),
             room: Room::default(),
             returning: Returning::default(),
-            cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
+            cores: Semaphore::new(cores),
+            endings: Semaphore::new(cores),
             host,
             db: accounts.db.clone(),
             archive: playbacks.archive.clone(),
@@ -158,6 +162,12 @@ impl Tables {
 
     fn get(&self, id: MatchId) -> Option<Arc<Table>> {
         lock(&self.open).get(&id).cloned()
+    }
+
+    fn change_open<T>(&self, change: impl FnOnce(&mut HashMap<MatchId, Arc<Table>>) -> T) {
+        let mut open = lock(&self.open);
+        change(&mut open);
+        self.db.expect_moves_from(open.len());
     }
 
     pub fn count(&self) -> usize {

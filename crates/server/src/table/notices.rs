@@ -24,9 +24,9 @@ pub(super) fn match_start(summary: &MatchSummary, seat: Seat) -> Posted {
 pub(super) fn event(match_id: MatchId, event: &str, payload: &Json, text: Option<&str>) -> Posted {
     let event = Event {
         match_id: match_id.to_string().into(),
-        event: event.to_owned().into(),
-        payload: Cow::Owned(json::to_raw_to_keep(payload)),
-        text: text.map(|text| text.to_owned().into()),
+        event: event.into(),
+        payload: Cow::Owned(json::to_raw(payload)),
+        text: text.map(Cow::from),
     };
     Notice::Event(event).into()
 }

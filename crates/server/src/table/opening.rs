@@ -14,7 +14,6 @@ use super::{Table, Tables};
 use crate::agents::{Activity, Agent};
 use crate::error::{ApiResult, blocking};
 use crate::games::Offer;
-use crate::lock;
 use crate::room::Reservation;
 
 /// A match that is about to be stored.
@@ -146,7 +145,7 @@ impl Tables {
         let count = restored.len();
         // Only now, so that no clock runs while other matches are being read.
         for (mut task, table) in restored {
-            if !task.record.log.is_empty() {
+            if task.record.has_started {
                 task.deliver();
             }
             // It plays on even if there is no room for it any more.
@@ -179,7 +178,7 @@ impl Tables {
     fn launch(self: &Arc<Self>, mut task: TableTask, table: Table, room: Option<Arc<Reservation>>) {
         let (tables, id, agents, presence) = (self.clone(), table.id, task.agents.clone(), task.presence());
         let previous = previous_in_series(&task.record.summary).and_then(|id| self.get(id));
-        lock(&self.open).insert(id, Arc::new(table));
+        self.change_open(|open| open.insert(id, Arc::new(table)));
         let playing = tokio::spawn(async move {
             match task.play(previous).await {
                 Ok(()) => task.end(None).await,
@@ -193,7 +192,7 @@ impl Tables {
             if playing.await.is_err_and(|error| error.is_panic()) {
                 tables.void_unplayable(id, &agents, "the server failed while running it".into()).await;
             }
-            lock(&tables.open).remove(&id);
+            tables.change_open(|open| open.remove(&id));
             drop((presence, room));
         });
     }

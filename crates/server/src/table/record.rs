@@ -92,8 +92,9 @@ pub(super) struct Record {
     pub game: &'static Offer,
     pub setup: Setup,
     pub live: Box<dyn LiveMatch>,
-    /// Every entry so far, one a line.
-    pub log: String,
+    pub has_started: bool,
+    /// The entries that the store does not have yet, one a line.
+    pub unsaved: String,
     /// How many messages each seat has had.
     pub told: Vec<u32>,
     /// Messages that have yet to be delivered, by seat.
@@ -118,7 +119,6 @@ impl Record {
             }
             record.apply(entry).map_err(|refusal| format!("entry {number} of its log is refused: {refusal}"))?;
         }
-        record.log.clone_from(&stored.log);
         Ok(record)
     }
 
@@ -140,7 +140,8 @@ impl Record {
         options[Descriptor::RULES_OPTION] = setup.rules_version.as_str().into();
         let live = game.kind.open(&options, &lineup, setup.players.clone()).map_err(|error| error.0)?;
         let (told, outbox) = (vec![0; summary.seats.len()], vec![Vec::new(); summary.seats.len()]);
-        Ok(Self { summary, game, setup, live, log: String::new(), told, outbox, readers, events_told: 0 })
+        let unsaved = String::new();
+        Ok(Self { summary, game, setup, live, has_started: false, unsaved, told, outbox, readers, events_told: 0 })
     }
 
     pub fn seats_of(&self, kind: SeatKind) -> SeatSet {
@@ -180,8 +181,8 @@ impl Record {
     }
 
     fn write(&mut self, entry: &Entry) {
-        self.log += &json::to_string(entry);
-        self.log.push('\n');
+        self.unsaved += &json::to_string(entry);
+        self.unsaved.push('\n');
     }
 
     fn apply(&mut self, entry: Entry) -> Result<(), Refusal> {
@@ -204,37 +205,25 @@ impl Record {
     }
 
     fn greet(&mut self) {
+        self.has_started = true;
         for seat in self.readers.iter() {
             self.post(seat, notices::match_start(&self.summary, seat));
         }
         self.tell();
     }
 
-    /// Writes each reader the events that it may see, and then its turn.
+    /// Posts each reader the events that it may see, and then its turn. An event is written once for all of them.
     fn tell(&mut self) {
         let match_id = self.summary.match_id;
-        let mut written: Vec<(SeenEvent, Posted)> = Vec::new();
-        let mut messages_for = |viewer| {
-            let message = |event: SeenEvent| match written.iter().find(|(same, _)| *same == event) {
-                Some((_, message)) => message.clone(),
-                None => {
-                    let message = notices::event(match_id, &event.event, &event.payload, event.text.as_deref());
-                    written.push((event, message.clone()));
-                    message
-                }
-            };
-            self.live
-                .events_in(self.events_told..self.live.event_cursor(), viewer)
-                .into_iter()
-                .map(message)
-                .collect::<Vec<_>>()
-        };
-        let public = if self.readers.is_empty() { Vec::new() } else { messages_for(Viewer::Spectator) };
-        let is_all_public = public.len() == self.live.event_cursor() - self.events_told;
-        for seat in self.readers.iter() {
-            let messages = if is_all_public { public.clone() } else { messages_for(Viewer::Seat(seat)) };
-            self.told[seat.index()] += messages.len() as u32;
-            self.outbox[seat.index()].extend(messages);
+        for cursor in self.events_told..self.live.event_cursor() {
+            let audience = self.live.audience_at(cursor);
+            let mut readers = self.readers.iter().filter(|&seat| audience.includes(Viewer::Seat(seat))).peekable();
+            let seen =
+                readers.peek().and_then(|&seat| self.live.events_in(cursor..cursor + 1, Viewer::Seat(seat)).pop());
+            if let Some(SeenEvent { event, payload, text, .. }) = seen {
+                let message = notices::event(match_id, &event, &payload, text.as_deref());
+                readers.for_each(|seat| self.post(seat, message.clone()));
+            }
         }
         self.events_told = self.live.event_cursor();
         for (seat, turn_id) in self.live.turn_ids() {

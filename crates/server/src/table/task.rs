@@ -60,7 +60,6 @@ type Verdict = (oneshot::Sender<Result<(), Refusal>>, Result<(), Refusal>);
 
 /// How much of the log is on disk.
 struct Saved {
-    bytes: usize,
     parts: u32,
     at: Instant,
 }
@@ -99,7 +98,7 @@ impl TableTask {
             deadline: None,
             starts: now,
             paced: now,
-            saved: Saved { bytes: record.log.len(), parts, at: now },
+            saved: Saved { parts, at: now },
             verdicts: Vec::new(),
             looks: Vec::new(),
             record,
@@ -117,7 +116,7 @@ impl TableTask {
         if self.record.summary.status == MatchStatus::Waiting {
             self.wait_for(previous).await?;
         }
-        if self.record.log.is_empty() {
+        if !self.record.has_started {
             self.record.start();
         }
         self.starts = Instant::now() + if self.keyboard.is_some() { COUNTDOWN } else { Duration::ZERO };
@@ -255,6 +254,8 @@ impl TableTask {
             }
         }
         self.record.step(local);
+        // The log has them, and the replay is made from that.
+        self.record.live.forget_steps();
         self.open_step();
         Ok(())
     }
@@ -275,12 +276,11 @@ impl TableTask {
 
     /// Saves what is new in the log, and only then lets it be known.
     async fn publish(&mut self) {
-        let Saved { bytes, parts, .. } = self.saved;
-        if bytes < self.record.log.len() {
-            let (id, lines, told) =
-                (self.record.summary.match_id, self.record.log[bytes..].to_owned(), self.record.told.clone());
-            self.tables.db.insist(move |batch| batch.append_log(id, parts, &lines, &told)).await;
-            self.saved = Saved { bytes: self.record.log.len(), parts: parts + 1, at: Instant::now() };
+        if !self.record.unsaved.is_empty() {
+            let (id, part) = (self.record.summary.match_id, self.saved.parts);
+            let (lines, told) = (std::mem::take(&mut self.record.unsaved), self.record.told.clone());
+            self.tables.db.insist(move |batch| batch.append_log(id, part, &lines, &told)).await;
+            self.saved = Saved { parts: part + 1, at: Instant::now() };
             self.changes.send_replace(());
         }
         self.deliver();
@@ -301,7 +301,7 @@ impl TableTask {
             let Some(agent) = agent else { continue };
             let messages = std::mem::take(&mut self.record.outbox[seat.index()]);
             let is_asked = self.asked.contains(seat);
-            let turn = (is_new && is_asked).then(|| self.record.live.turn(seat)).flatten();
+            let turn = (is_new && is_asked).then(|| self.record.live.keep_turn(seat)).flatten();
             let turn = turn.map(|turn| OpenTurn { match_id, deadline, turn });
             if messages.is_empty() && turn.is_none() && is_asked == was_asked.contains(seat) {
                 continue;

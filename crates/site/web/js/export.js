@@ -6,8 +6,9 @@ import { messageOf, notice } from './ui/parts.js';
 import { startTheme } from './ui/theme.js';
 import { viewerHead } from './viewer/layout.js';
 import { createReplay, replayFacts } from './viewer/replay.js';
+import { revisedTexts } from './viewer/revisions.js';
 
-/** @import { Timeline } from './types.js' */
+/** @import { Revision, Timeline } from './types.js' */
 
 /** @param {string} id An element that holds gzipped JSON in Base64. */
 async function unpack(id) {
@@ -19,22 +20,18 @@ async function unpack(id) {
 }
 
 /**
- * A state's text is cut at every comma, and stored as the pieces that differ from the seat's last state.
  * @param {number} step
  * @param {number} seat
  */
 async function stateAt(step, seat) {
-  /** @type {{step: number, seat: number, pieces: number, changes: Record<number, string>}[]} */
+  /** @type {{step: number, seat: number, revision: Revision}[]} */
   const turns = await unpack('states');
-  if (!turns.some((turn) => turn.seat === seat && turn.step === step)) {
+  const own = turns.filter((turn) => turn.seat === seat);
+  const index = own.findIndex((turn) => turn.step === step);
+  if (index < 0) {
     throw new Error('This page has no room for that state. “tiltyard replay state” prints any from the replay’s file.');
   }
-  /** @type {string[]} */
-  const pieces = [];
-  for (const turn of turns) {
-    if (turn.seat === seat && turn.step <= step) Object.assign(pieces, turn.changes, { length: turn.pieces });
-  }
-  return pieces.join(',');
+  return revisedTexts(own.map(({ revision }) => revision))(index);
 }
 
 /** @param {Element} main */

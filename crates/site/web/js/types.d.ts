@@ -61,13 +61,19 @@ export interface SeatAnnex {
   calls: ModelCall[];
 }
 
+/** How many pieces a text has between its commas, and then the index and the text of each piece that has changed. */
+export type Revision = [pieces: number, ...changes: (number | string)[]];
+
+export type FrameSource = (step: number) => PerGame;
+
 export interface Timeline extends Stage {
   game: string;
   rules_version: string;
   seed: string;
   clock: 'tick' | 'turn_id';
   seats: { id: string | number; name: string; kind: string; runtime?: string }[];
-  frames: PerGame[];
+  /** One before the first step, and one after each. */
+  frames: Revision[];
   faults: Fault[];
   annex?: { seats: SeatAnnex[] } | null;
   headline: string;

@@ -172,6 +172,17 @@ fn writes_share_a_commit_and_fail_alone() {
 }
 
 #[test]
+fn a_write_that_comes_alone_never_waits_for_others() {
+    let (_folder, store, [ada, _]) = arena();
+    let writer = Writer::start(store.try_clone().unwrap(), |_| ()).unwrap();
+    writer.gather_for(std::time::Duration::MAX);
+    for id in ["first", "second", "third"] {
+        writer.write(move |batch| batch.grant(ada, 1, id)).unwrap();
+    }
+    assert_eq!(credits(&store)[0], (103, 0));
+}
+
+#[test]
 fn a_copy_opens_as_a_store() {
     let (_folder, mut store, agents) = arena();
     start(&mut store, agents);

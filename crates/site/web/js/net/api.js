@@ -39,7 +39,9 @@ export async function request(path, { method, json, body, key, patienceMs } = {}
   const payload = json ? JSON.stringify(json) : body;
   const init = { method: method ?? (payload === undefined ? 'GET' : 'POST'), headers, body: payload };
   const signal = patienceMs ? AbortSignal.timeout(patienceMs) : undefined;
-  const response = await fetch(path, { ...init, signal }).catch(unreachable);
+  // A request of another mode is never answered by what the page preloaded, which was fetched without a key.
+  const credentials = key ? 'include' : 'same-origin';
+  const response = await fetch(path, { ...init, credentials, signal }).catch(unreachable);
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   // A proxy answers so for a server that is down.

@@ -3,7 +3,6 @@
 import { payoutsPanel } from '../lists/payouts.js';
 import { matchFacts, playerLinks, sidesOf, titleOf } from '../lists/results.js';
 import { loadSeries } from '../live/series.js';
-import { watch } from '../live/watch.js';
 import { api } from '../net/api.js';
 import { ticketFor } from '../net/exhibitions.js';
 import { isOperator } from '../net/operator.js';
@@ -61,6 +60,7 @@ function nameOf(match) {
  * @returns {Promise<Match | null>} The match once it is over, or null if the key has lost its seat at a gathering.
  */
 async function showLive(main, match, key) {
+  const { watch } = await import('../live/watch.js');
   const life = new AbortController();
   const series = await loadSeries(match);
   const live = watch(match, { key, top: series.element, onStatus: series.update, signal: life.signal });

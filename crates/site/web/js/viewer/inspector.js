@@ -6,9 +6,15 @@ import { icon } from '../ui/icons.js';
 import { copy, messageOf, tag, tightName, toast } from '../ui/parts.js';
 import { eventsAt } from './events.js';
 
-/** @import { Fault, Game, ModelCall, SeatAnnex, StateSource, Timeline } from '../types.js' */
+/** @import { Fault, FrameSource, Game, ModelCall, SeatAnnex, StateSource, Timeline } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
-/** @typedef {{stateAt: StateSource, seek: (step: number) => void, nameOf: (step: number) => string}} Tools */
+/**
+ * @typedef {object} Tools
+ * @property {StateSource} stateAt
+ * @property {FrameSource} frameAt
+ * @property {(step: number) => void} seek
+ * @property {(step: number) => string} nameOf
+ */
 
 /** @type {SeatAnnex} */
 const NO_ANNEX = { logs: [], logs_cut: false, micros: [], faults: [], calls: [] };
@@ -31,7 +37,8 @@ export function createInspector(game, timeline, tools) {
         seats = timeline.seats.map((_, seat) => inspectSeat(game, timeline, seat, tools));
         element.append(...seats.map((seat) => seat.element));
       }
-      for (const seat of seats) seat.show(step);
+      const frame = tools.frameAt(step);
+      for (const seat of seats) seat.show(step, frame);
     },
   };
 }
@@ -79,7 +86,7 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
   const head = h(
     'div',
     { class: 'inspector-head' },
-    game.crest(frames[0], seat),
+    game.crest(tools.frameAt(0), seat),
     h('strong', {}, tightName(name)),
     time,
     button,
@@ -96,10 +103,13 @@ function inspectSeat(game, { seats, frames, faults, annex }, seat, tools) {
       notes.logs_cut && cutLogNote(),
       wholeGame(notes, tools),
     ),
-    /** @param {number} step */
-    show(step) {
+    /**
+     * @param {number} step
+     * @param {unknown} frame
+     */
+    show(step, frame) {
       current = step;
-      const asked = step < frames.length - 1 && game.isAsked(frames[step], seat);
+      const asked = step < frames.length - 1 && game.isAsked(frame, seat);
       const micros = notes.micros[step] ?? null;
       button.disabled = !asked;
       setText(time, micros === null ? (asked ? 'not timed' : 'not asked') : duration(micros / 1000));

@@ -13,7 +13,7 @@ import { createZoom } from './zoom.js';
 /**
  * @param {string} game
  * @param {View} view
- * @param {{controls: HTMLElement, tabs: Tab[], top?: Child, onTab?: () => void}} parts
+ * @param {{controls: HTMLElement, tabs: Tab[], top?: Child, onTab?: () => void, isBoardFirst?: boolean}} parts
  * @param {AbortSignal} signal
  */
 export function createLayout(game, view, parts, signal) {
@@ -30,7 +30,12 @@ export function createLayout(game, view, parts, signal) {
     parts.controls,
     view.legend,
   );
-  const side = h('div', { class: 'side' }, h('div', { class: 'side-column' }, parts.top, view.aside, panels));
+  const column = h('div', { class: 'side-column' });
+  const fillColumn = () => fill(column, parts.top, view.aside, panels);
+  // Laying out the column takes longer than the board does, so it can wait until that has been drawn.
+  if (parts.isBoardFirst) requestAnimationFrame(() => setTimeout(fillColumn));
+  else fillColumn();
+  const side = h('div', { class: 'side' }, column);
   const ratio = view.board.style.getPropertyValue('--ratio');
   const element = h('div', { class: 'viewer', 'data-game': game, '--ratio': ratio }, stage, side);
   if (document.fullscreenEnabled) {

@@ -6,10 +6,11 @@ import { eventsAt } from './events.js';
 import { createInspector } from './inspector.js';
 import { createLayout } from './layout.js';
 import { createPlayhead } from './playhead.js';
+import { revisedTexts } from './revisions.js';
 import { createTicker } from './ticker.js';
 import { createTransport, linkedStep } from './transport.js';
 
-/** @import { Game, StateSource, Timeline } from '../types.js' */
+/** @import { FrameSource, Game, StateSource, Timeline } from '../types.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Moment } from './transport.js' */
 
@@ -25,20 +26,30 @@ export function createReplay(timeline, { stateAt, start, top, onEnd, hasAddress 
   const { frames, events } = timeline;
   const game = gameNamed(timeline.game);
   const last = frames.length - 1;
+  const textAt = revisedTexts(frames);
+  /** @type {FrameSource} */
+  const frameAt = (step) => JSON.parse(textAt(step));
+  const opening = frameAt(0);
   const nameOf = (/** @type {number} */ step) => {
     if (timeline.clock === 'tick') return `${game.stepName} ${step}`;
     return step === last ? 'The end' : `${game.stepName} ${step + 1}`;
   };
   const playhead = createPlayhead(last, (step) => game.dwellMs(eventsAt(events, step)), show, showPlaying);
-  const view = game.createView(timeline, frames[0], signal);
-  const ticker = createTicker(game, timeline, frames[0], playhead.seek);
-  const inspector = createInspector(game, timeline, { stateAt, nameOf, seek: playhead.seek });
-  const transport = createTransport(playhead, { last, nameOf, hasAddress, moments: momentsOf(game, timeline) });
+  const view = game.createView(timeline, opening, signal);
+  const ticker = createTicker(game, timeline, opening, playhead.seek);
+  const inspector = createInspector(game, timeline, { stateAt, frameAt, nameOf, seek: playhead.seek });
+  const transport = createTransport(playhead, {
+    last,
+    nameOf,
+    hasAddress,
+    moments: momentsOf(game, timeline, opening),
+  });
   const layout = createLayout(
     timeline.game,
     view,
     {
       top,
+      isBoardFirst: true,
       controls: transport.element,
       tabs: [
         ...view.tabs,
@@ -55,7 +66,7 @@ export function createReplay(timeline, { stateAt, start, top, onEnd, hasAddress 
    * @param {number} glideMs
    */
   function show(step, glideMs) {
-    view.show(step, frames[step], glideMs);
+    view.show(step, frameAt(step), glideMs);
     ticker.show(step);
     inspector.show(step);
     transport.show(step);
@@ -85,12 +96,13 @@ export function replayFacts({ seed }) {
  * Where the event buttons stop: every event worth telling, and the first time of each fault.
  * @param {Game} game
  * @param {Timeline} timeline
+ * @param {unknown} frame Any frame of the game.
  * @returns {Moment[]}
  */
-function momentsOf(game, timeline) {
-  const { events, faults, frames, seats } = timeline;
+function momentsOf(game, timeline, frame) {
+  const { events, faults, seats } = timeline;
   const told = events.flatMap((event) => {
-    const style = game.styleOf(event, frames[0]);
+    const style = game.styleOf(event, frame);
     return style ? { ...style, step: event.step, text: game.tell(event, timeline) ?? '' } : [];
   });
   /** @type {Moment[]} */
