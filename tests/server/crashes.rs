@@ -170,17 +170,35 @@ async fn a_match_that_cannot_be_restored_is_void_and_refunded() {
 #[tokio::test]
 async fn a_match_whose_log_is_damaged_while_it_is_played_is_void_and_refunded() {
     let server = Server::start(&["--turn-deadline-ms", "600000"]);
-    let table = json!({"game": "diplomacy", "stake": 60, "options": {"years": 1}});
+    let table = json!({"game": "diplomacy", "stake": 60, "options": {"years": 1, "negotiation_rounds": 0}});
     let (mut agents, _) = seat(server.agents(5, 100).await, table).await;
-    let turn = agents[0].until("your_turn").await;
-    server.database().execute("UPDATE match_log SET lines = 'nonsense' WHERE part = 0", []).unwrap();
-    agents[0].answer(&turn, passive(&turn)).await;
-
-    for (end, agent) in finish(&mut agents, passive).await.iter().zip(&agents) {
+    for agent in &mut agents {
+        let turn = agent.until("your_turn").await;
+        server.database().execute("UPDATE match_log SET lines = 'nonsense' WHERE part = 0", []).unwrap();
+        agent.answer(&turn, passive(&turn)).await;
+    }
+    for agent in &mut agents {
+        let end = agent.until("match_end").await;
         assert!(text(&end["void"]).contains("entry 1 of its log is damaged"), "{end}");
         assert_eq!(agent.balance().await, 100);
     }
     assert_eq!(server.audit()["reserved"], 0);
+}
+
+#[tokio::test]
+async fn no_agent_can_void_its_match_with_a_move_that_the_log_cannot_hold() {
+    let server = Server::start(&["--turn-deadline-ms", "600000"]);
+    let table = json!({"game": "diplomacy", "stake": 60, "options": {"years": 1}});
+    let (mut agents, _) = seat(server.agents(5, 100).await, table).await;
+    let turn = agents[0].until("your_turn").await;
+    let deep = json!({"action": "pass", "note": (0..126).fold(json!(0), |inner, _| json!([inner]))});
+    // serde_json gives this name a meaning where it comes first.
+    let reserved = json!({"type": "move", "$serde_json::private::RawValue": 1, "action": "pass"});
+    for action in [deep, reserved] {
+        assert_eq!(agents[0].answer(&turn, action).await["code"], "illegal_move");
+    }
+    agents[0].answer(&turn, passive(&turn)).await;
+    assert_eq!(finish(&mut agents, passive).await[0]["void"], Value::Null);
 }
 
 #[tokio::test]

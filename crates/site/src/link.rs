@@ -122,7 +122,7 @@ mod tests {
         let expected = "modules['a.js'] = () => {\nconst A = 1;\nreturn { A };\n};\n\
             modules['ui/b.js'] = () => {\nconst { A } = $load('a.js');\nasync function b() {}\nreturn { b };\n};\n\
             modules['main.js'] = () => {\nconst {  A,} = $load('a.js');\nlater(async () => ($load('ui/b.js')).b(A));\n\
-            return {  };\n};\nload('main.js');\n";
+            return {  };\n};\n$load('main.js');\n";
         assert_eq!(script.unwrap(), format!("{PREAMBLE}{expected}"));
     }
 

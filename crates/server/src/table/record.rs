@@ -5,7 +5,7 @@ use serde_json::json;
 use tiltyard_catalog::LiveMatch;
 use tiltyard_game::json::{self, Json};
 use tiltyard_game::{
-    Descriptor, Lineup, Notes, PlayerInfo, PlayerKind, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer,
+    Descriptor, Illegal, Lineup, Notes, PlayerInfo, PlayerKind, Refusal, Seat, SeatSet, SeenEvent, Submitted, Viewer,
 };
 use tiltyard_store::arena::{MatchRecord, MatchSummary, SeatKind};
 
@@ -166,9 +166,14 @@ impl Record {
         if let (true, Some(fields)) = (self.game.about.real_time, action.as_object_mut()) {
             fields.retain(|field, _| field == "action");
         }
+        // The replay is made from the log, so a move that did not read back would let its sender void the match.
+        let line = json::to_string(&Entry::Move { seat, turn_id, action: action.clone() });
+        if !matches!(json::parse(&line), Ok(Entry::Move { action: read, .. }) if read == action) {
+            return Err(Illegal("the move is nested too deeply, or has a field with a reserved name".into()).into());
+        }
         let submitted = self.live.submit(seat, turn_id, &action)?;
         if submitted == Submitted::Accepted {
-            self.write(&Entry::Move { seat, turn_id, action });
+            self.write_line(&line);
         }
         Ok(submitted)
     }
@@ -181,7 +186,11 @@ impl Record {
     }
 
     fn write(&mut self, entry: &Entry) {
-        self.unsaved += &json::to_string(entry);
+        self.write_line(&json::to_string(entry));
+    }
+
+    fn write_line(&mut self, line: &str) {
+        self.unsaved += line;
         self.unsaved.push('\n');
     }
 
