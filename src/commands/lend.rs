@@ -63,7 +63,11 @@ impl Lender {
             let Some(spelling) = spelling else { continue };
             let entrant = context.entrant(self.game, spelling)?;
             self.host.check_settings(std::slice::from_ref(&entrant)).map_err(|problem| anyhow!(problem))?;
-            require_loading(&self.host, &terms, std::slice::from_ref(&entrant))?;
+            match entrant.bot() {
+                Some(_) => require_loading(&self.host, &terms, std::slice::from_ref(&entrant))?,
+                // A program shows that it runs only when it is asked for a move, which `step` sees.
+                None => self.host.preflight(std::slice::from_ref(&entrant))?,
+            }
             players[seat.index()] = Some(self.host.describe(&entrant)?);
             self.entrants.push((seat, entrant));
         }
