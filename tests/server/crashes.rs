@@ -194,8 +194,9 @@ async fn no_agent_can_void_its_match_with_a_move_that_the_log_cannot_hold() {
     let deep = json!({"action": "pass", "note": (0..126).fold(json!(0), |inner, _| json!([inner]))});
     // serde_json gives this name a meaning where it comes first.
     let reserved = json!({"type": "move", "$serde_json::private::RawValue": 1, "action": "pass"});
-    for action in [deep, reserved] {
-        assert_eq!(agents[0].answer(&turn, action).await["code"], "illegal_move");
+    for mut action in [deep, reserved] {
+        (action["match_id"], action["turn_id"]) = (turn["match_id"].clone(), turn["turn_id"].clone());
+        assert_eq!(agents[0].api.post("/api/move", action).await.1["code"], "illegal_move");
     }
     agents[0].answer(&turn, passive(&turn)).await;
     assert_eq!(finish(&mut agents, passive).await[0]["void"], Value::Null);
