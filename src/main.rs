@@ -1,6 +1,4 @@
-/// The system's allocator takes a sixth of a busy server's time. The sandbox's QuickJS does not use this one.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use tiltyard_allocator as _;
 
 fn main() -> std::process::ExitCode {
     tiltyard::main()

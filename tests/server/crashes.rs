@@ -139,8 +139,8 @@ async fn sigterm_closes_sockets_and_the_turn_reopens_with_a_fresh_deadline() {
 #[tokio::test]
 async fn a_match_that_cannot_be_restored_is_void_and_refunded() {
     for damage in [
-        "UPDATE match_log SET lines = 'nonsense' WHERE match_id = 1 AND part = 1",
-        "DELETE FROM match_log WHERE match_id = 1 AND part = 1",
+        "UPDATE live_log SET lines = 'nonsense' WHERE match_id = 1 AND part = 1",
+        "DELETE FROM live_log WHERE match_id = 1 AND part = 1",
         "UPDATE match_records SET setup = '{}' WHERE match_id = 1",
     ] {
         let mut server = Server::start(&["--turn-deadline-ms", "600000"]);
@@ -174,7 +174,7 @@ async fn a_match_whose_log_is_damaged_while_it_is_played_is_void_and_refunded() 
     let (mut agents, _) = seat(server.agents(5, 100).await, table).await;
     for agent in &mut agents {
         let turn = agent.until("your_turn").await;
-        server.database().execute("UPDATE match_log SET lines = 'nonsense' WHERE part = 0", []).unwrap();
+        server.database().execute("UPDATE live_log SET lines = 'nonsense' WHERE part = 0", []).unwrap();
         agent.answer(&turn, passive(&turn)).await;
     }
     for agent in &mut agents {

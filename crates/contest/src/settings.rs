@@ -123,7 +123,7 @@ impl NewContest {
         };
         settings.options =
             settings.terms(game, 0).completed().map_err(|error| Error::Invalid(error.to_string()))?.options;
-        (about.check_for_server)(&settings.options).map_err(|limit| Error::Invalid(format!("on a server {limit}")))?;
+        about.fit_a_server(&settings.options).map_err(|limit| Error::Invalid(format!("on a server {limit}")))?;
         Ok((about, settings))
     }
 }

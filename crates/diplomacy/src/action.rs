@@ -80,10 +80,13 @@ impl Action {
                         speech["max_promises"] = MAX_PROMISES.into();
                     }
                 }
-                json!([send, broadcast, {"action": "pass"}])
+                // `json!` would copy each.
+                Json::from([send, broadcast, json!({"action": "pass"})])
             }
             Some(Phase::Orders) => {
-                json!([{"action": "orders", "units": view.own_units_json("unit"), "types": ["hold", "move", "support"]}])
+                let army = |unit| json!({"unit": view.map().id(unit), "adjacent": view.map().adjacent_ids(unit)});
+                let units: Json = view.units().of(view.power()).iter().map(army).collect();
+                json!([{"action": "orders", "units": units, "types": ["hold", "move", "support"]}])
             }
             Some(Phase::Over) | None => json!([]),
         }

@@ -16,7 +16,7 @@ pub(crate) fn count(replay: &Replay) -> Vec<(Supports, Deeds)> {
         if let Some(report) = table.last_year.as_ref().filter(|report| report.year() > year) {
             year = report.year();
             let said = messages.iter().rev().take_while(|message| message.year >= year);
-            let said: Vec<_> = said.filter(|message| message.year == year).collect();
+            let said: Vec<_> = said.filter(|message| message.year == year).map(|message| &**message).collect();
             counts.add_year(table.map(), report.adjudication(), &said);
             counts.before = table.position;
         }

@@ -142,6 +142,18 @@ impl Descriptor {
         self.teams.as_ref().map_or(1, |teams| teams.max_size)
     }
 
+    /// Fails, with the limit in words, if complete `options` are more than a server takes.
+    pub fn fit_a_server(&self, options: &Json) -> Result<(), String> {
+        for GameOption { name, value, .. } in self.options {
+            if let OptionValue::Number { most_on_a_server: Some(most), .. } = value
+                && options[*name].as_u64() > Some(*most)
+            {
+                return Err(format!("`{name}` is at most {most}"));
+            }
+        }
+        (self.check_for_server)(options)
+    }
+
     /// What users call a team or a power. Sides are counted from 0.
     pub fn side_name(&self, side: usize) -> String {
         let teams = self.teams.as_ref().map(|teams| &teams.names[..]);

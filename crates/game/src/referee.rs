@@ -1,11 +1,11 @@
 //! A match in progress: a state machine without I/O.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::notes::Note;
 use crate::turn::action_fields;
@@ -83,15 +83,15 @@ pub enum Refusal {
 #[derive(Clone, PartialEq)]
 struct Receipt {
     seat: Seat,
-    move_digest: [u8; 16],
+    /// Whatever the order of its fields. A sender who contrives a clash gains only an `ack` for a move that is not played.
+    move_hash: u64,
 }
 
 impl Receipt {
     fn new(seat: Seat, wire: &Json) -> Self {
-        let mut fields = action_fields(wire);
-        fields.sort_all_objects();
-        let digest = Sha256::digest(fields.to_string());
-        Self { seat, move_digest: std::array::from_fn(|byte| digest[byte]) }
+        let mut hasher = DefaultHasher::new();
+        action_fields(wire).hash(&mut hasher);
+        Self { seat, move_hash: hasher.finish() }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A request for one seat's action.
 
+use std::borrow::Cow;
+
 use crate::{Game, Illegal, Json, Seat};
 
 /// The fields of a `move` message that say nothing about the action.
@@ -22,10 +24,10 @@ impl<G: Game> Turn<G> {
 }
 
 /// A move without its envelope.
-pub(crate) fn action_fields(wire: &Json) -> Json {
-    let mut fields = wire.clone();
-    if let Some(object) = fields.as_object_mut() {
-        object.retain(|key, _| !ENVELOPE.contains(&key.as_str()));
+pub(crate) fn action_fields(wire: &Json) -> Cow<'_, Json> {
+    let is_envelope = |key: &String| ENVELOPE.contains(&key.as_str());
+    match wire.as_object().filter(|fields| fields.keys().any(is_envelope)) {
+        Some(fields) => Cow::Owned(fields.clone().into_iter().filter(|(key, _)| !is_envelope(key)).collect()),
+        None => Cow::Borrowed(wire),
     }
-    fields
 }

@@ -57,7 +57,7 @@ impl Arena {
     pub fn new(settings: Settings, store: Store, host: Host, operator_key: KeyHash) -> tiltyard_store::Result<Self> {
         let (settings, metrics, shutdown) = (Arc::new(settings), Arc::<Metrics>::default(), CancellationToken::new());
         let db = Arc::new(Db::start(store, metrics.clone())?);
-        let rates = Arc::new(Rates::new(settings.registration_limit(), metrics.clone()));
+        let rates = Arc::new(Rates::new(&settings, metrics.clone()));
         let accounts = Accounts::new(&db, &rates);
         let bots = Bots::new(&settings, &db, &rates, &host);
         let leaderboards = Leaderboards::new(&db);

@@ -13,6 +13,8 @@ use crate::metrics::Metrics;
 use crate::{limits, lock};
 
 const READERS: usize = 6;
+/// Every commit empties a reader's cache, so it serves only one query.
+const READER_CACHE_KIB: i32 = 512;
 /// With less room than this, the disk is as good as full.
 const LEAST_FREE_BYTES: u64 = 1 << 20;
 /// A commit costs as much as several moves, so on a busy server a move waits this long for others to share one.
@@ -33,9 +35,8 @@ pub(crate) struct Db {
 
 impl Db {
     pub fn start(store: Store, metrics: Arc<Metrics>) -> Result<Self> {
-        // The writer adds to every live match's log.
-        store.set_cache_kib(8 << 10)?;
-        let readers = (0..READERS).map(|_| store.try_clone()).collect::<Result<_>>()?;
+        let reader = |_| store.try_clone().and_then(|reader| reader.set_cache_kib(READER_CACHE_KIB).map(|()| reader));
+        let readers = (0..READERS).map(reader).collect::<Result<_>>()?;
         Ok(Self {
             writer: Writer::start(store, move |writes| metrics.committed(writes))?.into(),
             readers: Arc::new(Mutex::new(readers)),

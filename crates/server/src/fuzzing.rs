@@ -1,6 +1,6 @@
 //! The way in for `fuzz/run`.
 
-use tiltyard_protocol::{Hello, Move, Register};
+use tiltyard_protocol::{Hello, Register};
 
 use crate::exhibitions::Exhibition;
 use crate::wire;
@@ -11,5 +11,5 @@ pub fn fuzz_message(text: &str) {
     let Ok(message) = wire::parse(text) else { return };
     let _ = (wire::read::<Hello>(&message), wire::join(&message), wire::open_table(&message));
     let _ = (wire::read::<Exhibition>(&message), wire::read(&message).map(|Register { name }| wire::name(&name)));
-    let _ = wire::read::<Move>(&message).map(|sent| wire::action(sent.action));
+    let _ = wire::read_move(message).map(|sent| wire::action(sent.action));
 }

@@ -131,18 +131,14 @@ impl Offer {
         }
         let options = self.complete(options);
         for GameOption { name, value, .. } in self.about.options {
-            if let OptionValue::Number { most_on_a_server: Some(most), .. } = value
-                && options[*name].as_u64() > Some(*most)
-            {
-                return Err(ApiError::bad(format!("on this server `{name}` is at most {most}")));
-            }
             if let OptionValue::Document { built_in, .. } = value
                 && !built_in.iter().any(|known| options[*name] == *known)
             {
                 return Err(ApiError::bad(format!("`{name}` is one of {}", built_in.join(", "))));
             }
         }
-        (self.about.check_for_server)(&options.clone().into())
+        self.about
+            .fit_a_server(&options.clone().into())
             .map_err(|limit| ApiError::bad(format!("on this server {limit}")))?;
         self.check_lineup(&options, self.seats(None))
     }

@@ -8,8 +8,8 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use tiltyard_store::AgentId;
 
 use crate::error::{ApiError, ApiResult, Code};
-use crate::limits;
 use crate::metrics::Metrics;
+use crate::{Settings, limits};
 
 pub(crate) struct Rates {
     messages: DefaultKeyedRateLimiter<AgentId>,
@@ -19,11 +19,14 @@ pub(crate) struct Rates {
     requests: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
     registrations_per_hour: NonZeroU32,
+    /// Whether loopback is this machine's own user. Behind a proxy it may be every visitor.
+    spares_loopback: bool,
     metrics: Arc<Metrics>,
 }
 
 impl Rates {
-    pub fn new(registrations_per_hour: NonZeroU32, metrics: Arc<Metrics>) -> Self {
+    pub fn new(settings: &Settings, metrics: Arc<Metrics>) -> Self {
+        let registrations_per_hour = settings.registration_limit();
         let count = |count| NonZeroU32::new(count).expect("no limit is zero");
         let per_second = |rate, burst| Quota::per_second(count(rate)).allow_burst(count(burst));
         Self {
@@ -36,6 +39,7 @@ impl Rates {
             requests: RateLimiter::keyed(per_second(limits::REQUESTS_PER_SECOND, limits::REQUEST_BURST)),
             registrations: RateLimiter::keyed(Quota::per_hour(registrations_per_hour)),
             registrations_per_hour,
+            spares_loopback: settings.public_hosts.is_empty(),
             metrics,
         }
     }
@@ -58,7 +62,8 @@ impl Rates {
     }
 
     pub fn request(&self, address: IpAddr) -> ApiResult<()> {
-        let allowed = address.is_loopback() || self.requests.check_key(&subscriber(address)).is_ok();
+        let is_spared = self.spares_loopback && address.is_loopback();
+        let allowed = is_spared || self.requests.check_key(&subscriber(address)).is_ok();
         self.verdict(allowed, limits::REQUESTS_PER_SECOND, "requests a second from one address")
     }
 
@@ -100,9 +105,19 @@ mod tests {
 
     #[test]
     fn addresses_in_one_ipv6_block_share_an_allowance() {
-        let rates = Rates::new(NonZeroU32::MIN, Arc::default());
+        let settings = Settings { registrations_per_hour: Some(NonZeroU32::MIN), ..Settings::new("data") };
+        let rates = Rates::new(&settings, Arc::default());
         let allowed = ["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1", "192.0.2.1", "::ffff:192.0.2.1"]
             .map(|address| rates.registration(address.parse().unwrap()).is_ok());
         assert_eq!(allowed, [true, false, true, true, false]);
+    }
+
+    #[test]
+    fn loopback_has_a_rate_once_a_proxy_may_stand_behind_it() {
+        let is_ever_refused = |public_hosts| {
+            let rates = Rates::new(&Settings { public_hosts, ..Settings::new("data") }, Arc::default());
+            (0..100 * limits::REQUEST_BURST).any(|_| rates.request([127, 0, 0, 1].into()).is_err())
+        };
+        assert!(is_ever_refused(vec!["arena.test".into()]) && !is_ever_refused(Vec::new()));
     }
 }

@@ -1,9 +1,11 @@
 //! Reading the protocol's requests, with errors that say how to mend them.
 
+use std::sync::Arc;
+
 use serde::de::DeserializeOwned;
 use serde_json::Map;
 use tiltyard_game::json::{self, Json};
-use tiltyard_protocol::{Join, OpenTable};
+use tiltyard_protocol::{Join, Move, OpenTable, TurnRef};
 use tiltyard_store::MatchId;
 
 use crate::error::{ApiError, ApiResult};
@@ -38,14 +40,22 @@ fn without_envelope(message: &Json) -> Json {
     fields.map(|(name, value)| (name, value.clone())).collect()
 }
 
+/// As [`read`], which would copy the action twice.
+pub(crate) fn read_move(message: Json) -> ApiResult<Move> {
+    let TurnRef { match_id, turn_id } = read(&message)?;
+    let mut action = if let Json::Object(fields) = message { fields } else { Map::new() };
+    action.retain(|field, _| !matches!(field.as_str(), "match_id" | "turn_id"));
+    Ok(Move { match_id, turn_id, action })
+}
+
 /// A move's action and its parameters, without the envelope.
-pub(crate) fn action(mut fields: Map<String, Json>) -> ApiResult<Json> {
+pub(crate) fn action(mut fields: Map<String, Json>) -> ApiResult<Arc<Json>> {
     fields.retain(|field, _| !matches!(field.as_str(), "type" | "match_id" | "api_key"));
     let action = Json::Object(fields);
-    if action.to_string().len() > limits::ACTION_BYTES {
+    if json::to_string(&action).len() > limits::ACTION_BYTES {
         return Err(ApiError::too_large("the move", limits::ACTION_BYTES));
     }
-    Ok(action)
+    Ok(action.into())
 }
 
 /// Parses one message, which must be a JSON object.

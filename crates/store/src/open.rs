@@ -1,12 +1,14 @@
 //! Opening the store: nothing is written until the file is known to be ours, sound and not too new.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use crate::arena::LogIndex;
 use crate::upgrade::{SCHEMA_VERSION, migrations};
 use crate::{Claim, Error, Result, locks};
 
@@ -26,6 +28,8 @@ const LARGEST_CHECKED_BYTES: u64 = 256 << 20;
 pub struct Store {
     pub(crate) connection: Connection,
     path: PathBuf,
+    /// Shared with its clones.
+    pub(crate) log_index: Arc<Mutex<LogIndex>>,
     /// Released after the connection has closed.
     in_use: Option<fs::File>,
 }
@@ -73,7 +77,7 @@ impl Store {
     /// A further connection to the same store, for another thread.
     pub fn try_clone(&self) -> Result<Self> {
         let in_use = self.in_use.as_ref().map(fs::File::try_clone).transpose()?;
-        Ok(Self { in_use, ..Self::connect(&self.path, OpenFlags::empty())? })
+        Ok(Self { in_use, log_index: self.log_index.clone(), ..Self::connect(&self.path, OpenFlags::empty())? })
     }
 
     pub fn path(&self) -> &Path {
@@ -104,7 +108,7 @@ impl Store {
         connection.pragma_update(None, "synchronous", "FULL")?;
         // On macOS, a plain sync leaves the commit in the drive's cache.
         connection.pragma_update(None, "fullfsync", true)?;
-        Ok(Self { connection, path: path.to_owned(), in_use: None })
+        Ok(Self { connection, path: path.to_owned(), log_index: Arc::default(), in_use: None })
     }
 
     /// Fails unless the store is ours, and no newer than we are. It is 0 for an empty file.

@@ -1,18 +1,16 @@
 //! Replays, compressed.
 
-use std::cell::RefCell;
-use std::io::Read;
+use std::io::{Read, Write};
 
+use flate2::Compression;
 use flate2::read::GzDecoder;
-use flate2::{Compress, Compression, FlushCompress, Status};
+use flate2::write::GzEncoder;
 use rusqlite::Connection;
 
 use crate::{Error, Result};
 
 /// Far above a game between language models with every prompt kept.
 const LARGEST_REPLAY_BYTES: u64 = 1 << 30;
-/// The largest that gzip has.
-const WINDOW_BITS: u8 = 15;
 
 /// A replay's JSON, compressed. Pack it before the transaction, so that the write lock is held briefly.
 #[derive(Clone, Debug)]
@@ -20,21 +18,17 @@ pub struct PackedReplay(Vec<u8>);
 
 impl PackedReplay {
     pub fn pack(json: &[u8]) -> Self {
-        thread_local! {
-            // A new one each time takes a large aligned block, and the allocator seldom finds a use for it again.
-            static GZIP: RefCell<Compress> = Compress::new_gzip(Compression::default(), WINDOW_BITS).into();
-        }
-        GZIP.with_borrow_mut(|gzip| {
-            gzip.reset();
-            let mut bytes = Vec::new();
-            loop {
-                bytes.reserve(json.len() / 8 + 64);
-                let status = gzip.compress_vec(&json[gzip.total_in() as usize..], &mut bytes, FlushCompress::Finish);
-                if status.expect("compressing into memory cannot fail") == Status::StreamEnd {
-                    return Self(bytes);
-                }
-            }
-        })
+        Self::pack_with(Compression::default(), json)
+    }
+
+    /// In a third of the time and half as much room again, for what is soon unpacked and not kept.
+    pub fn pack_lightly(json: &[u8]) -> Self {
+        Self::pack_with(Compression::fast(), json)
+    }
+
+    fn pack_with(level: Compression, json: &[u8]) -> Self {
+        let mut gzip = GzEncoder::new(Vec::new(), level);
+        Self(gzip.write_all(json).and_then(|()| gzip.finish()).expect("compressing into memory cannot fail"))
     }
 
     /// The JSON that was packed. Its checksum is verified.

@@ -11,7 +11,7 @@ use crate::sql::select;
 use crate::{AgentId, Batch, FinishedGame, GameResult, Key, MatchId, PackedReplay, PlayerId, Result, SeatResult};
 
 /// The number of migrations. A released one never changes.
-pub(crate) const SCHEMA_VERSION: i64 = 5;
+pub(crate) const SCHEMA_VERSION: i64 = 6;
 
 pub(crate) fn migrations() -> Migrations<'static> {
     Migrations::new(vec![
@@ -20,6 +20,7 @@ pub(crate) fn migrations() -> Migrations<'static> {
         M::up_with_hook(include_str!("../migrations/0003_games.sql"), to_schema_3),
         M::up(include_str!("../migrations/0004_contests.sql")),
         M::up_with_hook(include_str!("../migrations/0005_studies.sql"), to_schema_5),
+        M::up(include_str!("../migrations/0006_live_logs.sql")),
     ])
 }
 

@@ -1,5 +1,5 @@
 // Builds the contract's `state` inside a seat's context, from the integers that src/script.rs sends for each tick.
-// Every object is new on every tick, and is made by a literal, which nothing that a bot changes can reach.
+// Every object is new on every tick, and is made by a literal or a rest parameter, which no bot can reach.
 
 /**
  * @typedef {{x: number, y: number}} Cell
@@ -27,29 +27,35 @@ const EAST_AT = 5;
 const AGENTS_AT = 9;
 const AGENT_WORDS = 11;
 
-// A context lasts one game, which is too short for this code to repay optimising. So it is written for V8's baseline
-// compiler, where each property stored has a price, and a literal inside another literal is copied by the slow path.
+// Each seat compiles this code for itself, and most games are too short for it to repay optimising. So it is written for
+// V8's baseline compiler, where each property stored has a price, and a literal inside another is copied by the slow path.
+
+/** An array literal would store its items one by one. @type {<T>(...items: T[]) => T[]} */
+const listOf = (...items) => items;
+
+/** The field that nearly every game has. Its zones are half of a state, and a literal of constants is copied whole. */
+const USUAL_FIELD = {
+  width: 33,
+  height: 21,
+  westZone() {
+    const home = listOf({ x: 2, y: 9 }, { x: 3, y: 9 }, { x: 4, y: 9 }, { x: 2, y: 10 }, { x: 3, y: 10 }, { x: 4, y: 10 }, { x: 2, y: 11 }, { x: 3, y: 11 }, { x: 4, y: 11 });
+    const jail = listOf({ x: 1, y: 1 }, { x: 2, y: 1 }, { x: 1, y: 2 }, { x: 2, y: 2 });
+    return { home, jail, half: 'x<16' };
+  },
+  eastZone() {
+    const home = listOf({ x: 30, y: 11 }, { x: 29, y: 11 }, { x: 28, y: 11 }, { x: 30, y: 10 }, { x: 29, y: 10 }, { x: 28, y: 10 }, { x: 30, y: 9 }, { x: 29, y: 9 }, { x: 28, y: 9 });
+    const jail = listOf({ x: 31, y: 19 }, { x: 30, y: 19 }, { x: 31, y: 18 }, { x: 30, y: 18 });
+    return { home, jail, half: 'x>16' };
+  },
+};
 
 /** @param {Zone} zone */
 function zoneBuilder({ home: homeCells, jail: jailCells, half }) {
   const [{ x: x0, y: y0 }, , , , { x: x1, y: y1 }, , , , { x: x2, y: y2 }] = homeCells;
   const [{ x: x3, y: y3 }, , , { x: x4, y: y4 }] = jailCells;
   return () => {
-    const h0 = { x: x0, y: y0 };
-    const h1 = { x: x1, y: y0 };
-    const h2 = { x: x2, y: y0 };
-    const h3 = { x: x0, y: y1 };
-    const h4 = { x: x1, y: y1 };
-    const h5 = { x: x2, y: y1 };
-    const h6 = { x: x0, y: y2 };
-    const h7 = { x: x1, y: y2 };
-    const h8 = { x: x2, y: y2 };
-    const j0 = { x: x3, y: y3 };
-    const j1 = { x: x4, y: y3 };
-    const j2 = { x: x3, y: y4 };
-    const j3 = { x: x4, y: y4 };
-    const home = [h0, h1, h2, h3, h4, h5, h6, h7, h8];
-    const jail = [j0, j1, j2, j3];
+    const home = listOf({ x: x0, y: y0 }, { x: x1, y: y0 }, { x: x2, y: y0 }, { x: x0, y: y1 }, { x: x1, y: y1 }, { x: x2, y: y1 }, { x: x0, y: y2 }, { x: x1, y: y2 }, { x: x2, y: y2 });
+    const jail = listOf({ x: x3, y: y3 }, { x: x4, y: y3 }, { x: x3, y: y4 }, { x: x4, y: y4 });
     return { home, jail, half };
   };
 }
@@ -102,9 +108,9 @@ function listBuilder(builders) {
   const byLength = [
     () => [],
     (words) => [a(words)],
-    (words) => [a(words), b(words)],
-    (words) => [a(words), b(words), c(words)],
-    (words) => [a(words), b(words), c(words), d(words)],
+    (words) => listOf(a(words), b(words)),
+    (words) => listOf(a(words), b(words), c(words)),
+    (words) => listOf(a(words), b(words), c(words), d(words)),
   ];
   return byLength[builders.length];
 }
@@ -133,8 +139,9 @@ module.exports = function createAdapter({ opening, ids }) {
   const enemies = listBuilder(opening.enemies.map(builder));
   const westFlag = flagBuilder(opening.flags.west.home, WEST_AT, ids);
   const eastFlag = flagBuilder(opening.flags.east.home, EAST_AT, ids);
-  const westZone = zoneBuilder(opening.zones.west);
-  const eastZone = zoneBuilder(opening.zones.east);
+  const isUsual = width === USUAL_FIELD.width && height === USUAL_FIELD.height;
+  const westZone = isUsual ? USUAL_FIELD.westZone : zoneBuilder(opening.zones.west);
+  const eastZone = isUsual ? USUAL_FIELD.eastZone : zoneBuilder(opening.zones.east);
 
   const state = (/** @type {Int32Array} */ words) => {
     const flags = { west: westFlag(words), east: eastFlag(words) };

@@ -31,7 +31,7 @@ pub struct Event {
 pub(crate) enum Kind {
     Board,
     YearStart(Box<Position>),
-    Message(Box<Message>),
+    Message(Arc<Message>),
     Broadcast(Power),
     Pass(Power),
     MissedNegotiation(Power),
@@ -42,7 +42,7 @@ pub(crate) enum Kind {
     CivilDisorder(Power),
     OrdersRevealed(Arc<YearReport>),
     Adjudication(Arc<YearReport>),
-    Verdict { message: Box<Message>, breaches: Box<[Breach]> },
+    Verdict { message: Arc<Message>, breaches: Box<[Breach]> },
     Eliminated(Power),
     CentresUpdate { report: Arc<YearReport>, before: Box<Holdings>, owners: Box<Holdings> },
     GameEnd(Box<Ranking>),

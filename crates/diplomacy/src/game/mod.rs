@@ -40,7 +40,7 @@ pub struct Diplomacy {
     // The rest is secret, and leaves only through `view` and private events.
     sealed: ByPower<Option<Orders>>,
     missed_orders: ByPower<u8>,
-    messages: Vec<Message>,
+    messages: Vec<Arc<Message>>,
 }
 
 impl Game for Diplomacy {
@@ -215,7 +215,7 @@ impl Diplomacy {
     }
 
     /// Private ones included.
-    pub(crate) fn messages(&self) -> &[Message] {
+    pub(crate) fn messages(&self) -> &[Arc<Message>] {
         &self.messages
     }
 

@@ -1,5 +1,7 @@
 //! Judging a year's promises.
 
+use std::sync::Arc;
+
 use super::Diplomacy;
 use crate::event::{Event, Kind};
 use crate::order::Orders;
@@ -16,7 +18,7 @@ impl Diplomacy {
             let (sender, to, mut breaches) = (message.from, message.to, Vec::new());
             for recipient in before.living().filter(|&power| power != sender && to.is_none_or(|to| to == power)) {
                 let parties = Parties { sender, recipient, map, units: &before.units, owners: &before.owners };
-                for pledge in &mut message.promises {
+                for pledge in &mut Arc::make_mut(message).promises {
                     let verdict = parties.judge(pledge.promise, orders, self.missed_orders[sender] > 0);
                     pledge.verdicts[recipient] = Some(verdict);
                     if verdict == Verdict::Broken {
@@ -25,7 +27,7 @@ impl Diplomacy {
                     }
                 }
             }
-            let kind = Kind::Verdict { message: message.clone().into(), breaches: breaches.into() };
+            let kind = Kind::Verdict { message: message.clone(), breaches: breaches.into() };
             events.push(Event { year, kind });
         }
         events

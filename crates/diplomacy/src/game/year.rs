@@ -49,9 +49,9 @@ impl Diplomacy {
     pub(super) fn speak(&mut self, from: Power, action: Option<&Action>, events: &mut Vec<Event>) {
         let mut say = |game: &mut Diplomacy, to, text: &str, promises: &[Promise]| {
             let promises = promises.iter().map(|&promise| promise.into()).collect();
-            let message = Message { year: game.table.year, from, to, text: text.into(), promises };
+            let message = Arc::new(Message { year: game.table.year, from, to, text: text.into(), promises });
             game.messages.push(message.clone());
-            events.push(game.event(Kind::Message(message.into())));
+            events.push(game.event(Kind::Message(message)));
         };
         let public = match action {
             Some(Action::Send { recipient, message, promises }) => {

@@ -8,6 +8,8 @@ use crate::{
     View,
 };
 
+use std::sync::Arc;
+
 use tiltyard_game::prompt::quote;
 use tiltyard_game::text::counted;
 
@@ -126,7 +128,7 @@ fn conversation(view: &View) -> Option<String> {
 }
 
 /// The newest messages that fit, taken from each speaker in turn so that no power can drown out another.
-fn latest(messages: &[Message], line: impl Fn(&Message) -> String) -> Vec<String> {
+fn latest(messages: &[Arc<Message>], line: impl Fn(&Message) -> String) -> Vec<String> {
     let mut newer_by_speaker = [0; Power::COUNT];
     let mut newest_first: Vec<usize> = (0..messages.len()).rev().collect();
     newest_first.sort_by_cached_key(|&index| {

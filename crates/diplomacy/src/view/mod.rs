@@ -6,7 +6,6 @@ mod write;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::{Value as Json, json};
 
 use crate::action::Message;
 use crate::map::Map;
@@ -24,7 +23,7 @@ pub struct View {
     pub(crate) power: Power,
     pub(crate) sealed: Option<Orders>,
     /// Shared, so that a server can keep a turn for its agent without a copy.
-    pub(crate) messages: Arc<[Message]>,
+    pub(crate) messages: Arc<[Arc<Message>]>,
 }
 
 impl View {
@@ -103,7 +102,7 @@ impl View {
     }
 
     /// Every broadcast, and every message that this seat sent or received, oldest first.
-    pub fn messages(&self) -> &[Message] {
+    pub fn messages(&self) -> &[Arc<Message>] {
         &self.messages
     }
 
@@ -114,11 +113,5 @@ impl View {
     /// The phase, if it is this seat's turn.
     pub(crate) fn own_phase(&self) -> Option<Phase> {
         self.table.turn.filter(|turn| turn.power == self.power).map(|turn| turn.phase)
-    }
-
-    /// This seat's armies with their borders; `key` names the field for the army's region.
-    pub(crate) fn own_units_json(&self, key: &str) -> Json {
-        let entry = |unit| json!({key: self.map().id(unit), "adjacent": self.map().adjacent_ids(unit)});
-        self.units().of(self.power).iter().map(entry).collect()
     }
 }

@@ -110,7 +110,8 @@ impl TryFrom<WireView> for View {
         let (map, power) = (&wire.map, wire.your_seat.0);
         let position = Position { units: by_region(map, &wire.units)?, owners: by_region(map, &wire.owners)? };
         let sealed = wire.your_orders.map(|list| Orders::read(map, &position.units, Some(power), &list)).transpose()?;
-        let messages = wire.messages.into_iter().map(|message| message.read(map)).collect::<Result<_, _>>()?;
+        let messages =
+            wire.messages.into_iter().map(|message| message.read(map).map(Arc::new)).collect::<Result<_, _>>()?;
         let table = Table {
             year: wire.year,
             turn: wire.turn.map(|turn| OpenTurn { number: turn.turn, power: turn.seat.0, phase: turn.phase }),

@@ -16,7 +16,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{self, Message};
@@ -28,6 +28,7 @@ use crate::{Arena, limits, wire};
 
 /// The library's default of 128 KiB would cost thousands of sockets over half a gigabyte.
 const READ_BUFFER_BYTES: usize = 1 << 10;
+const FRAME_HEADER_BYTES: usize = 10;
 const CLOSE_REPLACED: CloseCode = CloseCode::Library(4000);
 const CLOSE_UNAUTHORIZED: CloseCode = CloseCode::Library(4001);
 
@@ -155,7 +156,8 @@ impl Session<'_> {
             still_welcome(reader)?;
             let turned_away = reader.agent().state().turned_away.take();
             turned_away.iter().for_each(|why| self.queue(why));
-            messages.into_iter().for_each(|message| self.queue_text(message));
+            self.outgoing.reserve(messages.iter().map(|message| FRAME_HEADER_BYTES + message.len()).sum());
+            messages.iter().for_each(|message| self.queue_text(message));
             self.flush().await?;
             if !reader.is_behind() {
                 return Ok(());
@@ -182,13 +184,13 @@ impl Session<'_> {
     }
 
     fn queue(&mut self, message: &impl Serialize) {
-        self.queue_text(json::to_string(message));
+        self.queue_text(&json::to_string(message));
     }
 
-    fn queue_text(&mut self, text: String) {
-        let frame = Frame::message(text, OpCode::Data(Data::Text), true);
-        self.outgoing.reserve(frame.len());
-        frame.format(&mut self.outgoing).expect("writing to memory cannot fail");
+    fn queue_text(&mut self, text: &str) {
+        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+        header.format(text.len() as u64, &mut self.outgoing).expect("writing to memory cannot fail");
+        self.outgoing.extend(text.as_bytes());
     }
 
     async fn flush(&mut self) -> Result<(), Closing> {
@@ -239,7 +241,7 @@ async fn dispatch(arena: &Arc<Arena>, agent: &Arc<Agent>, message: ApiResult<Jso
     let unreadable = |error| arena.accounts.unreadable(agent, error);
     let message = message.map_err(unreadable)?;
     match message["type"].as_str() {
-        Some("move") => arena.tables.play(agent, wire::read(&message).map_err(unreadable)?).await,
+        Some("move") => arena.tables.play(agent, wire::read_move(message).map_err(unreadable)?).await,
         Some("join") => arena.lobby.join(agent.clone(), wire::join(&message).map_err(unreadable)?).await,
         Some("leave") => arena.lobby.leave(agent.clone()).await,
         _ => Err(unreadable(ApiError::bad("after `hello`, a message's `type` is `join`, `leave` or `move`"))),

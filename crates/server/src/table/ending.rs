@@ -58,7 +58,7 @@ fn ending_of(
     let outcome = replay.outcome().map(|outcome| json!(outcome)).ok_or(void_reason.unwrap_or_default());
     let side_of = |seat: Seat| record.summary.size.map_or(seat.0, |first_team| u8::from(seat.0 >= first_team));
     let game = Some(FinishedGame::new(replay, side_of, None));
-    Ok(Ending { outcome, seats, game, log: PackedReplay::pack(stored.log.as_bytes()) })
+    Ok(Ending { outcome, seats, game, log: PackedReplay::pack(stored.log.as_bytes()), parts: stored.parts })
 }
 
 fn seat_endings(record: &Record, replay: &Replay, told: &[u32]) -> Vec<SeatEnding> {
@@ -78,7 +78,8 @@ impl Tables {
         let stored = self.read_back(id).await;
         let told = |seat| stored.told.get(seat).copied().unwrap_or(0) + 1;
         let seats = (0..agents.len()).map(|seat| SeatEnding { told: told(seat), payout: 0 }).collect();
-        let ending = Ending { outcome: Err(reason), seats, game: None, log: PackedReplay::pack(stored.log.as_bytes()) };
+        let log = PackedReplay::pack(stored.log.as_bytes());
+        let ending = Ending { outcome: Err(reason), seats, game: None, log, parts: stored.parts };
         let (summary, renewals) = self.store_ending(id, ending).await;
         self.dismiss(&summary, agents, renewals);
     }

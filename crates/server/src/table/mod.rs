@@ -39,7 +39,7 @@ use crate::{keys, lock, wire};
 
 /// A table's task answers each of these only once all that it has decided is on disk.
 enum Request {
-    Move { mover: Mover, turn_id: u64, action: Json, reply: oneshot::Sender<Result<(), Refusal>> },
+    Move { mover: Mover, turn_id: u64, action: Arc<Json>, reply: oneshot::Sender<Result<(), Refusal>> },
     Look { sight: Sight, cursor: usize, reply: oneshot::Sender<Look> },
     Hold(Hold),
     Pace(u64),
@@ -71,7 +71,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// `None` if the match ended first.
-    pub async fn submit(&self, mover: Mover, turn_id: u64, action: Json) -> Option<ApiResult<()>> {
+    pub async fn submit(&self, mover: Mover, turn_id: u64, action: Arc<Json>) -> Option<ApiResult<()>> {
         let (reply, verdict) = oneshot::channel();
         self.requests.send(Request::Move { mover, turn_id, action, reply }).await.ok()?;
         Some(verdict.await.ok()?.map_err(ApiError::from))

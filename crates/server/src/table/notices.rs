@@ -1,14 +1,15 @@
 //! The numbered messages, other than turns. Each is a function of what is stored, so it reads the same every time.
 
-use std::borrow::Cow;
-
+use serde::Serialize;
 use serde_json::json;
 use tiltyard_game::{Json, Seat, json};
-use tiltyard_protocol::{Event, MatchEnd, MatchStart, Notice, Placing};
+use tiltyard_protocol::{MatchEnd, MatchStart, Notice, Placing};
 use tiltyard_store::MatchId;
 use tiltyard_store::arena::{MatchSummary, SeatSummary};
 
 use crate::agents::Posted;
+
+const USUAL_EVENT_BYTES: usize = 1 << 10;
 
 pub(super) fn match_start(summary: &MatchSummary, seat: Seat) -> Posted {
     let start = MatchStart {
@@ -21,14 +22,19 @@ pub(super) fn match_start(summary: &MatchSummary, seat: Seat) -> Posted {
     Notice::MatchStart(start).into()
 }
 
+/// By hand, since an [`Event`](tiltyard_protocol::Event) would have its payload copied and read again.
 pub(super) fn event(match_id: MatchId, event: &str, payload: &Json, text: Option<&str>) -> Posted {
-    let event = Event {
-        match_id: match_id.to_string().into(),
-        event: event.into(),
-        payload: Cow::Owned(json::to_raw(payload)),
-        text: text.map(Cow::from),
-    };
-    Notice::Event(event).into()
+    #[derive(Serialize)]
+    #[serde(tag = "type", rename = "event")]
+    struct Event<'a> {
+        match_id: MatchId,
+        event: &'a str,
+        payload: &'a Json,
+        text: Option<&'a str>,
+    }
+    let mut notice = Vec::with_capacity(USUAL_EVENT_BYTES);
+    json::write(&mut notice, &Event { match_id, event, payload, text });
+    Posted::Notice(str::from_utf8(&notice).expect("JSON is UTF-8").into())
 }
 
 /// Keeps the place of a message that can no longer be derived.
@@ -64,4 +70,23 @@ fn placing(seat: &SeatSummary, result: &Json) -> Option<Placing> {
         payout: seat.payout,
         details,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::borrow::Cow;
+
+    use tiltyard_protocol::Event;
+
+    use super::*;
+
+    #[test]
+    fn an_event_reads_as_the_protocol_writes_it() {
+        for text in [None, Some("\"Hello\"")] {
+            let payload = json!({"to": [1, null]});
+            let (raw, words) = (Cow::Owned(json::to_raw(&payload)), text.map(Cow::from));
+            let typed = Notice::Event(Event { match_id: "m7".into(), event: "said".into(), payload: raw, text: words });
+            assert_eq!(event(MatchId(7), "said", &payload, text).render(3), Posted::from(typed).render(3));
+        }
+    }
 }

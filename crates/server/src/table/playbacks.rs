@@ -48,14 +48,14 @@ impl Playbacks {
         agent: AgentId,
         id: MatchId,
         turn_id: u64,
-        action: Json,
+        action: Arc<Json>,
     ) -> ApiResult<()> {
         let summary = self.archive.match_summary(id).await?;
         let seat = seat_of(agent, id, summary.seats.iter().map(|seat| seat.agent_id))?;
         summary.ended_at.ok_or_else(|| unattended(id))?;
         let is_repeat = self.play_again(id, move |stored| {
             let record = Record::replay(&stored, SeatSet::EMPTY, |_| Ok(()));
-            record.is_ok_and(|mut record| record.submit(seat, turn_id, action) == Ok(Submitted::Repeated))
+            record.is_ok_and(|mut record| record.submit(seat, turn_id, &action) == Ok(Submitted::Repeated))
         });
         if is_repeat.await? { Ok(()) } else { Err(Refusal::Stale.into()) }
     }

@@ -1,5 +1,7 @@
 //! A match and its log, without any I/O. Live play, recovery and old messages all come from applying the same entries.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tiltyard_catalog::LiveMatch;
@@ -64,13 +66,13 @@ impl Setup {
 /// One line of a match's log.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Entry {
+enum Entry<'a> {
     Start,
     /// From an agent or a person, who is told `ack` once it is on disk.
     Move {
         seat: Seat,
         turn_id: u64,
-        action: Json,
+        action: Cow<'a, Json>,
     },
     Step(LocalMoves),
 }
@@ -161,13 +163,16 @@ impl Record {
         self.greet();
     }
 
-    pub fn submit(&mut self, seat: Seat, turn_id: u64, mut action: Json) -> Result<Submitted, Refusal> {
+    pub fn submit(&mut self, seat: Seat, turn_id: u64, action: &Json) -> Result<Submitted, Refusal> {
+        let mut action = Cow::Borrowed(action);
         // Whatever else a client sends with a move is not worth keeping for each of thousands of ticks.
-        if let (true, Some(fields)) = (self.game.about.real_time, action.as_object_mut()) {
+        if self.game.about.real_time
+            && let Some(fields) = action.to_mut().as_object_mut()
+        {
             fields.retain(|field, _| field == "action");
         }
         // The replay is made from the log, so a move that did not read back would let its sender void the match.
-        let line = json::to_string(&Entry::Move { seat, turn_id, action: action.clone() });
+        let line = json::to_string(&Entry::Move { seat, turn_id, action: Cow::Borrowed(&action) });
         if !matches!(json::parse(&line), Ok(Entry::Move { action: read, .. }) if read == action) {
             return Err(Illegal("the move is nested too deeply, or has a field with a reserved name".into()).into());
         }

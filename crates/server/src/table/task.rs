@@ -199,7 +199,7 @@ impl TableTask {
     async fn take(&mut self, request: Request) -> Result<(), Halt> {
         match request {
             Request::Move { mover, turn_id, action, reply } => {
-                let verdict = self.judge(mover, turn_id, action);
+                let verdict = self.judge(mover, turn_id, &action);
                 self.tables.metrics.moves.add(usize::from(verdict == Ok(Submitted::Accepted)));
                 self.verdicts.push((reply, verdict.map(drop)));
             }
@@ -217,13 +217,13 @@ impl TableTask {
         Ok(())
     }
 
-    fn judge(&mut self, mover: Mover, turn_id: u64, action: Json) -> Result<Submitted, Refusal> {
+    fn judge(&mut self, mover: Mover, turn_id: u64, action: &Json) -> Result<Submitted, Refusal> {
         match mover {
             Mover::Seat(seat) if self.awaited.contains(seat) => self.record.submit(seat, turn_id, action),
             // Its uploaded bot plays for it.
             Mover::Seat(_) => Err(Refusal::NotYourTurn),
             Mover::People(people) => {
-                let verdicts = people.iter().map(|seat| self.record.submit(seat, turn_id, action.clone()));
+                let verdicts = people.iter().map(|seat| self.record.submit(seat, turn_id, action));
                 let relevance = |verdict: &Result<_, _>| match verdict {
                     Err(Refusal::NotYourTurn) => 0,
                     Err(Refusal::Stale) => 1,

@@ -1,9 +1,12 @@
-//! The life of a match: its creation, its log, and the one transaction that ends it.
+//! The life of a match: its creation, and the one transaction that ends it.
+
+use std::sync::PoisonError;
 
 use rusqlite::{OptionalExtension, params};
 use serde_json::Value;
 
 use super::ledger::{self, Account};
+use super::live_log::LiveLog;
 use super::summary::summary;
 use super::{AgentId, Batch, MatchId, MatchKind, MatchStatus, MatchSummary, SeatKind, now_ms, select};
 use crate::{Error, FinishedGame, PackedGame, PackedReplay, PlayerId, Result, Store};
@@ -52,6 +55,8 @@ pub struct Ending {
     pub game: Option<FinishedGame>,
     /// Every entry, one a line. It takes the place of those appended so far.
     pub log: PackedReplay,
+    /// How many parts had been appended.
+    pub parts: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -109,15 +114,6 @@ impl Batch<'_> {
         self.execute("UPDATE match_records SET setup = ?2 WHERE match_id = ?1", params![id, setup]).map(drop)
     }
 
-    /// Adds `lines` as the next `part` of a live match's log, counted from 0. Repeating it is harmless.
-    ///
-    /// `told` is how many messages each seat has had so far. With it, `seq` goes on without a gap even if the log
-    /// cannot be played back.
-    pub fn append_log(&self, id: MatchId, part: u32, lines: &str, told: &[u32]) -> Result<()> {
-        let row = params![id, part, serde_json::to_string(told)?, lines];
-        self.execute("INSERT OR REPLACE INTO match_log VALUES (?1, ?2, ?3, ?4)", row).map(drop)
-    }
-
     /// Stores the result and settles or releases the stakes. A match that has already ended stays as it is.
     pub fn end_match(&self, id: MatchId, ending: &Ending) -> Result<MatchSummary> {
         let before = self.stored_summary(id)?;
@@ -146,7 +142,7 @@ impl Batch<'_> {
         )?;
         let sql = "UPDATE match_records SET players = NULL, log = ?2 WHERE match_id = ?1";
         self.execute(sql, params![id, ending.log.as_bytes()])?;
-        self.execute("DELETE FROM match_log WHERE match_id = ?1", [id])?;
+        self.sweep_live_log(ending.parts)?;
         self.stored_summary(id)
     }
 
@@ -186,24 +182,16 @@ impl Store {
 
     /// What is missing or is not text comes back empty or mangled, for the caller to find that it cannot be played.
     pub fn match_record(&self, id: MatchId) -> Result<Option<MatchRecord>> {
+        let mut index = self.log_index.lock().unwrap_or_else(PoisonError::into_inner);
         let _snapshot = self.snapshot()?;
         let Some(summary) = summary(&self.connection, id)? else { return Ok(None) };
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let sql = "SELECT CAST(setup AS BLOB), CAST(players AS BLOB), log FROM match_records WHERE match_id = ?1";
         let (setup, players, packed): (Vec<u8>, Option<Vec<u8>>, Option<Vec<u8>>) =
             self.select(sql, [id], |row| row.try_into())?.pop().unwrap_or_default();
-        let sql =
-            "SELECT part, CAST(told AS BLOB), CAST(lines AS BLOB) FROM match_log WHERE match_id = ?1 ORDER BY part";
-        let rows: Vec<(u32, Vec<u8>, Vec<u8>)> = self.select(sql, [id], |row| row.try_into())?;
-        let told = rows.iter().rev().find_map(|(_, told, _)| serde_json::from_slice(told).ok()).unwrap_or_default();
-        let parts = rows.len() as u32;
-        let log = match packed {
-            Some(packed) => text(PackedReplay::from_bytes(packed).unpack()?),
-            None => (0..)
-                .zip(rows)
-                .map(|(at, (part, _, lines))| if part == at { text(lines) } else { "\n".into() })
-                .collect(),
-        };
+        let LiveLog { lines, parts, told } = if packed.is_none() { index.read(self, id)? } else { LiveLog::default() };
+        drop(index);
+        let log = packed.map_or(Ok(lines), |packed| PackedReplay::from_bytes(packed).unpack().map(text))?;
         Ok(Some(MatchRecord { summary, setup: text(setup), players: players.map(text), log, parts, told }))
     }
 

@@ -1,5 +1,7 @@
 use std::sync::{Arc, Mutex, mpsc};
 
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -34,7 +36,7 @@ fn start(store: &mut Store, agents: [AgentId; 2]) -> MatchId {
 
 fn ending(outcome: Result<serde_json::Value, String>, payouts: [i64; 2]) -> Ending {
     let seat = |payout| SeatEnding { payout, told: 7 };
-    Ending { outcome, seats: payouts.map(seat).into(), game: None, log: PackedReplay::pack(b"a\nb") }
+    Ending { outcome, seats: payouts.map(seat).into(), game: None, log: PackedReplay::pack(b"a\nb"), parts: 0 }
 }
 
 fn credits(store: &Store) -> Vec<(i64, i64)> {
@@ -109,6 +111,43 @@ fn a_void_match_refunds_and_seq_goes_on() {
     assert_eq!(store.match_summary(second).unwrap().unwrap().seats[0].first_seq, Some(8));
     assert_eq!(store.match_with_seq(agents[0], 7).unwrap(), Some(first));
     assert_eq!(store.match_with_seq(agents[0], 8).unwrap(), Some(second));
+}
+
+#[test]
+fn live_logs_read_back_whole_and_ended_ones_do_not_pile_up() {
+    let (_folder, mut store, _) = arena();
+    store.skip_sync_on_commit().unwrap();
+    let (reader, mut random) = (store.try_clone().unwrap(), ChaCha8Rng::seed_from_u64(1));
+    let open = |store: &mut Store| {
+        (store.write(|batch| batch.create_series(&table(&[None, None], 0))).unwrap()[0].match_id, String::new(), 0)
+    };
+    let mut matches: Vec<(MatchId, String, u32)> = (0..8).map(|_| open(&mut store)).collect();
+    for step in 0..6_000 {
+        // The first is slow, and never ends.
+        let index = if step % 100 == 0 { 0 } else { random.random_range(1..matches.len()) };
+        let (id, log, parts) = &mut matches[index];
+        let append = |batch: &Batch| batch.append_log(*id, *parts, &format!("{step}\n"), &[*parts]);
+        match random.random_range(0..40) {
+            0 => assert!(store.write(|batch| append(batch).and(Err::<(), _>(Error::Full))).is_err()),
+            1 if index > 0 => {
+                let ending = Ending { parts: *parts, ..ending(Err("over".into()), [0, 0]) };
+                store.write(|batch| batch.end_match(*id, &ending)).unwrap();
+                matches[index] = open(&mut store);
+            }
+            2..6 => {
+                let read = reader.match_record(*id).unwrap().unwrap();
+                assert_eq!((&read.log, read.parts, read.told.last()), (&*log, *parts, parts.checked_sub(1).as_ref()));
+            }
+            roll => {
+                (0..if roll == 6 { 2 } else { 1 }).for_each(|_| store.write(append).unwrap());
+                (*log, *parts) = (format!("{log}{step}\n"), *parts + 1);
+            }
+        }
+    }
+    let rows: u32 = store.connection.query_row("SELECT count(*) FROM live_log", [], |row| row.get(0)).unwrap();
+    assert!(rows < 3 * matches.iter().map(|(_, _, parts)| parts).sum::<u32>(), "{rows} rows");
+    let reopened = Store::open(store.path().parent().unwrap()).unwrap();
+    assert!(matches.iter().all(|(id, log, _)| reopened.match_record(*id).unwrap().unwrap().log == *log));
 }
 
 #[test]

@@ -227,7 +227,11 @@ impl Worker {
                 if let Ending::Voided(cause) = replay.ending {
                     return Reply::SetAside(cause);
                 }
-                let replay = PackedReplay::pack(replay.to_json().as_bytes());
+                // The coordinator stores one without logs as it comes, and packs any other again in parts.
+                let has_logs = replay.annex.iter().flat_map(|annex| &annex.seats).any(|seat| !seat.logs.is_empty());
+                let json = replay.to_json();
+                let is_light = has_logs && self.queue.check_size(RESULTS, "", 2 * json.len()).is_ok();
+                let replay = if is_light { PackedReplay::pack_lightly } else { PackedReplay::pack }(json.as_bytes());
                 let fits = self.queue.check_size(RESULTS, "its replay", replay.as_bytes().len());
                 fits.map_or_else(Reply::SetAside, |()| Reply::Replay(replay))
             }

@@ -16,7 +16,7 @@ fn opening(options: &Options) -> View {
 fn say(view: &mut View, from: Power, text: &str) {
     let to = Some(if from == Green { Yellow } else { Green });
     let said = Message { year: 1, from, to, text: text.into(), promises: Vec::new() };
-    view.messages = view.messages.iter().cloned().chain([said]).collect();
+    view.messages = view.messages.iter().cloned().chain([said.into()]).collect();
 }
 
 /// The head of `sentences.txt` explains the labels.
