@@ -41,7 +41,8 @@ pub struct Choice<G: Game> {
 /// It can neither close its quotes nor start a line of its own. `<` becomes `‹`, because local servers read
 /// `<|im_end|>` and its kin in a prompt as the end of a message.
 pub fn quote(text: &str, max_bytes: usize) -> String {
-    let mut quoted = String::from('"');
+    let mut quoted = String::with_capacity(text.len().min(max_bytes) + 2);
+    quoted.push('"');
     for character in text.chars() {
         let before = quoted.len();
         match character {

@@ -11,6 +11,8 @@ mod table;
 use std::time::{Duration, Instant};
 
 use stand_in::{FORMATS, Reply, Request, StandIn};
+// As in the binary.
+use tiltyard_allocator as _;
 use tiltyard_game::{Notes, Player, SeatSet};
 use tiltyard_llm::{Models, Settings};
 

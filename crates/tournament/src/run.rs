@@ -1,6 +1,6 @@
 //! Gives each of a scheduler's fixtures its game: from the store where it can, and from an executor where it must.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +15,7 @@ use crate::definition::Definition;
 use crate::executor::{Delivery, Executor, Fate};
 use crate::local::Threads;
 use crate::nats::{Coordinator, Server};
+use crate::schedule::Precedence;
 use crate::scheduler::{BATCH, Scheduler};
 use crate::spec::{self, TournamentSpec};
 
@@ -117,6 +118,7 @@ pub(crate) fn run(
         tournament,
         token,
         unplayed: BTreeMap::new(),
+        unsent: BTreeSet::new(),
         loaded: 0,
         found: 0,
         is_over: false,
@@ -156,6 +158,8 @@ struct Runner<'a, 'b> {
     token: String,
     /// The fixtures before position `loaded` that have no result yet.
     unplayed: BTreeMap<u32, Fixture>,
+    /// The positions of those that the executor has not had, in the order that it is to get them.
+    unsent: BTreeSet<(Precedence, u32)>,
     loaded: u32,
     /// How many fixtures have had their games from the store.
     found: u32,
@@ -193,13 +197,20 @@ impl Runner<'_, '_> {
                 .collect::<Result<Vec<_>, _>>()
         })?;
         let mut reused = reused.into_iter();
+        // Where games are paid for, a run that is cut short should have finished the pairs that it began.
+        let may_reorder = self.spec.entrants.iter().all(Entrant::is_self_contained);
         for (fixture, result) in stored {
             match result.or_else(|| reused.next().flatten()) {
                 Some(result) => {
                     self.found += 1;
                     self.tell_scheduler(&fixture, Some(&result));
                 }
-                None => drop(self.unplayed.insert(fixture.position, fixture)),
+                None => {
+                    let precedence =
+                        if may_reorder { self.scheduler.precedence(&fixture) } else { Precedence::default() };
+                    self.unsent.insert((precedence, fixture.position));
+                    self.unplayed.insert(fixture.position, fixture);
+                }
             }
         }
         Ok(true)
@@ -219,24 +230,27 @@ impl Runner<'_, '_> {
     }
 
     fn play(&mut self, executor: &mut dyn Executor<FinishedGame>) -> Result<(), Error> {
-        let (mut first_unsent, mut under_way) = (0, 0);
+        let mut under_way = HashSet::new();
         while !self.has_ended() {
             self.report_progress();
             while self.run.stopped.is_none()
                 && executor.has_room()
-                && let Some((&position, fixture)) = self.unplayed.range(first_unsent..).next()
+                && let Some((_, position)) = self.unsent.pop_first()
             {
-                executor.submit(position, self.spec.game_spec(fixture))?;
-                (first_unsent, under_way) = (position + 1, under_way + 1);
+                // A game that an earlier run sent may have come back already.
+                if let Some(fixture) = self.unplayed.get(&position) {
+                    executor.submit(position, self.spec.game_spec(fixture))?;
+                    under_way.insert(position);
+                }
             }
-            if under_way == 0 && (self.run.stopped.is_some() || self.unplayed.is_empty()) {
+            if under_way.is_empty() && (self.run.stopped.is_some() || self.unplayed.is_empty()) {
                 break;
             }
             let delivery =
                 executor.next(PATIENCE, &|position| Some(self.spec.game_spec(self.unplayed.get(&position)?)));
             // The same signal may have reached a player's process, so a game that ends now is not to be trusted.
             if let Some(delivery) = delivery.filter(|_| !self.context.host.is_stopped()) {
-                under_way -= u32::from(delivery.position < first_unsent);
+                under_way.remove(&delivery.position);
                 self.record(delivery)?;
                 self.load_enough()?;
             }

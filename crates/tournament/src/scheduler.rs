@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use tiltyard_store::{Fixture, GameResult};
 
-use crate::schedule::Schedule;
+use crate::schedule::{Precedence, Schedule};
 
 /// Few enough that storing them never locks the store for long.
 pub(crate) const BATCH: u32 = 2_048;
@@ -17,6 +17,11 @@ pub(crate) trait Scheduler {
 
     /// The next fixtures, numbered from `position` on. There are none if it is done, or must hear more first.
     fn plan(&self, position: u32) -> Vec<Fixture>;
+
+    /// Of the fixtures that wait, the least is played first. By default they go by position.
+    fn precedence(&self, _: &Fixture) -> Precedence {
+        Precedence::default()
+    }
 }
 
 /// The first `games` of a schedule, whatever their results.
@@ -41,5 +46,9 @@ impl Scheduler for FixedSchedule {
 
     fn plan(&self, position: u32) -> Vec<Fixture> {
         (position..self.games).take(BATCH as usize).map(|position| self.schedule.fixture(position)).collect()
+    }
+
+    fn precedence(&self, fixture: &Fixture) -> Precedence {
+        self.schedule.precedence(fixture)
     }
 }

@@ -144,5 +144,6 @@ fn plain(text: &str) -> String {
 /// Where the last of `phrases` stands in `text`.
 fn last(text: &str, phrases: &[&str]) -> Option<usize> {
     let text = plain(text);
-    phrases.iter().filter_map(|phrase| text.rfind(&format!(" {phrase} "))).max()
+    let fitting = phrases.iter().filter(|phrase| phrase.len() < text.len());
+    fitting.filter_map(|phrase| text.rfind(&format!(" {phrase} "))).max()
 }

@@ -3,6 +3,9 @@
 use crate::{Message, Pledge, Power, Verdict, View};
 
 pub(super) fn section(view: &View) -> Option<String> {
+    if !view.has_promises() {
+        return None;
+    }
     let of_year = |year: u32| {
         let messages = view.messages().iter().filter(move |message| message.year == year);
         let mut lines: Vec<String> = Vec::new();

@@ -30,6 +30,20 @@ enum Design {
     Units(Vec<Vec<Vec<usize>>>),
 }
 
+/// Two groups of this many bots fit among the processes that the sandbox keeps.
+const GROUP: usize = 6;
+
+/// An order of play that keeps bots' processes in use, since a new one costs more than a game. In each round, one group
+/// of entrants meets another, and games that run together have different players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Precedence {
+    round: usize,
+    groups: [usize; 2],
+    /// How far along its own group an entrant's opponent is.
+    shift: usize,
+    is_return_game: bool,
+}
+
 /// In a comparison, the numbers of the two versions. The field follows them.
 pub(crate) const NEW: usize = 0;
 pub(crate) const OLD: usize = 1;
@@ -141,6 +155,15 @@ impl Schedule {
             Design::Units(units) => (units[index][game].clone(), self.seed_for(unit, &[])),
         };
         Fixture { position, unit: unit as u32, seed, sides }
+    }
+
+    pub(crate) fn precedence(&self, fixture: &Fixture) -> Precedence {
+        let (Design::Pairs(pairings), &[home, away]) = (&self.design, &fixture.sides[..]) else {
+            return Precedence::default();
+        };
+        let (a, b) = (home.min(away), home.max(away));
+        let round = fixture.unit as usize / pairings.len();
+        Precedence { round, groups: [a / GROUP, b / GROUP], shift: (b - a) % GROUP, is_return_game: home > away }
     }
 
     fn seed_for(&self, count: usize, entrants: &[usize]) -> u64 {

@@ -113,3 +113,21 @@ fn a_field_changes_its_seats_from_round_to_round() {
     let games = fixtures(&Schedule::against_field(names("noabcd"), 1, 6, 5));
     assert_eq!(counts(games.iter().map(|game| &game.sides)).len(), 2 * 120);
 }
+
+#[test]
+fn a_large_round_robin_is_played_round_by_round_and_seldom_changes_its_bots() {
+    const KEPT_PROCESSES: usize = 14;
+    let schedule = Schedule::pairs((0..40).map(|number| format!("bot {number}")).collect(), 1, 2, |_| true);
+    let mut fixtures: Vec<_> = (0..schedule.games() as u32).map(|position| schedule.fixture(position)).collect();
+    fixtures.sort_by_key(|fixture| schedule.precedence(fixture));
+    assert!(fixtures.is_sorted_by_key(|fixture| fixture.unit as usize / schedule.units_per_round()));
+
+    let (mut kept, mut started) = (Vec::new(), 0);
+    for &entrant in fixtures.iter().flat_map(|fixture| &fixture.sides) {
+        started += usize::from(!kept.contains(&entrant));
+        kept.retain(|&other| other != entrant);
+        kept.insert(0, entrant);
+        kept.truncate(KEPT_PROCESSES);
+    }
+    assert!(started < fixtures.len() / 8, "{started} processes for {} games", fixtures.len());
+}

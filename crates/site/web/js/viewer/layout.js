@@ -4,6 +4,7 @@ import { fill, h, onChange } from '../ui/dom.js';
 import { iconButton } from '../ui/parts.js';
 import { tabs } from '../ui/tabs.js';
 import { attachTooltip } from '../ui/tooltip.js';
+import { afterFirstFrame } from './first-frame.js';
 import { createZoom } from './zoom.js';
 
 /** @import { View } from '../types.js' */
@@ -33,7 +34,7 @@ export function createLayout(game, view, parts, signal) {
   const column = h('div', { class: 'side-column' });
   const fillColumn = () => fill(column, parts.top, view.aside, panels);
   // Laying out the column takes longer than the board does, so it can wait until that has been drawn.
-  if (parts.isBoardFirst) requestAnimationFrame(() => setTimeout(fillColumn));
+  if (parts.isBoardFirst) afterFirstFrame(fillColumn);
   else fillColumn();
   const side = h('div', { class: 'side' }, column);
   const ratio = view.board.style.getPropertyValue('--ratio');

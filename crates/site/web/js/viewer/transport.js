@@ -6,6 +6,7 @@ import { onShortcut } from '../ui/keys.js';
 import { copy, iconButton, menu } from '../ui/parts.js';
 import { readdress } from '../ui/storage.js';
 import { eventsAt } from './events.js';
+import { afterFirstFrame } from './first-frame.js';
 
 /** @import { EventStyle } from '../types.js' */
 /** @import { createPlayhead } from './playhead.js' */
@@ -25,6 +26,7 @@ export function createTransport(playhead, { last, moments, nameOf, hasAddress })
   const toggle = h('button', { type: 'button', class: 'button primary play', onclick: playhead.toggle });
   const range = h('input', { type: 'range', min: 0, max: last, value: 0, 'aria-label': 'Position in the game' });
   range.addEventListener('input', () => playhead.seek(range.valueAsNumber));
+  afterFirstFrame(() => range.before(marks(moments, last, playhead.seek)));
   const position = h('span', { class: 'position' });
   const speeds = SPEEDS.map((speed) => /** @type {[number, string]} */ ([speed, `${speed}×`]));
   const element = h(
@@ -35,7 +37,7 @@ export function createTransport(playhead, { last, moments, nameOf, hasAddress })
     toggle,
     iconButton('forward', 'Step forward (→)', by(1)),
     iconButton('next', 'Next event (Shift+→)', toLater),
-    h('div', { class: 'scrubber' }, marks(moments, last, playhead.seek), range),
+    h('div', { class: 'scrubber' }, range),
     position,
     menu('Speed', speeds, 1, playhead.setSpeed),
     hasAddress && iconButton('link', 'Copy a link to this moment', () => shareMoment(playhead.step())),
