@@ -21,7 +21,7 @@ fn a_backup_migrates_nothing_and_a_migration_keeps_a_copy() {
     yard.run("backup copy.db").ok();
     assert_eq!(["copy.db", "data/tiltyard.db"].map(|file| schema_of(&yard, file)), [2, 2]);
     assert_says(&yard.run("history").stderr, &["tiltyard-schema-2.db"]);
-    assert_eq!(["data/tiltyard-schema-2.db", "data/tiltyard.db"].map(|file| schema_of(&yard, file)), [2, 5]);
+    assert_eq!(["data/tiltyard-schema-2.db", "data/tiltyard.db"].map(|file| schema_of(&yard, file)), [2, 6]);
 }
 
 #[test]

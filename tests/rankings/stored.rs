@@ -39,7 +39,7 @@ fn schema_2() {
 
 #[test]
 fn faults_and_repeats_in_schema_2_are_rated_as_in_schema_3() {
-    for sample in ["schema-2-troubled.db", "schema-3.db", "schema-4.db", "schema-5.db"] {
+    for sample in ["schema-2-troubled.db", "schema-3.db", "schema-4.db", "schema-5.db", "schema-6.db"] {
         let yard = Yard::new();
         yard.write("data/tiltyard.db", fs::read(data(&format!("stores/{sample}"))).unwrap());
         let output = yard.run("history show 1 --json").json();

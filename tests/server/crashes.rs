@@ -266,6 +266,18 @@ async fn what_the_first_release_left_in_progress_goes_on() {
 }
 
 #[tokio::test]
+async fn what_a_store_of_schema_6_has_in_progress_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/stores/schema-6.db");
+    std::fs::copy(sample, folder.path().join("tiltyard.db")).unwrap();
+    let server = Server::start_in(folder, &[]);
+
+    let mut agents = ["key-left", "key-right"].map(|key| Agent::new(server.api.with_key(key), "", Transport::Poll));
+    finish(&mut agents, passive).await;
+    assert_eq!(server.verify_replay("m3").await["steps"], json!(["ud", "ud", "ss"]));
+}
+
+#[tokio::test]
 async fn a_table_that_was_stored_without_its_map_goes_on_with_the_old_ring() {
     let mut server = Server::start(&[]);
     let table = json!({"game": "diplomacy", "options": {"map": "old-ring", "years": 2, "negotiation_rounds": 0}});

@@ -20,6 +20,17 @@ async fn rules_and_protocol_are_markdown_for_agents_and_html_for_browsers() {
 }
 
 #[tokio::test]
+async fn a_matchs_page_names_what_its_viewer_needs_once_there_is_a_replay() {
+    let server = Server::start(&[]);
+    let (mut agents, id) = seat(server.agents(2, 0).await, json!({"game": "ctf", "options": {"max_ticks": 1}})).await;
+    let page = async || server.api.get(&format!("/matches/{id}")).await.1;
+    let preload = format!(r#"rel="preload" href="/api/site/replays/{id}/timeline""#);
+    assert!(!text(&page().await).contains(&preload));
+    finish(&mut agents, passive).await;
+    assert!(text(&page().await).contains(&preload));
+}
+
+#[tokio::test]
 async fn every_route_and_error_code_in_the_openapi_document_is_real() {
     let server = Server::start(&[]);
     let (openapi, protocol) = (server.api.get("/openapi.json").await.1, server.api.get("/protocol").await.1);

@@ -2,6 +2,7 @@
 //!
 //! It knows the forms that `web/js` keeps to: `import { a, b } from './x.js';` and `export` before a declaration,
 //! each at the start of a line, and `await import('./x.js')`. A test links every module, so any other form fails there.
+//! It goes line by line, so no template literal may span lines.
 //! A module runs when it is first imported, so a page pays only for those that it uses.
 
 use std::fmt::Write;
@@ -52,7 +53,7 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
     /// The module as a function's body, and the names that it exports.
     fn rewrite<'a>(&mut self, path: &str, source: &'a str) -> Result<(String, Vec<&'a str>), LinkError> {
         let (mut body, mut exports) = (String::new(), Vec::new());
-        let mut lines = source.lines();
+        let mut lines = lines_of_code(source);
         while let Some(line) = lines.next() {
             let unsupported = || LinkError::Unsupported(path.into(), line.into());
             if line.starts_with("import ") {
@@ -73,11 +74,24 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
                 exports.push(declared_name(declaration).ok_or_else(unsupported)?);
                 let _ = writeln!(body, "{declaration}");
             } else {
-                let _ = writeln!(body, "{line}");
+                let _ = writeln!(body, "{}", line.trim_start());
             }
         }
         Ok((body, exports))
     }
+}
+
+/// Comments that start a line are a quarter of the source, and a browser would wait to fetch and parse them.
+fn lines_of_code(source: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_comment = false;
+    let code = source.lines().filter_map(move |line| {
+        if !is_in_comment && !line.trim_start().starts_with("/*") {
+            return Some(line).filter(|line| !line.trim_start().starts_with("//"));
+        }
+        is_in_comment = !line.contains("*/");
+        line.split_once("*/").map(|(_, after)| after)
+    });
+    code.filter(|line| !line.is_empty())
 }
 
 fn parse_import(statement: &str) -> Option<(&str, &str)> {
@@ -124,6 +138,13 @@ mod tests {
             modules['main.js'] = () => {\nconst {  A,} = $load('a.js');\nlater(async () => ($load('ui/b.js')).b(A));\n\
             return {  };\n};\n$load('main.js');\n";
         assert_eq!(script.unwrap(), format!("{PREAMBLE}{expected}"));
+    }
+
+    #[test]
+    fn comments_are_left_out_and_the_code_beside_them_stays() {
+        let source = "// a\n\n/**\n * export default\n */\nf('//'); // b\n  /** @type {T} */ (g)();\n  /** c */\n";
+        let expected = "modules['a.js'] = () => {\nf('//'); // b\n(g)();\nreturn {  };\n};\n$load('a.js');\n";
+        assert_eq!(link_files(&[("a.js", source)]).unwrap(), format!("{PREAMBLE}{expected}"));
     }
 
     #[test]

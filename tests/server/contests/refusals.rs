@@ -16,6 +16,7 @@ async fn a_contest_that_cannot_be_played_is_not_created() {
         (json!({"house": ["nobody"]}), "bad_message", "squad"),
         (json!({"options": {"years": 3}}), "bad_message", "no option `years`"),
         (json!({"options": {"size": 9}}), "bad_message", "size"),
+        (json!({"options": {"max_ticks": 10_001}}), "bad_message", "`max_ticks` is at most 10000"),
         (json!({"options": {"rules": "ctf-9"}}), "bad_message", "ctf-9"),
         (json!({"closes_at": "2020-01-01T00:00:00Z"}), "bad_message", "has passed"),
         (json!({"closes_at": "2999-01-01 17:00"}), "bad_message", "offset"),

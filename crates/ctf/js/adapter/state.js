@@ -38,12 +38,32 @@ const USUAL_FIELD = {
   width: 33,
   height: 21,
   westZone() {
-    const home = listOf({ x: 2, y: 9 }, { x: 3, y: 9 }, { x: 4, y: 9 }, { x: 2, y: 10 }, { x: 3, y: 10 }, { x: 4, y: 10 }, { x: 2, y: 11 }, { x: 3, y: 11 }, { x: 4, y: 11 });
+    const home = listOf(
+      { x: 2, y: 9 },
+      { x: 3, y: 9 },
+      { x: 4, y: 9 },
+      { x: 2, y: 10 },
+      { x: 3, y: 10 },
+      { x: 4, y: 10 },
+      { x: 2, y: 11 },
+      { x: 3, y: 11 },
+      { x: 4, y: 11 },
+    );
     const jail = listOf({ x: 1, y: 1 }, { x: 2, y: 1 }, { x: 1, y: 2 }, { x: 2, y: 2 });
     return { home, jail, half: 'x<16' };
   },
   eastZone() {
-    const home = listOf({ x: 30, y: 11 }, { x: 29, y: 11 }, { x: 28, y: 11 }, { x: 30, y: 10 }, { x: 29, y: 10 }, { x: 28, y: 10 }, { x: 30, y: 9 }, { x: 29, y: 9 }, { x: 28, y: 9 });
+    const home = listOf(
+      { x: 30, y: 11 },
+      { x: 29, y: 11 },
+      { x: 28, y: 11 },
+      { x: 30, y: 10 },
+      { x: 29, y: 10 },
+      { x: 28, y: 10 },
+      { x: 30, y: 9 },
+      { x: 29, y: 9 },
+      { x: 28, y: 9 },
+    );
     const jail = listOf({ x: 31, y: 19 }, { x: 30, y: 19 }, { x: 31, y: 18 }, { x: 30, y: 18 });
     return { home, jail, half: 'x>16' };
   },
@@ -54,7 +74,17 @@ function zoneBuilder({ home: homeCells, jail: jailCells, half }) {
   const [{ x: x0, y: y0 }, , , , { x: x1, y: y1 }, , , , { x: x2, y: y2 }] = homeCells;
   const [{ x: x3, y: y3 }, , , { x: x4, y: y4 }] = jailCells;
   return () => {
-    const home = listOf({ x: x0, y: y0 }, { x: x1, y: y0 }, { x: x2, y: y0 }, { x: x0, y: y1 }, { x: x1, y: y1 }, { x: x2, y: y1 }, { x: x0, y: y2 }, { x: x1, y: y2 }, { x: x2, y: y2 });
+    const home = listOf(
+      { x: x0, y: y0 },
+      { x: x1, y: y0 },
+      { x: x2, y: y0 },
+      { x: x0, y: y1 },
+      { x: x1, y: y1 },
+      { x: x2, y: y1 },
+      { x: x0, y: y2 },
+      { x: x1, y: y2 },
+      { x: x2, y: y2 },
+    );
     const jail = listOf({ x: x3, y: y3 }, { x: x4, y: y3 }, { x: x3, y: y4 }, { x: x4, y: y4 });
     return { home, jail, half };
   };

@@ -3,5 +3,6 @@
  * @param {() => void} build
  */
 export function afterFirstFrame(build) {
-  requestAnimationFrame(() => setTimeout(build));
+  // The first frame is on the screen only once the second begins, and until then it needs the cores.
+  requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(build)));
 }
