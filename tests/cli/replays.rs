@@ -29,6 +29,21 @@ fn every_released_format_still_verifies() {
 }
 
 #[test]
+fn the_usual_field_and_its_neighbours_reach_a_bot_as_the_rules_have_them() {
+    let yard = played();
+    for field in ["", "--height 19", "--width 35"] {
+        yard.run(&format!(
+            "match ctf --west diarist.js --east still --size 4 {field} --max-ticks 2 --replay game.json"
+        ))
+        .ok();
+        let replay: Value = serde_json::from_str(&yard.read("game.json")).unwrap();
+        let logs = replay["annex"]["seats"][0]["logs"].as_array().unwrap().iter().filter(|log| log["step"] == 1);
+        let logged: String = logs.map(|log| log["text"].as_str().unwrap()).collect();
+        assert_eq!(yard.run("replay state game.json --at 1 --seat w1").ok().trim_end(), logged, "{field}");
+    }
+}
+
+#[test]
 fn state_prints_exactly_what_the_seat_was_given() {
     let yard = played();
     let replay: Value = serde_json::from_str(&yard.read("game.json")).unwrap();

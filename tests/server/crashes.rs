@@ -273,6 +273,9 @@ async fn what_a_store_of_schema_6_has_in_progress_goes_on() {
     let server = Server::start_in(folder, &[]);
 
     let mut agents = ["key-left", "key-right"].map(|key| Agent::new(server.api.with_key(key), "", Transport::Poll));
+    for agent in &mut agents {
+        assert_eq!(agent.until("match_end").await["match_id"], "m2");
+    }
     finish(&mut agents, passive).await;
     assert_eq!(server.verify_replay("m3").await["steps"], json!(["ud", "ud", "ss"]));
 }

@@ -31,7 +31,7 @@ pub(crate) const MESSAGES_PER_SECOND: u32 = 50;
 pub(crate) const MESSAGE_BURST: u32 = 200;
 /// How many messages in a row a socket may send over its rate before it is closed.
 pub(crate) const REFUSALS_BEFORE_CLOSING: u32 = 2_000;
-/// From one address beyond this machine, not counting the play of known agents.
+/// From one address, not counting the play of known agents. Loopback has none unless a proxy may stand there.
 pub(crate) const REQUESTS_PER_SECOND: u32 = 100;
 pub(crate) const REQUEST_BURST: u32 = 1_000;
 pub(crate) const CONNECTIONS_PER_ADDRESS: usize = 1_000;

@@ -16,7 +16,7 @@ pub(crate) enum LinkError {
     Missing(String),
     #[error("{0} imports itself by way of other modules")]
     Cycle(String),
-    #[error("{0} has a form of import or export that cannot be linked: {1}")]
+    #[error("{0} has a line that cannot be linked: {1}")]
     Unsupported(String, String),
 }
 
@@ -56,7 +56,9 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
         let mut lines = lines_of_code(source);
         while let Some(line) = lines.next() {
             let unsupported = || LinkError::Unsupported(path.into(), line.into());
-            if line.starts_with("import ") {
+            if line.matches('`').count() % 2 == 1 {
+                return Err(unsupported());
+            } else if line.starts_with("import ") {
                 let mut statement = line.to_owned();
                 while !statement.ends_with(';') {
                     statement += lines.next().ok_or_else(unsupported)?;
@@ -149,8 +151,13 @@ mod tests {
 
     #[test]
     fn what_would_change_meaning_is_refused() {
-        let forms =
-            ["import a from './a.js';", "import { a as b } from './a.js';", "export default 1;", "export let a;"];
+        let forms = [
+            "import a from './a.js';",
+            "import { a as b } from './a.js';",
+            "export default 1;",
+            "export let a;",
+            "f(`a",
+        ];
         for form in forms {
             assert_eq!(link_files(&[("a.js", form)]), Err(LinkError::Unsupported("a.js".into(), form.into())));
         }

@@ -21,7 +21,7 @@ impl PackedReplay {
         Self::pack_with(Compression::default(), json)
     }
 
-    /// In a third of the time and half as much room again, for what is soon unpacked and not kept.
+    /// Quicker and larger, for what is soon unpacked and not kept.
     pub fn pack_lightly(json: &[u8]) -> Self {
         Self::pack_with(Compression::fast(), json)
     }

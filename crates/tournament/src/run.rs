@@ -170,7 +170,8 @@ struct Runner<'a, 'b> {
 impl Runner<'_, '_> {
     /// Looks well ahead, so that workers never run dry, and the results that a killed run left are known for news.
     fn load_enough(&mut self) -> Result<(), Error> {
-        while !self.has_ended() && self.unplayed.len() < BATCH as usize / 2 && self.load_batch()? {
+        let enough = Precedence::span(self.spec.entrants.len()).max(BATCH as usize / 2);
+        while !self.has_ended() && self.unplayed.len() < enough && self.load_batch()? {
             self.report_progress();
         }
         Ok(())

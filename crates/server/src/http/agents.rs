@@ -64,7 +64,7 @@ pub(super) async fn leave(State(arena): Shared, Caller(agent): Caller, body: Bod
 
 pub(super) async fn make_move(State(arena): Shared, Caller(agent): Caller, body: Body) -> ApiResult<Json<Reply>> {
     let play = body
-        .and_then(|Json(message)| wire::read(&message))
+        .and_then(|Json(message)| wire::read_move(message))
         .map_err(|error| arena.accounts.unreadable(&agent, error))?;
     arena.tables.play(&agent, play).await.map(Json)
 }

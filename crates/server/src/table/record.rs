@@ -163,13 +163,12 @@ impl Record {
         self.greet();
     }
 
-    pub fn submit(&mut self, seat: Seat, turn_id: u64, action: &Json) -> Result<Submitted, Refusal> {
-        let mut action = Cow::Borrowed(action);
+    pub fn submit(&mut self, seat: Seat, turn_id: u64, sent: &Json) -> Result<Submitted, Refusal> {
+        let mut action = Cow::Borrowed(sent);
         // Whatever else a client sends with a move is not worth keeping for each of thousands of ticks.
-        if self.game.about.real_time
-            && let Some(fields) = action.to_mut().as_object_mut()
-        {
-            fields.retain(|field, _| field == "action");
+        if let (true, Some(fields)) = (self.game.about.real_time, sent.as_object()) {
+            action =
+                Cow::Owned(fields.get_key_value("action").map(|(name, it)| (name, it.clone())).into_iter().collect());
         }
         // The replay is made from the log, so a move that did not read back would let its sender void the match.
         let line = json::to_string(&Entry::Move { seat, turn_id, action: Cow::Borrowed(&action) });

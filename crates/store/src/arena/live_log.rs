@@ -22,7 +22,7 @@ impl Batch<'_> {
     }
 
     /// Goes round the table, deleting the rows of ended matches. It looks at two for each that has just been `freed`,
-    /// so they never come to much more than those in use.
+    /// so they never come to much more than the most that were in use.
     pub(super) fn sweep_live_log(&self, freed: u32) -> Result<()> {
         let from: i64 = self.connection.query_row("SELECT reached FROM live_log_sweep", [], |row| row.get(0))?;
         let sql = "SELECT (SELECT id FROM live_log WHERE id > ?1 ORDER BY id LIMIT 1 OFFSET ?2)";
@@ -39,11 +39,26 @@ impl Batch<'_> {
 }
 
 /// As the fields of [`MatchRecord`](super::MatchRecord).
-#[derive(Default)]
 pub(super) struct LiveLog {
     pub lines: String,
     pub parts: u32,
     pub told: Vec<u32>,
+}
+
+impl LiveLog {
+    pub fn read(store: &Store, rows: &[i64]) -> Result<Self> {
+        let mut parts = BTreeMap::<u32, (Vec<u8>, Vec<u8>)>::new();
+        for row in rows {
+            let sql = "SELECT part, CAST(told AS BLOB), CAST(lines AS BLOB) FROM live_log WHERE id = ?1";
+            parts.extend(store.select(sql, [row], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?);
+        }
+        let told = parts.values().rev().find_map(|(told, _)| serde_json::from_slice(told).ok()).unwrap_or_default();
+        let mut lines = String::new();
+        for (expected, (&part, (_, bytes))) in (0..).zip(&parts) {
+            lines += &if part == expected { String::from_utf8_lossy(bytes) } else { "\n".into() };
+        }
+        Ok(Self { lines, parts: parts.len() as u32, told })
+    }
 }
 
 /// Which rows are whose. Readers fill it in from what has been committed, so the writer has no part in it.
@@ -57,19 +72,9 @@ pub(crate) struct LogIndex {
 
 impl LogIndex {
     /// `store` must be in a snapshot that is no older than that of any earlier call.
-    pub(super) fn read(&mut self, store: &Store, id: MatchId) -> Result<LiveLog> {
+    pub(super) fn rows_of(&mut self, store: &Store, id: MatchId) -> Result<Vec<i64>> {
         self.catch_up(store)?;
-        let mut parts = BTreeMap::<u32, (Vec<u8>, Vec<u8>)>::new();
-        for row in self.rows.get(&id).into_iter().flatten() {
-            let sql = "SELECT part, CAST(told AS BLOB), CAST(lines AS BLOB) FROM live_log WHERE id = ?1";
-            parts.extend(store.select(sql, [row], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?);
-        }
-        let told = parts.values().rev().find_map(|(told, _)| serde_json::from_slice(told).ok()).unwrap_or_default();
-        let mut lines = String::new();
-        for (expected, (&part, (_, bytes))) in (0..).zip(&parts) {
-            lines += &if part == expected { String::from_utf8_lossy(bytes) } else { "\n".into() };
-        }
-        Ok(LiveLog { lines, parts: parts.len() as u32, told })
+        Ok(self.rows.get(&id).cloned().unwrap_or_default())
     }
 
     fn catch_up(&mut self, store: &Store) -> Result<()> {

@@ -182,15 +182,17 @@ impl Store {
 
     /// What is missing or is not text comes back empty or mangled, for the caller to find that it cannot be played.
     pub fn match_record(&self, id: MatchId) -> Result<Option<MatchRecord>> {
+        // Taken before the snapshot, so that the index sees snapshots in order.
         let mut index = self.log_index.lock().unwrap_or_else(PoisonError::into_inner);
         let _snapshot = self.snapshot()?;
         let Some(summary) = summary(&self.connection, id)? else { return Ok(None) };
+        let rows = if summary.ended_at.is_none() { index.rows_of(self, id)? } else { Vec::new() };
+        drop(index);
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let sql = "SELECT CAST(setup AS BLOB), CAST(players AS BLOB), log FROM match_records WHERE match_id = ?1";
         let (setup, players, packed): (Vec<u8>, Option<Vec<u8>>, Option<Vec<u8>>) =
             self.select(sql, [id], |row| row.try_into())?.pop().unwrap_or_default();
-        let LiveLog { lines, parts, told } = if packed.is_none() { index.read(self, id)? } else { LiveLog::default() };
-        drop(index);
+        let LiveLog { lines, parts, told } = LiveLog::read(self, &rows)?;
         let log = packed.map_or(Ok(lines), |packed| PackedReplay::from_bytes(packed).unpack().map(text))?;
         Ok(Some(MatchRecord { summary, setup: text(setup), players: players.map(text), log, parts, told }))
     }

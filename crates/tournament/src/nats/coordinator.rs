@@ -215,7 +215,11 @@ impl Session {
         let position = Ticket::of(&message.subject).map(|ticket| ticket.position);
         let delivery =
             position.and_then(|position| Some(Delivery { position, fate: self.judge(&unplayed(position)?, &message) }));
-        self.waiting_for.retain(|&awaited| Some(awaited) != position);
+        if let Some(position) = position {
+            self.waiting_for.remove(&position);
+            // If the run has yet to reach this game, its result is let go, and it has to be sent like any other.
+            self.inherited.remove(&position);
+        }
         self.delivered.push(message);
         delivery
     }

@@ -44,6 +44,13 @@ pub(crate) struct Precedence {
     is_return_game: bool,
 }
 
+impl Precedence {
+    /// How many fixtures in a row have to be known, to hold all of one group's games in a round.
+    pub(crate) fn span(entrants: usize) -> usize {
+        2 * GROUP * entrants
+    }
+}
+
 /// In a comparison, the numbers of the two versions. The field follows them.
 pub(crate) const NEW: usize = 0;
 pub(crate) const OLD: usize = 1;

@@ -120,6 +120,9 @@ fn a_large_round_robin_is_played_round_by_round_and_seldom_changes_its_bots() {
     let schedule = Schedule::pairs((0..40).map(|number| format!("bot {number}")).collect(), 1, 2, |_| true);
     let mut fixtures: Vec<_> = (0..schedule.games() as u32).map(|position| schedule.fixture(position)).collect();
     fixtures.sort_by_key(|fixture| schedule.precedence(fixture));
+    let is_in_sight =
+        |(played, fixture): (usize, &Fixture)| (fixture.position as usize) < played + Precedence::span(40);
+    assert!(fixtures.iter().enumerate().all(is_in_sight));
     assert!(fixtures.is_sorted_by_key(|fixture| fixture.unit as usize / schedule.units_per_round()));
 
     let (mut kept, mut started) = (Vec::new(), 0);

@@ -43,7 +43,7 @@ export function duration(ms) {
  * @param {string} text
  */
 export function asSentence(text) {
-  return capitalised(/[.!?]$/.test(text) ? text : `${text}.`).replace(/`([^`]*)`/g, '“$1”');
+  return capitalised(/[.!?]$/.test(text) ? text : `${text}.`).replace(/`(.*?)`/gs, '“$1”');
 }
 
 /** @param {string} text */
