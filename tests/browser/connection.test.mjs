@@ -34,8 +34,9 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
   const home = await newTab(page, cable.url);
   await home.locator('.live-card').waitFor();
   const witness = await visit(t, arena, new URL(page.url()).pathname);
+  const from = await xOf(witness);
   await page.keyboard.down('d');
-  await untilAt(witness, 'w1', 4);
+  while ((await xOf(witness)) === from) await witness.waitForTimeout(20);
 
   cable.cut();
   const cutAt = Date.now();
@@ -50,7 +51,7 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
   await Promise.all(notices.map((notice) => notice.waitFor({ state: 'detached' })));
   await untilTick(page, await tickOf(witness));
   await page.keyboard.down('a');
-  await untilAt(witness, 'w1', rested - 1);
+  while ((await xOf(witness)) >= rested) await witness.waitForTimeout(20);
   await stop(page);
 });
 

@@ -104,7 +104,8 @@ export interface View<Frame = PerGame> {
   /** Goes under the board. */
   legend: HTMLElement;
   /** Goes above the tabs. */
-  aside: HTMLElement;
+  /** Called once, and in a replay only after the board has been drawn. */
+  aside(): HTMLElement;
   tabs: Tab[];
   /** `glideMs` is how long the change may take to play: zero after a jump. */
   show(step: number, frame: Frame, glideMs: number): void;

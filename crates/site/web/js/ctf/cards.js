@@ -2,7 +2,6 @@ import { crest } from '../ui/crest.js';
 import { h, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { tightName } from '../ui/parts.js';
-import { afterFirstFrame } from '../viewer/first-frame.js';
 import { TEAM_NAMES, TEAMS } from './teams.js';
 
 /** @import { IconName } from '../ui/icons.js' */
@@ -26,23 +25,22 @@ const JAIL_TICKS = 40;
  * @param {(seat: number) => void} point Told whose card is under the pointer, or -1.
  */
 export function createCards(scene, agents, point) {
-  const element = h('div', { class: 'agents' });
   /** @type {ReturnType<typeof createCard>[]} */
   let cards = [];
   let latest = agents;
   const showLatest = () => {
     for (const [seat, card] of cards.entries()) card.show(latest[seat]);
   };
-  afterFirstFrame(() => {
-    cards = agents.map((agent, seat) => createCard(scene, agent, scene.names[seat], (on) => point(on ? seat : -1)));
-    for (const team of TEAMS) {
-      const own = cards.filter((_, seat) => agents[seat].team === team).map((card) => card.element);
-      element.append(h('ul', { class: 'agent-column', 'aria-label': `${TEAM_NAMES[team]}'s agents` }, own));
-    }
-    showLatest();
-  });
   return {
-    element,
+    build() {
+      cards = agents.map((agent, seat) => createCard(scene, agent, scene.names[seat], (on) => point(on ? seat : -1)));
+      const columns = TEAMS.map((team) => {
+        const own = cards.filter((_, seat) => agents[seat].team === team).map((card) => card.element);
+        return h('ul', { class: 'agent-column', 'aria-label': `${TEAM_NAMES[team]}'s agents` }, own);
+      });
+      showLatest();
+      return h('div', { class: 'agents' }, columns);
+    },
     /** @param {Frame} frame */
     show(frame) {
       latest = frame.agents;

@@ -47,7 +47,7 @@ export function createCtfView({ scene, events }, first, signal) {
     banner: scoreboard.element,
     board: field.element,
     legend: legend(scene),
-    aside: cards.element,
+    aside: cards.build,
     tabs: [],
     scene,
     ring: field.ring,

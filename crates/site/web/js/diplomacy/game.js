@@ -94,7 +94,7 @@ export function createDiplomacyView({ scene, events }, first) {
     banner: banner.element,
     board: map.element,
     legend: legend(scene),
-    aside: chart.element,
+    aside: () => chart.element,
     tabs: [
       { title: 'Messages', element: messages.element },
       { title: 'Orders', element: orders },

@@ -32,7 +32,7 @@ export function createLayout(game, view, parts, signal) {
     view.legend,
   );
   const column = h('div', { class: 'side-column' });
-  const fillColumn = () => fill(column, parts.top, view.aside, panels);
+  const fillColumn = () => fill(column, parts.top, view.aside(), panels);
   // Laying out the column takes longer than the board does, so it can wait until that has been drawn.
   if (parts.isBoardFirst) afterFirstFrame(fillColumn);
   else fillColumn();
