@@ -13,6 +13,16 @@ after(() => arena.close());
 const SETUP = '/play/ctf?west=@person&east=still&seed=1&speed=slow';
 const OFFLINE = { tolerated: /net::ERR_|WebSocket/ };
 const xOf = async (page) => Number.parseInt(await place(page, 'w1').textContent(), 10);
+const [WEST, EAST] = [-1, 1];
+
+/** As `untilAt`, for a cell that `w1` only passes, and may have left between two looks. */
+function untilReached(page, x, heading) {
+  const hasReached = ([x, heading]) => {
+    const [now, y] = document.querySelector('.agent[data-id=w1] .agent-place').textContent.split(', ').map(Number);
+    return y === 10 && (now - x) * heading >= 0;
+  };
+  return page.waitForFunction(hasReached, [x, heading]);
+}
 
 test('ten tabs stay live, and the last still steers and loads pages', async (t) => {
   const tabs = [await visit(t, arena, SETUP, { viewport: { width: 700, height: 560 } })];
@@ -34,9 +44,9 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
   const home = await newTab(page, cable.url);
   await home.locator('.live-card').waitFor();
   const witness = await visit(t, arena, new URL(page.url()).pathname);
-  const from = await xOf(witness);
+  await place(witness, 'w1').waitFor();
   await page.keyboard.down('d');
-  while ((await xOf(witness)) === from) await witness.waitForTimeout(20);
+  await untilReached(witness, 4, EAST);
 
   cable.cut();
   const cutAt = Date.now();
@@ -51,7 +61,7 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
   await Promise.all(notices.map((notice) => notice.waitFor({ state: 'detached' })));
   await untilTick(page, await tickOf(witness));
   await page.keyboard.down('a');
-  while ((await xOf(witness)) >= rested) await witness.waitForTimeout(20);
+  await untilReached(witness, rested - 1, WEST);
   await stop(page);
 });
 

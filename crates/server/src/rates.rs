@@ -19,7 +19,6 @@ pub(crate) struct Rates {
     requests: DefaultKeyedRateLimiter<IpAddr>,
     registrations: DefaultKeyedRateLimiter<IpAddr>,
     registrations_per_hour: NonZeroU32,
-    /// Whether loopback is this machine's own user. Behind a proxy it may be every visitor.
     spares_loopback: bool,
     metrics: Arc<Metrics>,
 }
@@ -39,7 +38,7 @@ impl Rates {
             requests: RateLimiter::keyed(per_second(limits::REQUESTS_PER_SECOND, limits::REQUEST_BURST)),
             registrations: RateLimiter::keyed(Quota::per_hour(registrations_per_hour)),
             registrations_per_hour,
-            spares_loopback: settings.public_hosts.is_empty(),
+            spares_loopback: !settings.may_be_proxied(),
             metrics,
         }
     }

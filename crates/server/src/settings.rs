@@ -60,7 +60,12 @@ impl Settings {
 
     /// Whether other machines can reach the server, directly or through a proxy.
     pub(crate) fn is_exposed(&self) -> bool {
-        !self.listens_on_loopback() || !self.public_hosts.is_empty()
+        !self.listens_on_loopback() || self.may_be_proxied()
+    }
+
+    /// Whether a connection from loopback may be a proxy's, and so any visitor's.
+    pub(crate) fn may_be_proxied(&self) -> bool {
+        !self.public_hosts.is_empty()
     }
 
     /// An address at which other devices can reach the server, if they can.

@@ -83,7 +83,7 @@ impl<R: Fn(&str) -> Option<String>> Linker<R> {
     }
 }
 
-/// Comments that start a line are a quarter of the source, and a browser would wait to fetch and parse them.
+/// Comments that start a line are a fifth of the source, and a browser would wait to fetch and parse them.
 fn lines_of_code(source: &str) -> impl Iterator<Item = &str> {
     let mut is_in_comment = false;
     let code = source.lines().filter_map(move |line| {

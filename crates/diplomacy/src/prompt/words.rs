@@ -2,13 +2,13 @@
 //!
 //! Powers go by colour and never by their players' names, so that a model cannot play by reputation.
 
+use std::sync::Arc;
+
 use super::promises;
 use crate::{
     Holdings, MAX_MESSAGE_CHARS, MAX_PROMISES, Map, Message, PROMISE_RULES, Phase, Power, RULES, Region, RegionSet,
     View,
 };
-
-use std::sync::Arc;
 
 use tiltyard_game::prompt::quote;
 use tiltyard_game::text::counted;

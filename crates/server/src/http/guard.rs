@@ -53,7 +53,7 @@ fn admit(arena: &Arena, request: &Request) -> ApiResult<Sender> {
     let headers = request.headers();
     check_site(&arena.settings, headers)?;
     let Peer(peer) = *request.extensions().get().ok_or_else(|| ApiError::internal("a request has no peer"))?;
-    let is_proxied = peer.is_loopback() && !arena.settings.public_hosts.is_empty();
+    let is_proxied = peer.is_loopback() && arena.settings.may_be_proxied();
     let sender = forwarded_for(headers).filter(|_| is_proxied).unwrap_or(peer);
     // Agents have a rate of their own, and a fast game must not use up that of their address.
     let is_play = matches!(request.uri().path(), "/api/move" | "/api/next" | "/api/play" | "/mcp");

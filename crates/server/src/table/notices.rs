@@ -9,8 +9,6 @@ use tiltyard_store::arena::{MatchSummary, SeatSummary};
 
 use crate::agents::Posted;
 
-const USUAL_EVENT_BYTES: usize = 1 << 10;
-
 pub(super) fn match_start(summary: &MatchSummary, seat: Seat) -> Posted {
     let start = MatchStart {
         match_id: summary.match_id.to_string(),
@@ -32,9 +30,7 @@ pub(super) fn event(match_id: MatchId, event: &str, payload: &Json, text: Option
         payload: &'a Json,
         text: Option<&'a str>,
     }
-    let mut notice = Vec::with_capacity(USUAL_EVENT_BYTES);
-    json::write(&mut notice, &Event { match_id, event, payload, text });
-    Posted::Notice(str::from_utf8(&notice).expect("JSON is UTF-8").into())
+    Posted::Notice(json::to_string(&Event { match_id, event, payload, text }).into())
 }
 
 /// Keeps the place of a message that can no longer be derived.
