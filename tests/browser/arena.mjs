@@ -32,6 +32,8 @@ export class Arena {
   url = '';
   /** The link that opens the site as its operator. */
   operatorLink = '';
+  /** How many times the server has been killed. */
+  kills = 0;
 
   constructor(binary = process.env.TILTYARD_BIN ?? 'target/debug/tiltyard') {
     this.#binary = resolve(binary);
@@ -63,6 +65,7 @@ export class Arena {
   }
 
   async kill() {
+    this.kills++;
     if (this.#server?.kill('SIGKILL')) await once(this.#server, 'exit');
   }
 

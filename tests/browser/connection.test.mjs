@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Arena } from './arena.mjs';
-import { button, newTab, place, start, stop, tickOf, untilAt, untilTick, visit } from './support.mjs';
+import { button, newTab, place, start, stop, tickOf, UNREACHABLE, untilAt, untilTick, visit } from './support.mjs';
 import { layCable } from './wires.mjs';
 
 const arena = new Arena();
@@ -11,7 +11,6 @@ before(() => arena.open());
 after(() => arena.close());
 
 const SETUP = '/play/ctf?west=@person&east=still&seed=1&speed=slow';
-const OFFLINE = { tolerated: /net::ERR_|WebSocket/ };
 const xOf = async (page) => Number.parseInt(await place(page, 'w1').textContent(), 10);
 const [WEST, EAST] = [-1, 1];
 
@@ -39,7 +38,7 @@ test('ten tabs stay live, and the last still steers and loads pages', async (t) 
 test('a silent cut stops the player, is shown, and heals', async (t) => {
   const cable = await layCable(arena.url);
   t.after(cable.close);
-  const page = await visit(t, arena, cable.url + SETUP, OFFLINE);
+  const page = await visit(t, arena, cable.url + SETUP, { tolerated: UNREACHABLE });
   await start(page);
   const home = await newTab(page, cable.url);
   await home.locator('.live-card').waitFor();
@@ -84,7 +83,7 @@ test('a key whose release goes to a menu or another window is let go', async (t)
 });
 
 test('no notice of an outage outlives it', async (t) => {
-  const home = await visit(t, arena, '/', OFFLINE);
+  const home = await visit(t, arena, '/');
   const setup = await newTab(home, '/play/ctf');
   await setup.locator('.preview canvas').waitFor();
   await arena.kill();

@@ -110,7 +110,7 @@ test('held keys move two people’s agents, and a reload mid-game recovers', asy
 });
 
 test('the touch pad steers on a phone, and a lost connection is told and mended', async (t) => {
-  const options = { ...PHONE, colorScheme: 'dark', tolerated: /net::ERR_/ };
+  const options = { ...PHONE, colorScheme: 'dark' };
   const page = await visit(t, arena, '/play/ctf?west=@person&east=idle&seed=1&speed=fast', options);
   await start(page);
   await holdPad(page, 'left', () => untilAt(page, 'w1', 0));

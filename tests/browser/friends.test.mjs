@@ -154,7 +154,7 @@ test('a link works on a second device, and a wrong, replaced or expired one says
     for (const page of [phone, laptop]) await page.getByText('The host has replaced this invitation').waitFor();
     await audit(phone);
     await host.getByText('Has a new link').waitFor();
-    await arena.kill();
+    await Promise.all([host.waitForEvent('requestfailed'), arena.kill()]);
     await arena.serve();
     await laptop.goto(await linkFor(host, 'Blue'));
     await button(laptop, 'Take the seat').click();

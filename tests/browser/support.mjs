@@ -8,18 +8,26 @@ export const MARKUP = '</script><img src=x onerror=alert(1)>';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
-/** A page for one test, which fails if the page logs an error that `tolerated` does not match. */
+/** What a browser logs when it cannot reach the server. */
+export const UNREACHABLE = /net::ERR_|WebSocket/;
+
+/**
+ * A page for one test, which fails if the page logs an error that `tolerated` does not match.
+ * A page that outlives its server may also fail to reach it.
+ */
 export async function visit(t, arena, address, { tolerated, ...options } = {}) {
   const page = await arena.newPage(options);
   const errors = [];
+  const killsBefore = arena.kills;
   // On the context, so that its other tabs count too.
   page.context().on('console', (message) => message.type() === 'error' && errors.push(message.text()));
   page.context().on('weberror', (failure) => errors.push(failure.error().stack));
   page.context().on('dialog', (dialog) => errors.push(`a dialog opened: ${dialog.message()}`));
   t.after(async () => {
     await page.context().close();
+    const expected = [tolerated, arena.kills > killsBefore ? UNREACHABLE : undefined];
     assert.deepEqual(
-      errors.filter((error) => !tolerated?.test(error)),
+      errors.filter((error) => !expected.some((pattern) => pattern?.test(error))),
       [],
     );
   });
