@@ -13,6 +13,7 @@ mod player;
 mod price;
 mod profile;
 mod reply;
+mod secrets;
 mod settings;
 mod tuning;
 
@@ -27,8 +28,9 @@ pub use player::fuzz_reply;
 pub use price::Price;
 pub use profile::{KeyVariable, Profile, toml_error};
 pub use reply::without_reasoning;
+pub use secrets::{hide_secrets, names_a_secret};
 pub use settings::{PerProvider, Settings};
-pub use tuning::{Effort, Extra, Temperature, Tuning, hide_secrets};
+pub use tuning::{Effort, Extra, Temperature, Tuning};
 
 /// Changes whenever a game's prompt or the reading of replies does, so that games from before are not reused.
 const PROMPT_VERSION: u32 = 1;

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
+use crate::hide_secrets;
+
 /// `None` leaves a setting to the provider.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tuning {
@@ -100,32 +102,6 @@ impl Extra {
     }
 }
 
-/// Replaces each text whose field is named as a key is, and the value of every header.
-pub fn hide_secrets(value: &mut Value) {
-    hide(value, false);
-}
-
-fn hide(value: &mut Value, is_secret: bool) {
-    match value {
-        Value::String(text) if is_secret => *text = "[key]".into(),
-        Value::Array(items) => items.iter_mut().for_each(|item| hide(item, is_secret)),
-        Value::Object(fields) => {
-            fields.iter_mut().for_each(|(name, value)| hide(value, is_secret || names_a_secret(name)))
-        }
-        _ => {}
-    }
-}
-
-fn names_a_secret(name: &str) -> bool {
-    const ENDINGS: [&str; 9] =
-        ["key", "token", "secret", "password", "auth", "authorization", "credential", "cookie", "header"];
-    /// Pieces of text to a model, which change how it plays.
-    const OF_VOCABULARIES: [&str; 5] = ["stop_token", "bos_token", "eos_token", "pad_token", "unk_token"];
-    let name = name.to_ascii_lowercase();
-    let name = name.strip_suffix('s').unwrap_or(&name);
-    ENDINGS.iter().any(|ending| name.ends_with(ending)) && !OF_VOCABULARIES.contains(&name)
-}
-
 impl FromStr for Extra {
     type Err = String;
 
@@ -137,23 +113,5 @@ impl FromStr for Extra {
             Some(name) => Err(format!("`{name}` is Tiltyard's own field, and cannot be replaced")),
             None => Ok(Self(fields)),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn whatever_may_be_a_key_is_hidden_and_settings_are_not() {
-        let fields = |secret: &str| {
-            serde_json::json!({
-                "extra_headers": {"X-Team": secret}, "hf_token": secret, "X-Auth": secret, "aws": {"credentials": {"id": secret}},
-                "api_keys": [secret], "eos_token": "</s>", "max_new_tokens": 5, "stop": ["key"],
-            })
-        };
-        let mut given = fields("s3cret");
-        hide_secrets(&mut given);
-        assert_eq!(given, fields("[key]"));
     }
 }

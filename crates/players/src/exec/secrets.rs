@@ -6,9 +6,6 @@ use std::cmp::Reverse;
 /// Tiltyard's own keys, which no program is given.
 pub(super) const WITHHELD: [&str; 3] = ["TILTYARD_OPERATOR_KEY", "TILTYARD_API_KEY", "TILTYARD_NATS_AUTH"];
 
-/// A variable or an option holds a key if a word of its name ends in one of these.
-const KEY_WORDS: [&str; 9] =
-    ["KEY", "KEYS", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTH", "CREDENTIAL", "CREDENTIALS"];
 /// A shorter value is a setting such as `true`, and would match innocent text.
 const SHORTEST_BYTES: usize = 8;
 
@@ -42,10 +39,9 @@ impl Secrets {
     }
 }
 
+/// Any word counts, as in `API_KEY_2`.
 fn is_key_like(name: &str) -> bool {
-    let name = name.to_ascii_uppercase();
-    let mut words = name.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| KEY_WORDS.iter().any(|ending| word.ends_with(ending)))
+    name.split(|c: char| !c.is_ascii_alphabetic()).any(tiltyard_llm::names_a_secret)
 }
 
 #[cfg(test)]
@@ -63,5 +59,13 @@ mod tests {
             secrets.redact("made-up-1 made-up-12 made-up-3, Somebody Else, true, the-ring"),
             "[OPENAI_API_KEY withheld] [HF_TOKEN withheld] [api-key withheld], Somebody Else, true, the-ring"
         );
+    }
+
+    #[test]
+    fn what_is_withheld_from_a_models_settings_is_withheld_here() {
+        for name in ["AUTHORIZATION", "SESSION_COOKIE", "OTLP_HEADERS", "APP_SECRETS", "API_KEY_2"] {
+            let secrets = Secrets::among([(name.into(), "made-up-1".into())].into_iter(), "./bot");
+            assert_eq!(secrets.redact("sent made-up-1"), format!("sent [{name} withheld]"));
+        }
     }
 }
