@@ -49,7 +49,7 @@ fn an_unknown_parameter_is_named_before_any_game() {
     yard.write("walker.js", WALKER);
     yard.run("match ctf --west walker.js@wya=up --east still").fails(2, &["no parameter wya", "did you mean way?"]);
     yard.run("tournament ctf walker.js@depth=2 still rusher").fails(2, &["walker: it has no parameter depth"]);
-    yard.run("match ctf --west rusher@depth=2 --east still").fails(2, &["house player takes no parameters"]);
+    yard.run("match ctf --west rusher@depth=2 --east still").fails(2, &["rusher: it has no parameter depth"]);
     yard.run("compare diplomacy tactician@depth=2 greedy").fails(2, &["only bots and programs"]);
     assert!(!yard.path("data/tiltyard.db").exists());
 }

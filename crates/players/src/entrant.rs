@@ -96,9 +96,6 @@ impl Entrant {
         params.check().map_err(refusal)?;
         let mut source = self.source.clone();
         match &mut source {
-            Source::HouseBot(bot) if !bot.text.contains("params") => {
-                return Err(refusal("this house player takes no parameters".into()));
-            }
             Source::Bot(bot) | Source::HouseBot(bot) => {
                 changes.check_read_by(&bot.text).map_err(refusal)?;
                 Arc::make_mut(bot).params = params.clone();
