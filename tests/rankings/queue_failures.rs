@@ -249,6 +249,25 @@ fn a_replay_that_does_not_verify_is_not_counted() {
 }
 
 #[test]
+fn a_game_whose_result_came_before_the_run_reached_it_is_sent_at_once() {
+    let (yard, cluster) = (Yard::new(), Cluster::start());
+    let command = "tournament diplomacy greedy random --years 1 --schedule adaptive --rounds 8 --json";
+    let killed = cluster.coordinator(&yard, command);
+    wait_until(|| "the jobs".into(), || cluster.messages_in("TILTYARD_JOBS") > 0);
+    drop(killed);
+    let first_job =
+        cluster.client(async |jetstream| jetstream.get_stream("TILTYARD_JOBS").await.unwrap().get_raw_message(1).await);
+    let subject = first_job.unwrap().subject.to_string();
+    // The last game, which is planned only once the others have their results.
+    publish(&cluster, format!("tiltyard.results.{}.39", subject.split('.').nth(3).unwrap()), b"early".to_vec());
+
+    let _worker = cluster.worker("");
+    let ran = cluster.coordinator(&yard, command).finish();
+    assert!(!ran.stderr.contains("sending again"), "{}", ran.stderr);
+    assert_eq!(ran.json()["games"], 40);
+}
+
+#[test]
 fn games_that_keep_killing_workers_are_set_aside_and_named() {
     let (yard, cluster) = (Yard::new(), Cluster::start());
     yard.write("slow.js", dawdler(100));
