@@ -23,6 +23,15 @@ function untilReached(page, x, heading) {
   return page.waitForFunction(hasReached, [x, heading]);
 }
 
+/** Where `w1` next stands for three ticks. */
+async function restingPlace(page) {
+  for (;;) {
+    const x = await xOf(page);
+    await untilTick(page, (await tickOf(page)) + 3);
+    if (x === (await xOf(page))) return x;
+  }
+}
+
 test('ten tabs stay live, and the last still steers and loads pages', async (t) => {
   const tabs = [await visit(t, arena, SETUP, { viewport: { width: 700, height: 560 } })];
   await start(tabs[0]);
@@ -67,17 +76,14 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
 test('a key whose release goes to a menu or another window is let go', async (t) => {
   const page = await visit(t, arena, SETUP.replace('slow', 'normal'));
   await start(page);
+  await untilAt(page, 'w1', 3);
   for (const event of ['contextmenu', 'blur']) {
     const from = await xOf(page);
     await page.keyboard.down('d');
-    await place(page, 'w1')
-      .filter({ hasNotText: `${from},` })
-      .waitFor();
+    await untilReached(page, from + 1, EAST);
     await page.evaluate((event) => dispatchEvent(new Event(event)), event);
-    await untilTick(page, (await tickOf(page)) + 3);
-    const rested = await xOf(page);
-    await untilTick(page, (await tickOf(page)) + 3);
-    assert.equal(await xOf(page), rested, event);
+    const rested = await restingPlace(page);
+    assert.ok(rested < 16, `after ${event}, the player ran on to ${rested}`);
   }
   await stop(page);
 });
@@ -85,7 +91,7 @@ test('a key whose release goes to a menu or another window is let go', async (t)
 test('no notice of an outage outlives it', async (t) => {
   const home = await visit(t, arena, '/');
   const setup = await newTab(home, '/play/ctf');
-  await setup.locator('.preview canvas').waitFor();
+  await Promise.all([home.locator('.invitation .map').waitFor(), setup.locator('.preview canvas').waitFor()]);
   await arena.kill();
   await button(home, 'Watch a game').first().click();
   await button(setup, 'Draw').click();

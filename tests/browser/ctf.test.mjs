@@ -69,6 +69,7 @@ test('an instant series ends with the engine’s result', async (t) => {
 
   const page = await visit(t, arena, '/play/ctf?west=squad,squad&east=rusher,rusher&seed=4&speed=instant&series=3');
   await start(page);
+  await page.getByRole('link', { name: 'New game' }).waitFor();
   await page.getByRole('heading', { name: `squad wins the series ${wins.join('–')}` }).waitFor();
   assert.deepEqual(
     await page.locator('.series-games a').allTextContents(),
@@ -165,22 +166,39 @@ test('a phone held sideways has the field and the pad side by side', async (t) =
 test('between the games of a series the controls work, and its panel tells the truth', async (t) => {
   const page = await visit(t, arena, '/play/ctf?west=idle&east=idle');
   const seats = [{ player: 'guard' }, { player: 'runner' }];
-  // The pace of a game that has a few ticks, so that most of the series is the time between its games.
-  const exhibition = { game: 'ctf', seats, seed: 1, series: 5, pace_ms: 50, options: { max_ticks: 40 } };
+  // Short games, so that most of the series is the time between them. The first crawls until the page has come.
+  const exhibition = { game: 'ctf', seats, seed: 1, series: 5, pace_ms: 5000, options: { max_ticks: 40 } };
   await page.route('/api/exhibitions', (route) => route.continue({ postData: JSON.stringify(exhibition) }));
   await start(page);
+  await page.getByLabel('Speed').selectOption('Fast');
   const games = page.locator('.series-games a');
   await page.locator('.ribbon', { hasText: 'Game to guard' }).waitFor();
   await page.getByLabel('Speed').selectOption('Slow');
   assert.match(await games.first().textContent(), /^Game 1guard won [1-9]–0 on tags$/);
   await games.nth(1).filter({ hasText: 'Playing' }).waitFor();
-  assert.equal(await page.getByLabel('Speed').inputValue(), '280');
+  await page.getByLabel('Speed').locator('option:checked', { hasText: 'Slow' }).waitFor({ state: 'attached' });
   assert.deepEqual((await games.allTextContents()).slice(2), ['Game 3To come', 'Game 4To come', 'Game 5To come']);
 
   await page.getByLabel('Speed').selectOption('Fast');
   await page.locator('.ribbon', { hasText: 'Game to guard' }).waitFor();
+  await page.getByLabel('Speed').selectOption('Slow');
   await stop(page);
   await page.getByRole('heading', { name: 'Series stopped: guard 2–0 runner' }).waitFor();
+});
+
+test('the side column stays while a live game becomes its replay', async (t) => {
+  const page = await visit(t, arena, '/play/ctf?west=idle&east=idle&speed=slow');
+  await start(page);
+  await page.evaluate(() => {
+    window.blinks = 0;
+    const look = () => {
+      if (document.querySelector('.side-column:empty')) window.blinks++;
+    };
+    new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+  });
+  await stop(page);
+  await page.getByRole('link', { name: 'New game' }).waitFor();
+  assert.equal(await page.evaluate(() => window.blinks), 0);
 });
 
 test('a game under ctf-2 shows the square without tags, and the pickups', async (t) => {
@@ -190,7 +208,7 @@ test('a game under ctf-2 shows the square without tags, and the pickups', async 
   await page.getByText('Sitting on the flag does not pay').waitFor();
   await button(page, 'Start').click();
   await page.getByText('No tagging from here').waitFor();
-  assert.match(await page.locator('.scoreboard').textContent(), /ctf-2.*0 pickups/);
+  await page.locator('.scoreboard', { hasText: /ctf-2.*0 pickups/ }).waitFor();
   await audit(page);
 });
 

@@ -63,6 +63,7 @@ test('a person plays a game to its end against house players', async (t) => {
     await button(seat, 'Seal orders').waitFor();
     const drafted = await seat.locator('option:checked').allTextContents();
     assert.deepEqual(drafted, ['Moves to Naples', 'Supports Rhodes to Naples']);
+    await page.locator('.letter').first().waitFor();
     assert.equal(await page.locator('.letter').count(), 1);
     await audit(page);
     await button(seat, 'Seal orders').click();
@@ -199,8 +200,10 @@ test('Stop asks first', async (t) => {
 test('someone who misses their orders is told so, and then of civil disorder', async (t) => {
   const page = await visit(t, arena, '/play/diplomacy');
   const options = { years: 30, negotiation_rounds: 1 };
-  const seat = await startWith(page, { deadline_ms: 300, pace_ms: 250, options });
-  await page.locator('.power[data-side="0"]', { hasText: 'Missed' }).waitFor();
+  // The game crawls until the page has come, and every frame is looked at, since "Missed" shows for under a second.
+  const seat = await startWith(page, { deadline_ms: 300, pace_ms: 5000, options });
+  await page.getByLabel('Speed').selectOption('Fast');
+  await page.waitForFunction(() => document.querySelector('.power[data-side="0"]')?.textContent.includes('Missed'));
   await seat.getByText(/You missed the deadline in year \d, so no orders/).waitFor();
   await seat.getByText('your power is in civil disorder').waitFor();
   assert.doesNotMatch(await page.title(), /Your turn/);

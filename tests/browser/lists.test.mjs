@@ -79,7 +79,8 @@ test('long names that differ at their ends can be told apart', async (t) => {
   const page = await visit(t, arena, 'about:blank', PHONE);
   for (const [path, places] of [
     ['/matches', '.result:first-child .entry'],
-    [`/matches/${id}`, '.score-names, .agent strong'],
+    [`/matches/${id}`, '.score-names'],
+    [`/matches/${id}`, '.agent strong'],
   ]) {
     await page.goto(path);
     await page.locator(places).first().waitFor();
@@ -197,6 +198,8 @@ test('the operator finds twins, takes one off the leaderboards and unrates a gam
     const headers = { authorization: `Bearer ${api_key}` };
     await fetch(`${arena.url}/api/bots/twin?game=ctf`, { method: 'PUT', headers, body: sums.join('\n') + STAY });
     await arena.api('/api/join', { game: 'ctf', size: 1, bot: 'twin' }, api_key);
+    // `match_start` says that their match has been stored.
+    if (name === 'Pollux') await arena.api('/api/next?after=0', undefined, api_key);
   }
   const page = await visit(t, arena, arena.operatorLink);
   await page.goto('/players/Castor');

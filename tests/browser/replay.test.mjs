@@ -37,6 +37,7 @@ after(() => arena.close());
 async function openFile(t, name, options) {
   const page = await visit(t, arena, '/replay#t=0', options);
   await page.locator('input[type=file]').setInputFiles(file(name));
+  await page.getByRole('tab', { name: 'Events' }).waitFor();
   return page;
 }
 
@@ -96,7 +97,6 @@ test('scrubbing backwards shows the right board', async (t) => {
 
 test('the viewer plays, steps and jumps by keyboard', async (t) => {
   const page = await openFile(t, 'ctf.json');
-  await page.locator('.viewer').waitFor();
   for (const [key, expected] of [
     ['ArrowRight', 'Tick 1'],
     ['ArrowLeft', 'Tick 0'],

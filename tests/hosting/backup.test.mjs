@@ -77,6 +77,7 @@ test('a backup under load restores, balances and plays on', { timeout: PATIENCE_
   assert.ok(restored.reserved >= SEATS * STAKE && restored.rake > 0, JSON.stringify(restored));
 
   await arena.serve('--rake-bps', '1000');
+  const agents = (await Promise.all(tables.map(({ keys }) => onceSeated(arena, keys)))).flat();
   const [live, over] = [await matches('live'), await matches('over')];
   assert.ok(live.length > 0);
   for (const match of settledBefore) {
@@ -87,13 +88,10 @@ test('a backup under load restores, balances and plays on', { timeout: PATIENCE_
   }
   // A table may have been caught between matches, with some of its agents waiting.
   const ends = await Promise.all(
-    tables.flatMap(({ keys }) =>
-      keys.map(async (key) => {
-        const { match_id, queue } = await arena.api('/api/me', undefined, key);
-        if (queue) await arena.api('/api/leave', {}, key);
-        return match_id ? [await playOut(arena, key, await startOf(arena, key))] : [];
-      }),
-    ),
+    agents.map(async ({ key, match_id, queue }) => {
+      if (queue) await arena.api('/api/leave', {}, key);
+      return match_id ? [await playOut(arena, key, await startOf(arena, key))] : [];
+    }),
   );
   const ended = ends.flat().map((end) => [end.match_id, end.void]);
   assert.deepEqual(ended.sort(), live.flatMap(({ match_id }) => Array(SEATS).fill([match_id, null])).sort());
@@ -101,6 +99,15 @@ test('a backup under load restores, balances and plays on', { timeout: PATIENCE_
   const rakeOfAll = ((live.length + over.length) * SEATS * STAKE) / 10;
   assert.deepEqual([problems, reserved, rake, available], [[], 0, rakeOfAll, restored.granted - rakeOfAll]);
 });
+
+/** What a table's agents are doing. If all had joined when the backup was taken, this waits for their match to open. */
+async function onceSeated(arena, keys) {
+  const ask = () => Promise.all(keys.map(async (key) => ({ key, ...(await arena.api('/api/me', undefined, key)) })));
+  const agents = await ask();
+  if (!agents.every(({ match_id, queue }) => match_id || queue)) return agents;
+  for (const { key, seq, queue } of agents) if (queue) await arena.api(`/api/next?after=${seq}`, undefined, key);
+  return ask();
+}
 
 /** The number of the message before an agent's match in progress. */
 async function startOf(arena, key) {

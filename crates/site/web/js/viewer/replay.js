@@ -49,7 +49,8 @@ export function createReplay(timeline, { stateAt, start, top, onEnd, hasAddress 
     view,
     {
       top,
-      isBoardFirst: true,
+      // With a `start` it takes the place of a live game, whose column must not blink.
+      isBoardFirst: start === undefined,
       controls: transport.element,
       tabs: [
         ...view.tabs,
