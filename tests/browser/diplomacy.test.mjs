@@ -188,6 +188,17 @@ test('a draft keeps its reader across a reload, and belongs to one game', async 
   assert.equal(await seat.getByLabel('Recipient').inputValue(), '2');
 });
 
+test('the next turn can be played while the answer to the last move is still on its way', async (t) => {
+  const page = await visit(t, arena, '/play/diplomacy');
+  const seat = await startWith(page, { options: { negotiation_rounds: 1 } });
+  await page.route('**/move', (route) => route.fetch(), { times: 1 });
+  await button(seat, 'Pass').click();
+  await button(seat, 'Seal orders').waitFor();
+  assert.equal(await seat.locator('[inert]').count(), 0);
+  await button(seat, 'Seal orders').click();
+  await page.locator('.calendar', { hasText: 'Year 2' }).waitFor();
+});
+
 test('Stop asks first', async (t) => {
   const page = await visit(t, arena, '/play/diplomacy');
   await startWith(page, {});

@@ -75,6 +75,7 @@ test('three people, one on a phone, finish a game of Diplomacy, and none is sent
   assert.ok(await isOnScreen(button(seatOf(green), 'Send')), 'the seat is in view on a phone');
   assert.equal(await button(green, 'Stop').count(), 0);
   await write(green, 3, 'green-to-yellow');
+  await green.locator('.letter', { hasText: 'green-to-yellow' }).waitFor({ state: 'attached' });
   await green.reload();
   for (const page of [host, blue]) await button(page, 'Seal orders').click();
 

@@ -74,7 +74,7 @@ export function takeSeat(view, frame, table) {
     /** @param {object} action */
     async function play(action) {
       fill(trouble);
-      body.inert = true;
+      form.inert = true;
       element.focus({ preventScroll: true });
       // Before the answer comes, since the next turn may come first.
       if ('message' in action) drafts.set(draftId, { ...draft, text: '', pledges: [] });
@@ -85,7 +85,7 @@ export function takeSeat(view, frame, table) {
         save();
         fill(trouble, failureNotice(error));
       }
-      body.inert = false;
+      form.inert = false;
     }
 
     const isOrdering = legal_actions.some(({ action }) => action === 'orders');
@@ -94,8 +94,8 @@ export function takeSeat(view, frame, table) {
     element.classList.add('open');
     setText(title, isOrdering ? 'Your orders' : 'Your turn to speak');
     callFromTitle('Your turn');
-    const form = { save, play };
-    fill(body, isOrdering ? orderForm(view, turn, draft, form) : chatForm(view, turn, draft, form));
+    const form = (isOrdering ? orderForm : chatForm)(view, turn, draft, { save, play });
+    fill(body, form);
     if (isOrdering) uncoverMap(view.banner, element);
   }
 
