@@ -104,9 +104,13 @@ impl Running {
         self.child.try_wait().unwrap().is_some()
     }
 
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
     /// As Ctrl-C does.
     pub fn interrupt(self) -> Ran {
-        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        self.signal(Signal::INT);
         self.finish()
     }
 

@@ -1,5 +1,6 @@
 //! Tournaments over a real NATS server give the standings of a local run, whatever is killed on the way.
 
+use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::cluster::Cluster;
@@ -17,8 +18,10 @@ fn a_killed_worker_server_and_coordinator_lose_nothing() {
     let remote = format!("{command} --lease 2");
     let (mut coordinator, doomed) = (cluster.coordinator(&yard, &remote), cluster.worker("--jobs 2"));
     wait_for_games(&yard, 5);
-    drop(doomed);
+    // Frozen first, so that it is sure to die with a game in hand.
+    doomed.signal(Signal::STOP);
     cluster.wait_for_deliveries(|_, in_hand| in_hand > 0);
+    drop(doomed);
 
     let _worker = cluster.worker("--jobs 1");
     wait_for_games(&yard, stored(&yard, "games") + 5);
@@ -94,12 +97,15 @@ fn a_restarted_coordinator_takes_the_results_that_came_meanwhile() {
 #[test]
 fn a_server_that_lost_its_data_is_sent_the_games_again() {
     let (yard, mut cluster) = (yard_with_bots(), Cluster::start());
+    // Frozen, so that the games cannot all be played before they are lost.
+    let worker = cluster.worker("--jobs 1");
+    worker.signal(Signal::STOP);
     let coordinator = cluster.coordinator(&yard, &format!("tournament ctf bots {SMALL} --rounds 8 --json"));
-    let _worker = cluster.worker("--jobs 1");
-    wait_for_games(&yard, 1);
+    wait_until(|| "the jobs".into(), || cluster.messages_in("TILTYARD_JOBS") > 0);
     cluster.kill_server();
     std::fs::remove_dir_all(cluster.folder.path().join("store")).unwrap();
     cluster.start_server();
+    worker.signal(Signal::CONT);
     let ran = coordinator.finish();
     assert_says(&ran.stderr, &["sending again"]);
     assert_eq!(ran.json()["games"], 48);

@@ -22,7 +22,8 @@ async fn rules_and_protocol_are_markdown_for_agents_and_html_for_browsers() {
 #[tokio::test]
 async fn a_matchs_page_names_what_its_viewer_needs_once_there_is_a_replay() {
     let server = Server::start(&[]);
-    let (mut agents, id) = seat(server.agents(2, 0).await, json!({"game": "ctf", "options": {"max_ticks": 1}})).await;
+    let table = json!({"game": "ctf", "options": {"max_ticks": 1, "deadline_ms": 600_000}});
+    let (mut agents, id) = seat(server.agents(2, 0).await, table).await;
     let page = async || server.api.get(&format!("/matches/{id}")).await.1;
     let preload = format!(r#"rel="preload" href="/api/site/replays/{id}/timeline""#);
     assert!(!text(&page().await).contains(&preload));

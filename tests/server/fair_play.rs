@@ -1,5 +1,7 @@
 //! Provisional ratings, taking results out of the ratings, and the audit.
 
+use std::cell::Cell;
+
 use reqwest::Method;
 
 use crate::support::*;
@@ -98,6 +100,7 @@ async fn the_audit_names_a_twin_at_a_paid_table_and_a_copied_bot() {
     let table =
         json!({"game": "diplomacy", "stake": 1, "options": {"map": "wheel", "years": 6, "negotiation_rounds": 0}});
     let join = json!({"type": "join", "stake": 1, "table": agents[1].api.post("/api/tables", table).await.1["table"]});
+    let has_helped = Cell::new(false);
     // The partner attacks next to the twin's armies where it can, and the twin knows that plan.
     let serve = |turn: &Value| {
         let state = &turn["visible_state"];
@@ -109,7 +112,9 @@ async fn the_audit_names_a_twin_at_a_paid_table_and_a_copied_bot() {
         let plan = |army: &Value| around(army).iter().find(is_covered);
         with_orders(turn, |unit, near| {
             let in_reach = items(&partner["units"]).iter().find(|army| plan(army).is_some_and(|to| near.contains(to)));
-            match (state["your_seat"] == twin["seat"], in_reach) {
+            let is_twin = state["your_seat"] == twin["seat"];
+            has_helped.set(has_helped.get() || is_twin && in_reach.is_some());
+            match (is_twin, in_reach) {
                 (true, Some(army)) => json!({"unit": unit, "type": "support", "target": army, "to": plan(army)}),
                 (true, None) => json!({"unit": unit, "type": "hold"}),
                 (false, _) => json!({"unit": unit, "type": "move", "to": plan(unit).unwrap_or(&near[0])}),
@@ -117,9 +122,11 @@ async fn the_audit_names_a_twin_at_a_paid_table_and_a_copied_bot() {
         })
     };
     // Seats are drawn at random, and the twin cannot help from all of them.
-    let (mut played, mut audit) = (Vec::new(), json!({"suspicions": []}));
-    while played.len() < 80 && !items(&audit["suspicions"]).iter().any(|found| found["kind"] == "supporting") {
-        played.push(json!(play(&mut agents, join.clone(), serve).await));
+    let (mut played, mut helped_in, mut audit) = (0, Vec::new(), json!({"suspicions": []}));
+    while played < 80 && !items(&audit["suspicions"]).iter().any(|found| found["kind"] == "supporting") {
+        let id = json!(play(&mut agents, join.clone(), serve).await);
+        helped_in.extend(has_helped.take().then_some(id));
+        played += 1;
         audit = server.operator().get("/api/operator/audit").await.1;
     }
     let brief =
@@ -132,6 +139,9 @@ async fn the_audit_names_a_twin_at_a_paid_table_and_a_copied_bot() {
         "{audit}"
     );
     let twin = items(&audit["suspicions"]).last().unwrap();
-    assert!(played.last() == Some(&twin["matches"][0]) && twin["players"][0]["agent_id"].is_string());
+    // It names games in which the twin helped, newest first, and leaves out those that repeat another.
+    let (named, mut newest_first) = (items(&twin["matches"]), helped_in.iter().rev());
+    assert!(!named.is_empty() && named.iter().all(|id| newest_first.any(|helped| helped == id)), "{twin}");
+    assert!(twin["players"][0]["agent_id"].is_string());
     assert!(text(&twin["evidence"]).contains("which gave 0 back"), "{twin}");
 }

@@ -160,7 +160,9 @@ async fn diplomacy_closes_at_its_time_and_tells_no_player_who_sits_where() {
     assert!(["Ada", "Bo", "greedy"].iter().all(|name| row(&over, name).is_some()), "{over}");
 
     let played = games(&ada, "player=Ada&limit=200").await;
-    for game in [&played[0], &played[played.len() - 1]] {
+    // The newest of each stage, since the oldest replays may have been deleted.
+    for stage in ["final", "ladder"] {
+        let game = played.iter().find(|game| game["stage"] == stage).expect(stage);
         let replay = ada.get(text(&game["replay"])).await.1;
         let logs = items(&replay["annex"]["seats"]).iter().map(|seat| seat["logs"].to_string()).collect::<String>();
         assert!(
@@ -171,7 +173,7 @@ async fn diplomacy_closes_at_its_time_and_tells_no_player_who_sits_where() {
         std::fs::write(cup.server.data().join("game.json"), replay.to_string()).unwrap();
         cup.server.succeed(&["replay", "verify", "game.json"]);
     }
-    assert_eq!((&played[0]["stage"], &played[played.len() - 1]["stage"]), (&json!("final"), &json!("ladder")));
+    assert_eq!(played[0]["stage"], "final");
 }
 
 #[tokio::test]
