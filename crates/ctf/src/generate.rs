@@ -85,11 +85,12 @@ impl Search {
             if sought.is_empty() {
                 break;
             }
-            for next in open_beside(cell) {
+            // A `for` loop here makes a large field take half as long again.
+            open_beside(cell).for_each(|next| {
                 if std::mem::replace(&mut self.seen_in_round[field.size().index(next)], self.round) != self.round {
                     self.queue.push(next);
                 }
-            }
+            });
         }
         sought.is_empty()
     }
