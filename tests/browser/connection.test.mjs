@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Arena } from './arena.mjs';
-import { button, newTab, place, start, stop, tickOf, UNREACHABLE, untilAt, untilTick, visit } from './support.mjs';
+import { button, newTab, place, start, stop, tickOf, UNREACHABLE, untilAt, untilTick, visit, xOf } from './support.mjs';
 import { layCable } from './wires.mjs';
 
 const arena = new Arena();
@@ -11,7 +11,6 @@ before(() => arena.open());
 after(() => arena.close());
 
 const SETUP = '/play/ctf?west=@person&east=still&seed=1&speed=slow';
-const xOf = async (page) => Number.parseInt(await place(page, 'w1').textContent(), 10);
 const [WEST, EAST] = [-1, 1];
 
 /** As `untilAt`, for a cell that `w1` only passes, and may have left between two looks. */
@@ -26,9 +25,9 @@ function untilReached(page, x, heading) {
 /** Where `w1` next stands for three ticks. */
 async function restingPlace(page) {
   for (;;) {
-    const x = await xOf(page);
+    const x = await xOf(page, 'w1');
     await untilTick(page, (await tickOf(page)) + 3);
-    if (x === (await xOf(page))) return x;
+    if (x === (await xOf(page, 'w1'))) return x;
   }
 }
 
@@ -62,7 +61,7 @@ test('a silent cut stops the player, is shown, and heals', async (t) => {
   const notices = [page.getByText('The connection to the server was lost'), home.getByText('cannot be reached')];
   await Promise.all(notices.map((notice) => notice.waitFor()));
   t.diagnostic(`both pages showed the cut after ${Date.now() - cutAt} ms`);
-  const rested = await xOf(witness);
+  const rested = await xOf(witness, 'w1');
   assert.ok(rested < 16, `the player ran on to ${rested}`);
 
   cable.mend();
@@ -78,7 +77,7 @@ test('a key whose release goes to a menu or another window is let go', async (t)
   await start(page);
   await untilAt(page, 'w1', 3);
   for (const event of ['contextmenu', 'blur']) {
-    const from = await xOf(page);
+    const from = await xOf(page, 'w1');
     await page.keyboard.down('d');
     await untilReached(page, from + 1, EAST);
     await page.evaluate((event) => dispatchEvent(new Event(event)), event);

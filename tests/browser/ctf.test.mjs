@@ -15,6 +15,7 @@ import {
   untilAt,
   untilTick,
   visit,
+  xOf,
 } from './support.mjs';
 
 const arena = new Arena();
@@ -33,8 +34,6 @@ before(async () => {
   await arena.open();
 });
 after(() => arena.close());
-
-const xOf = async (page, id) => Number.parseInt(await place(page, id).textContent(), 10);
 
 async function holdPad(page, side, during) {
   const key = page.locator(`.pad .${side}`);

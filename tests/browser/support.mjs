@@ -90,6 +90,8 @@ export function untilTick(page, tick) {
 
 export const place = (page, id) => page.locator(`.agent[data-id=${id}] .agent-place`);
 
+export const xOf = async (page, id) => Number.parseInt(await place(page, id).textContent(), 10);
+
 /** Waits until an agent on the middle row has gone as far as `x`. */
 export function untilAt(page, id, x) {
   return place(page, id)

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
+use tiltyard_game::prompt::quote;
+use tiltyard_game::text::counted;
+
 use super::promises;
 use crate::{
     Holdings, MAX_MESSAGE_CHARS, MAX_PROMISES, Map, Message, PROMISE_RULES, Phase, Power, RULES, Region, RegionSet,
     View,
 };
-
-use tiltyard_game::prompt::quote;
-use tiltyard_game::text::counted;
 
 const INSTRUCTIONS: &str = include_str!("../../assets/model-instructions.md");
 /// Room for the longest possible message from each of the five powers.

@@ -103,8 +103,7 @@ export interface View<Frame = PerGame> {
   board: HTMLElement;
   /** Goes under the board. */
   legend: HTMLElement;
-  /** Goes above the tabs. */
-  /** Called once, and in a replay only after the board has been drawn. */
+  /** Goes above the tabs. It is called once, which may be after the board has been drawn. */
   aside(): HTMLElement;
   tabs: Tab[];
   /** `glideMs` is how long the change may take to play: zero after a jump. */
