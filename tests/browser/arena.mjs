@@ -21,6 +21,15 @@ export function findProgram(...names) {
 
 export const findChromium = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
 
+/**
+ * Ends a process and waits for that. A gentler signal can be missed: nginx sleeps through one that comes just as it
+ * goes idle.
+ * @param {import('node:child_process').ChildProcess | undefined} child
+ */
+export async function kill(child) {
+  if (child?.kill('SIGKILL')) await once(child, 'exit');
+}
+
 export class Arena {
   folder = mkdtempSync(join(tmpdir(), 'tiltyard-browser-'));
   #binary;
@@ -66,7 +75,7 @@ export class Arena {
 
   async kill() {
     this.kills++;
-    if (this.#server?.kill('SIGKILL')) await once(this.#server, 'exit');
+    await kill(this.#server);
   }
 
   /**

@@ -36,7 +36,7 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     t.after(() => arena.close());
     const serve = () => arena.serve('--public-host', `localhost:${port}`);
     await serve();
-    t.after(await startProxy(arena, port));
+    t.after((await startProxy(arena, 'localhost', port)).close);
     const defaultViewport = { width: 1200, height: 800 };
     const browser = await launch({ browser: name, acceptInsecureCerts: true, defaultViewport, ...options() });
     t.after(() => browser.close());

@@ -1,10 +1,13 @@
 // What can stand between a browser and the server: a cable that can be cut, and nginx with TLS.
 
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findProgram } from './arena.mjs';
+import { findProgram, kill } from './arena.mjs';
 
 /** @param {import('node:net').Server} server */
 async function listen(server) {
@@ -49,42 +52,41 @@ export async function layCable(url) {
 }
 
 /**
- * nginx in front of an arena, set up as deploy/nginx.conf shows.
+ * deploy/nginx.conf in front of an arena. Only its ports and its certificate's folder are changed.
  * @param {import('./arena.mjs').Arena} arena
+ * @param {string} host The name in the certificate.
  * @param {number} port
- * @returns {Promise<() => Promise<unknown>>} Stops it.
  */
-export async function startProxy(arena, port) {
-  const subject = ['-subj', '/CN=localhost', '-keyout', 'key.pem', '-out', 'cert.pem'];
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...subject], {
+export async function startProxy(arena, host, port) {
+  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes'];
+  const files = ['-keyout', 'privkey.pem', '-out', 'fullchain.pem'];
+  execFileSync('openssl', ['req', '-x509', ...key, '-subj', `/CN=${host}`, ...files], {
     cwd: arena.folder,
     stdio: 'ignore',
   });
+  const sample = readFileSync(join(import.meta.dirname, '../../deploy/nginx.conf'), 'utf8')
+    .replaceAll(/listen \[::\].*/g, '')
+    .replace('listen 80', `listen unix:${arena.folder}/plain`)
+    .replace('listen 443', `listen 127.0.0.1:${port}`)
+    .replace('127.0.0.1:7878', new URL(arena.url).host)
+    .replaceAll('/etc/letsencrypt/live/arena.example.org/', '');
   const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path .;`);
   const settings = `daemon off; master_process off; pid nginx.pid; error_log nginx.log; events {}
-    http { access_log off; ${folders.join(' ')}
-      server {
-        listen 127.0.0.1:${port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
-        location / {
-          proxy_pass ${arena.url};
-          proxy_http_version 1.1;
-          proxy_set_header Host $http_host;
-          proxy_set_header X-Forwarded-For $remote_addr;
-          proxy_set_header Upgrade $http_upgrade;
-          proxy_set_header Connection $http_connection;
-          client_max_body_size 16m;
-        }
-      }
-    }`;
+    http { access_log off; ${folders.join(' ')}\n${sample} }`;
   const flags = ['-p', arena.folder, '-e', 'nginx.log', '-c', arena.write('nginx.conf', settings)];
-  const nginx = spawn(findProgram('nginx'), flags, { stdio: 'inherit' });
-  const isUp = () => {
-    const probe = connect(port, '127.0.0.1');
-    return once(probe, 'connect').then(
-      () => probe.destroy(),
-      () => null,
-    );
-  };
-  while (nginx.exitCode === null && !(await isUp())) await sleep(50);
-  return () => (nginx.kill() ? once(nginx, 'exit') : Promise.resolve());
+  const nginx = spawn(findProgram('nginx'), flags, { stdio: 'ignore' });
+  while (!(await isListening(port))) {
+    assert.equal(nginx.exitCode, null, readFileSync(join(arena.folder, 'nginx.log'), { encoding: 'utf8', flag: 'a+' }));
+    await sleep(20);
+  }
+  return { certificate: readFileSync(join(arena.folder, 'fullchain.pem')), close: () => kill(nginx) };
+}
+
+/** @param {number} port */
+function isListening(port) {
+  const probe = connect(port, '127.0.0.1');
+  return once(probe, 'connect').then(
+    () => Boolean(probe.destroy()),
+    () => false,
+  );
 }

@@ -1,22 +1,18 @@
-// deploy/nginx.conf in a real nginx. Only its ports and its certificate's folder are changed.
+// deploy/nginx.conf in a real nginx.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { request } from 'node:https';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { Arena, findProgram, PATIENCE_MS } from '../browser/arena.mjs';
-import { freePort } from '../browser/wires.mjs';
+import { Arena, PATIENCE_MS } from '../browser/arena.mjs';
+import { freePort, startProxy } from '../browser/wires.mjs';
 
 const HOST = 'arena.example.org';
 const PATIENT = { timeout: PATIENCE_MS };
 const arena = new Arena();
-let nginx;
+let proxy;
 let tls;
 
 /** A request through the proxy, from one of this machine's loopback addresses. */
@@ -30,36 +26,16 @@ const register = (address, name, headers) => ask(address, '/api/agents', { name 
 
 before(async () => {
   await arena.serve('--public-host', HOST, '--registrations-per-hour', '1');
-  const files = ['-keyout', 'privkey.pem', '-out', 'fullchain.pem'];
-  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes'];
-  execFileSync('openssl', ['req', '-x509', ...key, '-subj', `/CN=${HOST}`, ...files], {
-    cwd: arena.folder,
-    stdio: 'ignore',
-  });
   const port = await freePort();
-  const sample = readFileSync(join(import.meta.dirname, '../../deploy/nginx.conf'), 'utf8')
-    .replaceAll(/listen \[::\].*/g, '')
-    .replace('listen 80', `listen unix:${arena.folder}/plain`)
-    .replace('listen 443', `listen 127.0.0.1:${port}`)
-    .replace('127.0.0.1:7878', new URL(arena.url).host)
-    .replaceAll(`/etc/letsencrypt/live/${HOST}/`, '');
-  const folders = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path .;`);
-  const settings = `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
-    http { access_log off; ${folders.join(' ')}\n${sample} }`;
-  const flags = ['-p', arena.folder, '-e', 'stderr', '-c', arena.write('nginx.conf', settings)];
-  nginx = spawn(findProgram('nginx'), flags, { stdio: ['ignore', 'ignore', 'inherit'] });
-  const ca = readFileSync(join(arena.folder, 'fullchain.pem'));
-  tls = { host: '127.0.0.1', port, servername: HOST, ca, headers: { host: HOST, origin: `https://${HOST}` } };
-  while (!(await ask('127.0.0.1', '/healthz').catch(() => null))?.resume()) {
-    assert.equal(nginx.exitCode, null, 'nginx did not start');
-    await sleep(20);
-  }
+  proxy = await startProxy(arena, HOST, port);
+  const headers = { host: HOST, origin: `https://${HOST}` };
+  tls = { host: '127.0.0.1', port, servername: HOST, ca: proxy.certificate, headers };
 }, PATIENT);
 
 after(async () => {
-  if (nginx?.kill()) await once(nginx, 'exit');
+  await proxy?.close();
   await arena.close();
-});
+}, PATIENT);
 
 test('each visitor has a limit of its own, and cannot claim to be another', PATIENT, async () => {
   const statuses = [];

@@ -6,10 +6,14 @@ import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, w
 import { machine, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after, test } from 'node:test';
+import { PATIENCE_MS } from '../browser/arena.mjs';
+
+const PATIENT = { encoding: 'utf8', stdio: 'pipe', timeout: PATIENCE_MS, killSignal: 'SIGKILL' };
+const run = (program, args, options) => execFileSync(program, args, { ...PATIENT, ...options });
 
 const SCRIPT = resolve(import.meta.dirname, '../../scripts/build-release');
 const BINARY = resolve(process.env.TILTYARD_BIN ?? 'target/debug/tiltyard');
-const VERSION = execFileSync(BINARY, ['--version'], { encoding: 'utf8' }).trim().split(' ')[1];
+const VERSION = run(BINARY, ['--version']).trim().split(' ')[1];
 /** One of the names that `cargo binstall` tries unasked, for an archive and for the folder in it. */
 const NAME = `tiltyard-${machine()}-unknown-linux-gnu-v${VERSION}`;
 
@@ -19,7 +23,11 @@ after(() => rmSync(scratch, { recursive: true }));
 function pack(folder, binary, umask = '022') {
   const out = join(scratch, folder);
   const args = ['-c', `umask ${umask}; exec "$@"`, 'sh', SCRIPT, out, '--binary', binary, '--fast'];
-  return { out, ...spawnSync('sh', args, { cwd: scratch, encoding: 'utf8' }) };
+  // The build has fetched every crate that is in the binary.
+  const env = { ...process.env, CARGO_NET_OFFLINE: 'true' };
+  const { error, status, stderr } = spawnSync('sh', args, { ...PATIENT, cwd: scratch, env });
+  assert.ifError(error);
+  return { out, status, stderr };
 }
 
 /** A program that does nothing but give a version. */
@@ -34,12 +42,12 @@ test('the archive has its checksum and licences, and its binary plays in an empt
   const { out, status, stderr } = pack('real', BINARY);
   assert.equal(status, 0, stderr);
   assert.deepEqual(readdirSync(out).sort(), [`${NAME}.tar.gz`, `${NAME}.tar.gz.sha256`]);
-  const checked = execFileSync('sha256sum', ['--check', `${NAME}.tar.gz.sha256`], { cwd: out, encoding: 'utf8' });
+  const checked = run('sha256sum', ['--check', `${NAME}.tar.gz.sha256`], { cwd: out });
   assert.ok(checked.startsWith(`${NAME}.tar.gz: `), checked);
 
   const cwd = join(scratch, 'empty');
   mkdirSync(cwd);
-  execFileSync('tar', ['-xzf', join(out, `${NAME}.tar.gz`)], { cwd });
+  run('tar', ['-xzf', join(out, `${NAME}.tar.gz`)], { cwd });
   assert.deepEqual(readdirSync(cwd), [NAME]);
   for (const [file, text] of [
     ['LICENSE', /MIT License/],
@@ -57,12 +65,11 @@ test('the archive has its checksum and licences, and its binary plays in an empt
   }
 
   // With no PATH there is no Node, so the binary starts itself as the bots' engine.
-  const options = { cwd, env: { HOME: cwd }, stdio: 'pipe' };
-  const run = (line) => execFileSync(join(cwd, NAME, 'tiltyard'), line.split(' '), options);
-  run('bot new mine.js');
-  run('match ctf --west mine.js --east rusher --max-ticks 20 --replay game.json');
+  const tiltyard = (line) => run(join(cwd, NAME, 'tiltyard'), line.split(' '), { cwd, env: { HOME: cwd } });
+  tiltyard('bot new mine.js');
+  tiltyard('match ctf --west mine.js --east rusher --max-ticks 20 --replay game.json');
   assert.match(readFileSync(join(cwd, 'game.json'), 'utf8'), /quickjs/i);
-  run('replay verify game.json');
+  tiltyard('replay verify game.json');
 });
 
 test('the same files make the same archive, whatever the umask', () => {

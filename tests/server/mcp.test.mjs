@@ -11,6 +11,7 @@ import { after, before, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { kill } from '../browser/arena.mjs';
 
 const data = mkdtempSync(join(tmpdir(), 'tiltyard-mcp-'));
 let server;
@@ -23,15 +24,10 @@ async function start(listen) {
   address = line.replace('Listening on ', '');
 }
 
-async function stop() {
-  server.kill();
-  await once(server, 'exit');
-}
-
 before(() => start('127.0.0.1:0'));
 
 after(async () => {
-  await stop();
+  await kill(server);
   rmSync(data, { recursive: true });
 });
 
@@ -123,7 +119,7 @@ test('`tiltyard mcp`, started as its --config says, before the arena is', { time
     context.after(() => client.close());
     return client;
   };
-  await stop();
+  await kill(server);
   const client = await open();
   const { tools } = await client.listTools();
   assert.doesNotMatch(JSON.stringify(tools), /api_key/);
