@@ -8,6 +8,7 @@ use ttf_parser::{Face, OutlineBuilder};
 use unifont_bitmap::Unifont;
 
 use crate::canvas::{Canvas, Point, Shape};
+use crate::scripts;
 use crate::theme::Colour;
 
 static FONT: LazyLock<Face> = LazyLock::new(|| {
@@ -60,7 +61,7 @@ impl Pen {
         let origin = at.shifted(-self.anchor * self.width(&text), HALF_CAPITAL * self.size);
         let origin = Point::new(origin.x.round(), origin.y.round());
         let mut outline = Outline { path: PathBuilder::new(), origin, scale: self.scale() };
-        for letter in text.chars() {
+        for letter in scripts::from_the_left(&text) {
             match FONT.glyph_index(letter) {
                 Some(glyph) => drop(FONT.outline_glyph(glyph, &mut outline)),
                 None => outline.add_bitmap(letter, self.dot()),
@@ -92,10 +93,10 @@ impl Pen {
     }
 
     fn fitted(self, text: &str) -> String {
+        let letters: Vec<char> = scripts::joined(text).collect();
         if self.width(text) <= self.room {
-            return text.to_owned();
+            return String::from_iter(letters);
         }
-        let letters: Vec<char> = text.chars().collect();
         let end = self.fitting(letters.iter().rev().take(KEPT_AT_END), self.room / 3.0);
         let end = String::from_iter(['…'].iter().chain(&letters[letters.len() - end..]));
         let start = self.fitting(letters.iter(), self.room - self.width(&end));
@@ -112,7 +113,7 @@ impl Pen {
     }
 
     pub(crate) fn width(self, text: &str) -> f32 {
-        text.chars().map(|letter| self.advance(letter)).sum()
+        scripts::joined(text).map(|letter| self.advance(letter)).sum()
     }
 
     fn advance(self, letter: char) -> f32 {

@@ -7,6 +7,7 @@ mod ctf;
 mod diplomacy;
 mod film;
 mod lettering;
+mod scripts;
 mod theme;
 
 use tiltyard_game::Replay;
