@@ -63,8 +63,6 @@ pub fn run_with_kills(
         let mut child =
             command(yard, &provider, arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         let has_hung = hung.recv_timeout(Duration::from_secs(60));
-        // The reply before it has been sent, and may not yet have reached the disk.
-        std::thread::sleep(Duration::from_millis(300));
         child.kill().and_then(|()| child.wait()).unwrap();
         has_hung.unwrap();
     }

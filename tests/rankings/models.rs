@@ -64,6 +64,21 @@ fn a_spent_budget_stops_the_run_and_nothing_is_paid_for_twice() {
 }
 
 #[test]
+fn a_game_that_ended_but_was_not_stored_is_not_paid_for_twice() {
+    let (yard, provider) = (Yard::new(), StandIn::start(|request| request.idle()));
+    yard.run("tournament diplomacy greedy random --rounds 1 --years 1").ok();
+    let store = rusqlite::Connection::open(yard.path("data/tiltyard.db")).unwrap();
+    store.execute_batch("CREATE TRIGGER full BEFORE INSERT ON games BEGIN SELECT raise(FAIL, 'no room'); END").unwrap();
+    run(&yard, &provider, "llm:openai/a", "--jobs 1").fails(1, &["no room"]);
+    store.execute_batch("DROP TRIGGER full").unwrap();
+
+    assert_eq!(run(&yard, &provider, "llm:openai/a", "--json").json()["played"], 5);
+    let calls = provider.requests();
+    assert_eq!(calls.iter().filter(|call| call.prompt == calls[0].prompt).count(), 1);
+    assert_eq!(yard.path("data/unfinished").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn a_wrong_key_stops_before_the_first_game() {
     let (yard, provider) = (Yard::new(), StandIn::raw(|_| Reply::WrongKey));
     run(&yard, &provider, "llm:openai/a", "").fails(1, &["openai/a", "key"]);

@@ -153,20 +153,20 @@ impl Host {
         seating::of(game)?.wire_player(self, entrant, deadline)
     }
 
-    /// Plays a game to its end on this thread, once a core is free.
+    /// Plays a game to its end on this thread, once a core is free. Its models' replies are kept until
+    /// [`forget_replies`](Self::forget_replies), so that playing it again does not pay for them again.
     pub fn play(&self, spec: &GameSpec) -> Result<Replay, Abort> {
         let game = tiltyard_catalog::game(&spec.game).map_err(|error| Abort::Stop(error.to_string()))?;
-        let play = |host: &Self| seating::of(game)?.play(host, game, spec);
-        if !spec.has_models() {
-            return play(self);
-        }
-        // The game's calls are kept until it ends, so that a stopped game resumes without paying for them again.
-        let host = self.keeping_replies(&json::to_string(spec));
-        let replay = play(&host)?;
-        if replay.outcome().is_some() {
-            host.models.game_over();
-        }
-        Ok(replay)
+        seating::of(game)?.play(self.keeping_replies_of(spec).as_ref().unwrap_or(self), game, spec)
+    }
+
+    /// For a game whose result is safe.
+    pub fn forget_replies(&self, spec: &GameSpec) {
+        self.keeping_replies_of(spec).iter().for_each(|host| host.models.game_over());
+    }
+
+    fn keeping_replies_of(&self, spec: &GameSpec) -> Option<Self> {
+        spec.has_models().then(|| self.keeping_replies(&json::to_string(spec)))
     }
 
     /// Plays a game, and estimates the calls and the tokens in that models would have needed in all of its seats.

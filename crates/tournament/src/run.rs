@@ -261,7 +261,8 @@ impl Runner<'_, '_> {
 
     fn record(&mut self, Delivery { position, fate }: Delivery<FinishedGame>) -> Result<(), Error> {
         let Some(fixture) = self.unplayed.remove(&position) else { return Ok(()) };
-        let game = || spec::describe(&self.spec.game_spec(&fixture));
+        let game_spec = self.spec.game_spec(&fixture);
+        let game = || spec::describe(&game_spec);
         match fate {
             Fate::Played(played) => {
                 if played.result.void {
@@ -270,6 +271,9 @@ impl Runner<'_, '_> {
                 let (tournament, key) = (self.tournament, self.spec.key_of(&fixture, &self.token));
                 let result =
                     self.context.writer.write(move |batch| batch.save_game(tournament, position, &key, played))?;
+                if !result.void {
+                    self.context.host.forget_replies(&game_spec);
+                }
                 self.run.played += 1;
                 self.tell_scheduler(&fixture, Some(&result));
             }

@@ -1,4 +1,4 @@
-//! The answers already paid for in a game that has not ended.
+//! The answers already paid for in a game whose result is not yet safe.
 //!
 //! A stopped game starts again from its first turn. While its players repeat themselves it meets the same questions,
 //! and takes their answers from here. The file is JSON Lines, and a line that cannot be read costs one call.
@@ -58,10 +58,9 @@ impl Journal {
 
     pub fn discard(&mut self) {
         static SWEEP: Once = Once::new();
-        if self.earlier.take().is_some() {
-            let _ = fs::remove_file(&self.path);
-            SWEEP.call_once(|| self.path.parent().into_iter().for_each(remove_abandoned));
-        }
+        self.earlier = None;
+        let _ = fs::remove_file(&self.path);
+        SWEEP.call_once(|| self.path.parent().into_iter().for_each(remove_abandoned));
     }
 }
 

@@ -43,15 +43,13 @@ struct Shared {
     /// For each server.
     slots: Mutex<HashMap<String, Arc<Semaphore>>>,
     routes: Mutex<HashMap<Profile, Arc<Route>>>,
-    /// During [`Models::as_one_run`], the journals of the games that have ended.
-    held: Mutex<Option<Vec<Arc<Mutex<Journal>>>>>,
 }
 
 impl Models {
     pub fn new(settings: Settings) -> Self {
         let budget = Arc::new(Budget::new(settings.max_tokens_total));
-        let (slots, routes, held) = Default::default();
-        let shared = Shared { settings: Arc::new(settings), budget, slots, routes, held };
+        let (slots, routes) = Default::default();
+        let shared = Shared { settings: Arc::new(settings), budget, slots, routes };
         Self { shared: Arc::new(shared), journal: None }
     }
 
@@ -86,19 +84,7 @@ impl Models {
 
     /// Drops the answers kept for resuming, so that playing the game again asks the models again.
     pub fn game_over(&self) {
-        match (&self.journal, &mut *lock(&self.shared.held)) {
-            (Some(journal), Some(held)) => held.push(journal.clone()),
-            (Some(journal), None) => lock(journal).discard(),
-            (None, _) => {}
-        }
-    }
-
-    /// For a caller that stores no results: keeps the answers of finished games too, until all of `run` has succeeded.
-    pub fn as_one_run<T, E>(&self, run: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
-        *lock(&self.shared.held) = Some(Vec::new());
-        let outcome = run();
-        let held = lock(&self.shared.held).take();
-        outcome.inspect(|_| held.into_iter().flatten().for_each(|journal| lock(&journal).discard()))
+        self.journal.iter().for_each(|journal| lock(journal).discard());
     }
 
     /// How many games to run at once when they wait on models.
@@ -148,17 +134,20 @@ impl Models {
         let (route, findings) = self.probed(profile)?;
         let journal = self.journal.as_ref().map(|journal| {
             let version = self.version(&route, findings).1;
-            (journal, text::sha256(format!("{version}\n{}\n{}", question.system, question.prompt)))
+            (journal.clone(), text::sha256(format!("{version}\n{}\n{}", question.system, question.prompt)))
         });
         if let Some(answer) = journal.as_ref().and_then(|(journal, key)| lock(journal).take(key)) {
             return Ok(answer);
         }
         let question = question.clone();
-        let answer = wait_for(&profile.model, async move { route.ask(&question).await })?;
-        if let Some((journal, key)) = journal {
-            lock(journal).keep(key, answer.clone());
-        }
-        Ok(answer)
+        wait_for(&profile.model, async move {
+            let answer = route.ask(&question).await?;
+            // The runtime has one thread, so the answer is on disk before the next call can take its slot.
+            if let Some((journal, key)) = journal {
+                lock(&journal).keep(key, answer.clone());
+            }
+            Ok(answer)
+        })
     }
 
     /// The settings that a replay shows, and a hash that also covers the address's path, which may be private.
@@ -189,7 +178,7 @@ impl Models {
     }
 
     fn route(&self, profile: &Profile) -> Result<Arc<Route>, Error> {
-        let Shared { settings, budget, slots, routes, .. } = &*self.shared;
+        let Shared { settings, budget, slots, routes } = &*self.shared;
         let mut routes = lock(routes);
         if let Some(route) = routes.get(profile) {
             return Ok(route.clone());

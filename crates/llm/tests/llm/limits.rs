@@ -38,20 +38,6 @@ fn a_spent_budget_stops_the_run_and_resuming_pays_for_no_call_twice() {
 }
 
 #[test]
-fn a_run_that_stores_nothing_keeps_its_finished_games_until_it_ends() {
-    let folder = tempfile::tempdir().unwrap();
-    let server = StandIn::start(Request::idle);
-    let run = || {
-        let (max_tokens_total, unfinished_dir) = (Some(8 * CALL), Some(folder.path().to_owned()));
-        let models = Models::new(Settings { max_tokens_total, unfinished_dir, ..settings(&server) });
-        let game = |game: Models| play(start(1, 0), &game, "openai").map(|_| game.game_over());
-        models.as_one_run(|| ["one", "two"].into_iter().try_for_each(|name| game(models.for_game(name))))
-    };
-    assert!(run().is_err() && run().is_ok());
-    assert_eq!((server.requests().len(), folder.path().read_dir().unwrap().count()), (10, 0));
-}
-
-#[test]
 fn calls_side_by_side_cannot_all_count_on_the_last_tokens() {
     let server = StandIn::start(|request| request.idle().after(Duration::from_millis(100)));
     let models = Models::new(Settings { max_tokens_total: Some(2 * CALL), ..several_at_once(&server) });
