@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_bidi_mirroring::get_mirrored;
 use unicode_joining_type::JoiningType::{DualJoining, JoinCausing, LeftJoining, RightJoining, Transparent};
 use unicode_joining_type::get_joining_type;
@@ -36,10 +36,22 @@ pub(crate) fn joined(text: &str) -> impl Iterator<Item = char> {
 /// The letters of one line, from its left end. The line as a whole runs as English does, since names stand in English
 /// sentences.
 pub(crate) fn from_the_left(line: &str) -> Vec<char> {
-    let levels = ParagraphBidiInfo::new(line, Some(Level::ltr())).reordered_levels_per_char(0..line.len());
+    let plain: String = line.chars().map(for_ordering).collect();
+    let levels = ParagraphBidiInfo::new(&plain, Some(Level::ltr())).reordered_levels_per_char(0..plain.len());
     let letters: Vec<char> = line.chars().collect();
     let drawn = |at: usize| get_mirrored(letters[at]).filter(|_| levels[at].is_rtl()).unwrap_or(letters[at]);
     ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(drawn).collect()
+}
+
+/// Keeps a name from turning the rest of its line round. After an Arabic letter, a score of 3-1 would read 1-3.
+fn for_ordering(letter: char) -> char {
+    use BidiClass::{AL, FSI, LRE, LRI, LRO, PDF, PDI, RLE, RLI, RLO};
+    const HEBREW_ALEF: char = '\u{5d0}';
+    match bidi_class(letter) {
+        AL => HEBREW_ALEF,
+        LRE | RLE | LRO | RLO | PDF | LRI | RLI | FSI | PDI => ' ',
+        _ => letter,
+    }
 }
 
 #[cfg(test)]
@@ -47,11 +59,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_hebrew_name_is_turned_round_and_its_sentence_is_not() {
+    fn a_name_is_turned_round_and_its_sentence_is_not() {
         for (line, drawn) in [
             ("", ""),
             ("Zoë (龍) wins", "Zoë (龍) wins"),
             ("\u{5d0}\u{5d1} wins 2-0", "\u{5d1}\u{5d0} wins 2-0"),
+            ("East (\u{645}\u{62f}) 3-1", "East (\u{62f}\u{645}) 3-1"),
+            ("a\u{202e} wins", "a\u{202e} wins"),
             ("\u{5d0}(\u{5d1})12\u{5d2}", "\u{5d2}12(\u{5d1})\u{5d0}"),
         ] {
             assert_eq!(String::from_iter(from_the_left(line)), drawn);
