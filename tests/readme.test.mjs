@@ -1,7 +1,7 @@
 // The README as a newcomer meets it: its commands in an empty folder, and the manual's links.
 
 import assert from 'node:assert/strict';
-import { execFile, spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,6 +10,7 @@ import { createInterface } from 'node:readline';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { launch } from './browser/arena.mjs';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const PATIENCE_MS = 120_000;
@@ -99,7 +100,7 @@ test('the arena starts, its link opens the site as its operator, and Ctrl-C stop
   assert.ok(commands.includes(SERVE), `the README lacks ${SERVE}`);
   // The binary stands for `cargo run`, and the usual port may be taken.
   const words = [...SERVE.split(' -- ')[1].split(' '), '--listen', '127.0.0.1:0'];
-  const server = spawn('tiltyard', words, { ...newcomer, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = launch('tiltyard', words, newcomer);
   t.after(() => server.kill('SIGKILL'));
   let link;
   for await (const line of createInterface(server.stdout)) {

@@ -22,6 +22,19 @@ export function findProgram(...names) {
 export const findChromium = () => findProgram('chromium', 'chromium-browser', 'google-chrome');
 
 /**
+ * Starts a process whose complaints are shown. If it had our own standard error, the test runner would wait for it
+ * even after a suite's time is up.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import('node:child_process').SpawnOptions} [options]
+ */
+export function launch(program, args, options) {
+  const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  child.stderr.on('data', (text) => process.stderr.write(text));
+  return child;
+}
+
+/**
  * Ends a process and waits for that. A gentler signal can be missed: nginx sleeps through one that comes just as it
  * goes idle.
  * @param {import('node:child_process').ChildProcess | undefined} child
@@ -63,10 +76,7 @@ export class Arena {
    */
   async serve(...flags) {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const server = spawn(this.#binary, ['serve', '--listen', listen, ...flags], {
-      ...this.#options,
-      stdio: ['ignore', 'pipe', 'inherit'],
-    });
+    const server = launch(this.#binary, ['serve', '--listen', listen, ...flags], this.#options);
     this.#server = server;
     const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
     const address = async () => /http:\S+/.exec((await lines.next()).value)?.[0] ?? assert.fail('no server started');

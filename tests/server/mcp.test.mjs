@@ -1,7 +1,7 @@
 // The official MCP client, told only the server's address, registers and plays whole games.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,7 +11,7 @@ import { after, before, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { kill } from '../browser/arena.mjs';
+import { kill, launch } from '../browser/arena.mjs';
 
 const data = mkdtempSync(join(tmpdir(), 'tiltyard-mcp-'));
 let server;
@@ -19,7 +19,7 @@ let address;
 
 async function start(listen) {
   const args = ['serve', '--listen', listen, '--data', data, '--turn-deadline-ms', '60000'];
-  server = spawn(process.env.TILTYARD_BIN, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  server = launch(process.env.TILTYARD_BIN, args);
   const [line] = await once(createInterface(server.stdout), 'line');
   address = line.replace('Listening on ', '');
 }
