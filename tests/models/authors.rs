@@ -1,16 +1,11 @@
 //! Studies in which models write bots.
 
-use std::process::Stdio;
-use std::sync::mpsc;
-use std::time::Duration;
-
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::common::{Yard, assert_says};
 use crate::export::table;
 use crate::generate::fenced;
-use crate::provider::{command, run, run_with_kills};
+use crate::provider::{interrupt_first_call, run, run_with_kills};
 use crate::stand_in::{Reply, Request, StandIn};
 
 const STUDY: &str = r#"
@@ -143,14 +138,8 @@ fn an_outage_stops_the_study_and_is_not_held_against_the_author() {
 
 #[test]
 fn ctrl_c_keeps_the_reply_that_is_under_way_and_asks_for_no_other() {
-    let (yard, (ask, asked)) = (yard_with(&STUDY.replace("revisions = 1", "")), mpsc::channel());
-    let provider =
-        StandIn::start(move |_| fenced(IDLE).after(Duration::from_secs(if ask.send(()).is_ok() { 2 } else { 0 })));
-    let mut child = command(&yard, &provider, "study bots.toml").stderr(Stdio::null()).spawn().unwrap();
-    asked.recv_timeout(Duration::from_secs(60)).unwrap();
-    drop(asked);
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert_eq!((child.wait().unwrap().code(), provider.requests().len()), (Some(130), 1));
+    let yard = yard_with(&STUDY.replace("revisions = 1", ""));
+    let provider = interrupt_first_call(&yard, "study bots.toml", |_| fenced(IDLE));
     run(&yard, &provider, "study bots.toml").ok();
     assert_eq!(provider.requests().len(), 4);
 }

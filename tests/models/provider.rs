@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::common::{Ran, Yard};
 use crate::stand_in::{Reply, Request, StandIn};
 
@@ -69,4 +71,17 @@ pub fn run_with_kills(
     let ran = run(yard, &provider, arguments);
     let answered = provider.requests().into_iter().enumerate().filter(|(index, _)| !kills.contains(index));
     (ran, answered.map(|(_, request)| request).collect())
+}
+
+/// Presses Ctrl-C while a command's first call is under way, and checks that it makes no other.
+pub fn interrupt_first_call(yard: &Yard, arguments: &str, script: fn(&Request) -> Reply) -> StandIn {
+    let (ask, asked) = mpsc::channel();
+    let delay = move || Duration::from_secs(if ask.send(()).is_ok() { 2 } else { 0 });
+    let provider = StandIn::start(move |request| script(request).after(delay()));
+    let mut child = command(yard, &provider, arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    asked.recv_timeout(Duration::from_secs(60)).unwrap();
+    drop(asked);
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert_eq!((child.wait().unwrap().code(), provider.requests().len()), (Some(130), 1));
+    provider
 }

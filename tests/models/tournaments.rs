@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::common::{Yard, assert_says};
 use crate::generate::{GOOD, fenced};
-use crate::provider::run;
+use crate::provider::{interrupt_first_call, run};
 use crate::stand_in::{Reply, Request, StandIn};
 
 /// Five games, in each of which both models give orders once.
@@ -56,6 +56,14 @@ fn a_game_lost_to_an_outage_is_not_rated_and_is_played_again() {
     is_down.store(false, SeqCst);
     let report = run(&yard, &provider, &command).json();
     assert_eq!([&report["games"], &report["voided"], &report["played"]], [5, 0, 1]);
+}
+
+#[test]
+fn ctrl_c_keeps_the_reply_that_is_under_way() {
+    let yard = Yard::new();
+    let provider = interrupt_first_call(&yard, TOURNAMENT, Request::idle);
+    let report = run(&yard, &provider, &format!("{TOURNAMENT} --json")).json();
+    assert_eq!((&report["games"], provider.requests().len()), (&json!(5), 10));
 }
 
 #[test]

@@ -19,6 +19,9 @@ pub(crate) trait Executor<T> {
     /// Waits up to `patience` for one of the `unplayed` games to end. Games end in any order, and one may have been
     /// submitted by an earlier run. Calling again says that the last delivery is safely stored.
     fn next(&mut self, patience: Duration, unplayed: Unplayed) -> Option<Delivery<T>>;
+
+    /// Abandons the games, but lets each that is played here end its step, so that a reply that is paid for is kept.
+    fn stop_and_wait(&mut self) {}
 }
 
 pub(crate) struct Delivery<T> {

@@ -69,14 +69,6 @@ impl<T: Send + 'static> Threads<T> {
     }
 }
 
-impl<T> Threads<T> {
-    /// Abandons the games too, but lets each end its step, so that a model's reply that has been paid for is kept.
-    pub(crate) fn stop_and_wait(mut self) {
-        self.host.stop();
-        self.deliveries.iter().take(std::mem::take(&mut self.under_way)).for_each(drop);
-    }
-}
-
 impl<T> Executor<T> for Threads<T> {
     fn has_room(&self) -> bool {
         self.under_way < self.capacity
@@ -89,6 +81,11 @@ impl<T> Executor<T> for Threads<T> {
 
     fn next(&mut self, patience: Duration, _: Unplayed) -> Option<Delivery<T>> {
         self.deliveries.recv_timeout(patience).ok().inspect(|_| self.under_way -= 1)
+    }
+
+    fn stop_and_wait(&mut self) {
+        self.host.stop();
+        self.deliveries.iter().take(std::mem::take(&mut self.under_way)).for_each(drop);
     }
 }
 

@@ -133,6 +133,11 @@ pub(crate) fn run(
         let jobs = jobs.clamp(1, spec.games as usize);
         let mut executor = start_executor(runner.context, &spec.entrants, jobs, runner.token.clone())?;
         runner.play(&mut *executor)?;
+        let host = &runner.context.host;
+        if host.is_stopped() && spec.entrants.iter().any(|entrant| entrant.profile().is_some()) {
+            host.models().close();
+            executor.stop_and_wait();
+        }
     }
     Ok((tournament, runner.run))
 }

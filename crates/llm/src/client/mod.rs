@@ -95,6 +95,7 @@ impl Models {
     /// Lets the calls that a server has begun end, and refuses all others, those that wait for a slot included.
     pub fn close(&self) {
         self.shared.budget.close();
+        tracing::info!("Waiting for the replies that are under way. Ctrl-C again gives them up.");
     }
 
     /// Whether a call has been refused for want of tokens.
@@ -142,7 +143,7 @@ impl Models {
         let question = question.clone();
         wait_for(&profile.model, async move {
             let answer = route.ask(&question).await?;
-            // The runtime has one thread, so the answer is on disk before the next call can take its slot.
+            // Here, on the runtime's one thread, it is kept before a call that waits for the slot can start.
             if let Some((journal, key)) = journal {
                 lock(&journal).keep(key, answer.clone());
             }

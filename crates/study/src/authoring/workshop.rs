@@ -130,8 +130,7 @@ impl<'a> Workshop<'a> {
             let writers: Vec<_> = (0..WRITERS.min(tasks.len())).map(|_| scope.spawn(work)).collect();
             while !writers.iter().all(|writer| writer.is_finished()) {
                 if self.host.is_stopped() {
-                    self.host.models().close();
-                    return tracing::info!("Waiting for the replies that are under way. Ctrl-C again gives them up.");
+                    return self.host.models().close();
                 }
                 thread::sleep(PATIENCE);
             }
