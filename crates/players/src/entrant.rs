@@ -160,6 +160,10 @@ impl Entrant {
         if let Source::Exec(program) = &self.source { program.package.as_ref() } else { None }
     }
 
+    pub fn is_model(&self) -> bool {
+        self.kind() == PlayerKind::Llm
+    }
+
     /// Whether it is a command with no player file, which can change unseen.
     pub fn is_bare_command(&self) -> bool {
         self.kind() == PlayerKind::Exec && self.package().is_none()

@@ -67,7 +67,7 @@ impl Host {
     /// How many games to play at once: one a core, more if they wait for models, and no more than fit in memory.
     pub fn usual_jobs(&self, game: &dyn GameKind, entrants: &[Entrant]) -> usize {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let has_models = entrants.iter().any(|entrant| entrant.kind() == PlayerKind::Llm);
+        let has_models = entrants.iter().any(Entrant::is_model);
         let bots = entrants.iter().filter(|entrant| entrant.kind() == PlayerKind::Bot).count();
         let has_python = entrants.iter().any(|entrant| entrant.language() == Some(Language::Python));
         let processes_a_side = game.about().teams.as_ref().filter(|_| has_python).map_or(1, |teams| teams.default_size);

@@ -43,7 +43,7 @@ impl GameSpec {
     }
 
     pub fn has_models(&self) -> bool {
-        self.entrants.iter().any(|entrant| entrant.profile().is_some())
+        self.entrants.iter().any(Entrant::is_model)
     }
 
     pub(crate) fn deadline(&self) -> Option<Duration> {

@@ -134,7 +134,7 @@ pub(crate) fn run(
         let mut executor = start_executor(runner.context, &spec.entrants, jobs, runner.token.clone())?;
         runner.play(&mut *executor)?;
         let host = &runner.context.host;
-        if host.is_stopped() && spec.entrants.iter().any(|entrant| entrant.profile().is_some()) {
+        if host.is_stopped() && spec.entrants.iter().any(Entrant::is_model) {
             host.models().close();
             executor.stop_and_wait();
         }

@@ -102,9 +102,11 @@ pub fn run(Args { game: flags }: Args, context: &Context) -> anyhow::Result<()> 
     let usual_jobs = prepare(&host, &spec(0))?;
     earlier.into_iter().for_each(|earlier| earlier.tell_changes(&spec(0).entrants));
     let jobs = series.jobs.map_or(usual_jobs, |jobs| jobs.get().into()).min(count as usize);
-    let mut paid_for = Vec::new();
+    let (has_models, mut paid_for) = (spec(0).has_models(), Vec::new());
     let played = play_series(&host, jobs, (0..count).map(spec), |replay| {
-        paid_for.extend(Some(spec(report.reported)).filter(|game| game.has_models() && replay.outcome().is_some()));
+        if has_models && replay.outcome().is_some() {
+            paid_for.push(report.reported);
+        }
         report.game(&replay, seed_of(report.reported), &host)
     });
     played.map_err(|error: anyhow::Error| match host.models().budget_spent() {
@@ -112,7 +114,7 @@ pub fn run(Args { game: flags }: Args, context: &Context) -> anyhow::Result<()> 
         false => error,
     })?;
     // Nothing is stored, so a series that is run again needs the replies of its finished games too.
-    paid_for.iter().for_each(|game| host.forget_replies(game));
+    paid_for.into_iter().for_each(|index| host.forget_replies(&spec(index)));
     report.finish()
 }
 
